@@ -1,0 +1,79 @@
+// Builds everything into dist/. Each part is bundled, so the result needs no node_modules.
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import react from '@vitejs/plugin-react';
+import { build, mergeConfig } from 'vite';
+import { viteSingleFile } from 'vite-plugin-singlefile';
+import { root } from './run.mjs';
+
+const dist = join(root, 'dist');
+const examples = readdirSync(join(root, 'examples'), { withFileTypes: true })
+  .filter((entry) => entry.isDirectory())
+  .map((entry) => entry.name);
+
+function bundle(outDir, config) {
+  const common = {
+    configFile: false,
+    root,
+    logLevel: 'warn',
+    build: { outDir: join(dist, outDir), emptyOutDir: false },
+  };
+  return build(mergeConfig(common, config));
+}
+
+function bundleForNode(outDir, input, output = {}) {
+  return bundle(outDir, {
+    ssr: { noExternal: true, external: ['electron'] },
+    build: {
+      ssr: true,
+      target: 'node20',
+      license: { fileName: 'licenses.md' },
+      rolldownOptions: { input, output },
+    },
+  });
+}
+
+async function bundleSandboxScript(name) {
+  const lib = { entry: `renderer/sandbox/${name}.ts`, formats: ['iife'], name, fileName: () => `${name}.js` };
+  await bundle('sandbox', { build: { lib } });
+  // It is inlined into a widget's HTML, whose line numbers must not move.
+  const script = readFileSync(join(dist, 'sandbox', `${name}.js`), 'utf8').trim();
+  if (/\n|<\/script|<!--/i.test(script)) throw new Error(`${name}.js cannot be inlined on one line`);
+}
+
+function bundleExampleWidget(name) {
+  const folder = join(root, 'examples', name);
+  return bundle(`examples/${name}`, {
+    root: folder,
+    plugins: [viteSingleFile()],
+    build: {
+      cssTarget: 'chrome123',
+      modulePreload: false,
+      rolldownOptions: { input: join(folder, 'widget.html') },
+    },
+  });
+}
+
+rmSync(dist, { recursive: true, force: true });
+await Promise.all([
+  bundle('page', {
+    root: join(root, 'renderer'),
+    plugins: [react()],
+    // Monaco is one large chunk, loaded on demand. An older CSS target would rewrite light-dark().
+    build: { chunkSizeWarningLimit: 5000, cssTarget: 'chrome123', license: { fileName: 'licenses.md' } },
+  }),
+  bundleForNode(
+    'node',
+    { cli: 'cli/main.ts', electron: 'electron/main.ts' },
+    { chunkFileNames: '[name]-[hash].js' },
+  ),
+  // A sandboxed preload cannot be an ES module.
+  bundleForNode(
+    'preload',
+    { preload: 'electron/preload.ts' },
+    { format: 'cjs', entryFileNames: '[name].cjs' },
+  ),
+  ...['proxy', 'probe', 'openai'].map(bundleSandboxScript),
+  ...examples.map(bundleExampleWidget),
+  ...examples.map((name) => bundleForNode(`examples/${name}`, { server: `examples/${name}/server.ts` })),
+]);

@@ -1,0 +1,32 @@
+import { startBackend } from '../electron/backend/backend';
+import { mountControlSocket } from '../electron/backend/http/control-socket';
+import type { Invocation } from '../electron/backend/launch/command-line';
+import type { LaunchRequest } from '../electron/backend/launch/launch-request';
+import { errorMessage } from '../shared/text';
+import { QUIT_SIGNALS, tell } from './terminal';
+
+export async function runInBrowser(
+  request: LaunchRequest,
+  distDir: string,
+  { port, shouldOpen }: NonNullable<Invocation['browser']>,
+): Promise<void> {
+  const backend = await startBackend({ distDir, dataDir: request.dataDir, cwd: request.cwd }, port);
+  // Servers run in process groups of their own, which Ctrl+C does not reach.
+  for (const signal of QUIT_SIGNALS)
+    process.on(signal, () => void backend.close().finally(() => process.exit(0)));
+
+  const address = mountControlSocket(backend);
+  backend.workspace.snapshot().notices.forEach(tell);
+  const launched = backend.workspace.launch(request);
+  process.stdout.write(`${address}\n`);
+  if (shouldOpen) void openBrowser(address);
+  const problem = await launched;
+  if (problem) tell(problem);
+}
+
+async function openBrowser(address: string): Promise<void> {
+  const giveUp = (error: unknown): void =>
+    tell(`No browser could be opened (${errorMessage(error)}). Open the address above.`);
+  const { default: open } = await import('open');
+  await open(address).then((opener) => opener.on('error', giveUp), giveUp);
+}

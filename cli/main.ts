@@ -1,0 +1,28 @@
+#!/usr/bin/env node
+import { fileURLToPath } from 'node:url';
+import { parseInvocation } from '../electron/backend/launch/command-line';
+import { asObject } from '../shared/json';
+import { errorMessage } from '../shared/text';
+import { runDesktopApp } from './desktop-app';
+import { tell } from './terminal';
+
+const COULD_NOT_RUN = 2;
+const distDir = fileURLToPath(new URL('..', import.meta.url));
+
+async function main(): Promise<void> {
+  const { request, browser } = parseInvocation(process.argv.slice(2), process.cwd());
+  if (!browser) {
+    const outcome = await runDesktopApp(request, distDir);
+    if ('exitCode' in outcome) process.exit(outcome.exitCode);
+    tell(`${outcome.obstacle}, so Widgetscope opens in the browser instead.`);
+  }
+  const { runInBrowser } = await import('./browser-mode');
+  await runInBrowser(request, distDir, browser ?? { port: 0, shouldOpen: true });
+}
+
+main().catch((error: unknown) => {
+  // Help and the version have been printed by now.
+  if (asObject(error).exitCode === 0) return;
+  tell(errorMessage(error).replace(/^error: /, ''));
+  process.exitCode = COULD_NOT_RUN;
+});

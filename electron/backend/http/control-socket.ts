@@ -1,0 +1,39 @@
+import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
+import { WebSocketServer, type WebSocket } from 'ws';
+import type { Backend } from '../backend';
+
+const MAX_FRAME_BYTES = 256e6;
+
+/**
+ * Browser mode's carrier. It can start processes, so it takes only the page's own origin, with the token.
+ * Returns the page's address, token included.
+ */
+export function mountControlSocket(backend: Backend): string {
+  const { http, origin } = backend.server;
+  const token = randomBytes(24).toString('hex');
+  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+  const isAllowed = ({ headers, url = '' }: IncomingMessage): boolean =>
+    `http://${headers.host}` === origin &&
+    headers.origin === origin &&
+    timingSafeEqual(digest(url), digest(`/control?token=${token}`));
+
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_FRAME_BYTES });
+  http.on('upgrade', (request, socket, head) => {
+    socket.on('error', () => socket.destroy());
+    if (isAllowed(request))
+      sockets.handleUpgrade(request, socket, head, (accepted) => carry(accepted, backend));
+    else socket.end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n');
+  });
+  // In the fragment, the token is never sent with a request or as a referrer.
+  return `${origin}/#token=${token}`;
+}
+
+function carry(socket: WebSocket, backend: Backend): void {
+  const detach = backend.connectPage({
+    send: (message) => socket.send(message),
+    subscribe: (listener) => socket.on('message', (data: Buffer) => listener(data.toString())),
+  });
+  socket.on('close', detach);
+  socket.on('error', () => socket.terminate());
+}

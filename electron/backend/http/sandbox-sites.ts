@@ -1,0 +1,74 @@
+import { readFileSync } from 'node:fs';
+import type { ServerResponse } from 'node:http';
+import { join } from 'node:path';
+import type { WidgetDocument } from '../../../shared/backend-api';
+import { PROXY_PATH, WIDGET_PATH } from '../../../shared/sandbox-site';
+import { instrument, type SandboxScripts } from './widget-document';
+
+// A widget can script any document on its site, so each one needs a policy of its own.
+const PROXY_POLICY =
+  "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; frame-src 'self'; form-action 'none'; base-uri 'none'";
+const INERT_POLICY = "default-src 'none'; sandbox";
+
+const PROXY_STYLE =
+  ':root{color-scheme:light dark}html,body,iframe{display:block;width:100%;height:100%;margin:0;border:0;overflow:hidden}';
+
+/** Serves each widget instance's site: a proxy frame, the widget's document, and nothing else. */
+export class SandboxSites {
+  private readonly documents = new Map<string, WidgetDocument>();
+  private readonly scripts: SandboxScripts;
+
+  constructor(distDir: string) {
+    const read = (name: string): string =>
+      readFileSync(join(distDir, 'sandbox', `${name}.js`), 'utf8').trim();
+    this.scripts = { proxy: read('proxy'), probe: read('probe'), openai: read('openai') };
+  }
+
+  publish(site: string, document: WidgetDocument): void {
+    this.documents.set(site, document);
+  }
+
+  retire(site: string): void {
+    this.documents.delete(site);
+  }
+
+  serve(site: string, path: string, response: ServerResponse): void {
+    const document = this.documents.get(site);
+    if (path === PROXY_PATH) {
+      const proxy = `<!doctype html><title>Sandbox</title><style>${PROXY_STYLE}</style><body><script>${this.scripts.proxy}</script>`;
+      sendHtml(response, { 'Content-Security-Policy': PROXY_POLICY }, proxy);
+    } else if (path === WIDGET_PATH && document) {
+      const header = `Content-Security-Policy${document.reportOnly ? '-Report-Only' : ''}`;
+      sendHtml(response, { [header]: document.policy }, instrument(document, this.scripts));
+    } else {
+      sendInert(
+        response,
+        404,
+        "Not found. A widget's site holds only its own document, so relative paths lead nowhere.",
+      );
+    }
+  }
+}
+
+function sendHtml(response: ServerResponse, headers: Record<string, string>, html: string): void {
+  response.writeHead(200, {
+    'Content-Type': 'text/html; charset=utf-8',
+    'Cache-Control': 'no-store',
+    'X-DNS-Prefetch-Control': 'off',
+    ...headers,
+  });
+  response.end(html);
+}
+
+/** A response that can do nothing if it is framed. */
+export function sendInert(response: ServerResponse, status: number, text: string): void {
+  response.writeHead(status, {
+    'Content-Type': 'text/plain; charset=utf-8',
+    'Content-Security-Policy': INERT_POLICY,
+    'X-Content-Type-Options': 'nosniff',
+  });
+  response.end(text);
+}
+
+/** Node's own answer to a request that it cannot parse, an oversized one say, would carry no policy. */
+export const INERT_BAD_REQUEST = `HTTP/1.1 400 Bad Request\r\nContent-Security-Policy: ${INERT_POLICY}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n`;

@@ -1,0 +1,132 @@
+import { Emitter } from '../../../shared/emitter';
+import type { EventDraft, EventHeader, JournalChange } from '../../../shared/events';
+
+export interface JournalLimits {
+  budgetBytes: number;
+  /** A payload past this keeps only its start. */
+  payloadBytes: number;
+}
+
+const DEFAULT_LIMITS: JournalLimits = { budgetBytes: 128e6, payloadBytes: 64e6 };
+const CUT_PAYLOAD_LENGTH = 100_000;
+/** What an event costs besides its payload, so that empty ones are not free. */
+const HEADER_BYTES = 500;
+const BATCH_MS = 16;
+
+interface Entry {
+  header: EventHeader;
+  payload: string;
+}
+
+/** Everything that happened, in order. The log and the runs are readers of it. */
+export class Journal {
+  readonly onChange = new Emitter<JournalChange>();
+  private readonly log = new Map<string, Entry>();
+  /** What listed runs and catalogues need. It stays readable whatever leaves the log. */
+  private readonly pinned = new Map<string, Entry>();
+  private unpinnedBytes = 0;
+  private sequence = 0;
+  private evictedCount = 0;
+  private added: EventHeader[] = [];
+  private removed: string[] = [];
+  private batchTimer?: NodeJS.Timeout;
+
+  constructor(private readonly limits: JournalLimits = DEFAULT_LIMITS) {}
+
+  /** Returns the event's id. */
+  append({ payload, ...draft }: EventDraft & { id?: string }): string {
+    const sequence = ++this.sequence;
+    const bytes = Buffer.byteLength(payload);
+    const header: EventHeader = {
+      ...draft,
+      id: draft.id ?? `e${sequence}`,
+      sequence,
+      time: Date.now(),
+      bytes,
+    };
+    const entry = { header, payload };
+    if (bytes > this.limits.payloadBytes) {
+      header.isCut = true;
+      // A slice would keep the whole text alive.
+      entry.payload = structuredClone(payload.slice(0, CUT_PAYLOAD_LENGTH));
+    }
+    this.log.set(header.id, entry);
+    this.unpinnedBytes += costOf(entry);
+    this.added.push(header);
+    this.batchTimer ??= setTimeout(() => this.flush(), BATCH_MS).unref();
+    return header.id;
+  }
+
+  payloadOf(id: string): string | undefined {
+    return (this.log.get(id) ?? this.pinned.get(id))?.payload;
+  }
+
+  /** Spares an event from eviction, and returns its size. */
+  pin(id: string): number {
+    const entry = this.log.get(id);
+    if (!entry || this.pinned.has(id)) return 0;
+    this.pinned.set(id, entry);
+    this.unpinnedBytes -= costOf(entry);
+    return entry.header.bytes;
+  }
+
+  unpin(id: string): void {
+    const entry = this.log.get(id);
+    if (this.pinned.delete(id) && entry) this.unpinnedBytes += costOf(entry);
+  }
+
+  search(text: string, after: number, upTo: number): string[] {
+    const pattern = new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i');
+    const ids: string[] = [];
+    for (const { header, payload } of this.log.values()) {
+      if (header.sequence <= after) continue;
+      if (header.sequence > upTo) break;
+      if (pattern.test(`${header.method} ${header.summary}`) || pattern.test(payload)) ids.push(header.id);
+    }
+    return ids;
+  }
+
+  /** The log as it stands. Later changes come through `onChange`, with none repeated or missed. */
+  snapshot(): JournalChange {
+    this.flush();
+    const added = Array.from(this.log.values(), ({ header }) => header);
+    return { added, removed: [], evictedCount: this.evictedCount };
+  }
+
+  clear(): void {
+    this.removed = this.removed.concat([...this.log.keys()]);
+    this.log.clear();
+    this.unpinnedBytes = 0;
+    this.evictedCount = 0;
+    this.flush();
+  }
+
+  // Evicting between batches, not on append, gives a requester time to pin its answer.
+  private flush(): void {
+    clearTimeout(this.batchTimer);
+    this.batchTimer = undefined;
+    if (this.unpinnedBytes > this.limits.budgetBytes) this.evict();
+    if (this.added.length === 0 && this.removed.length === 0) return;
+    const change = { added: this.added, removed: this.removed, evictedCount: this.evictedCount };
+    this.added = [];
+    this.removed = [];
+    this.onChange.emit(change);
+  }
+
+  private evict(): void {
+    // Some headroom, so that a flood does not evict in every batch.
+    const goal = this.limits.budgetBytes * 0.9;
+    for (const [id, entry] of this.log) {
+      if (this.unpinnedBytes <= goal) break;
+      if (this.pinned.has(id)) continue;
+      this.log.delete(id);
+      this.unpinnedBytes -= costOf(entry);
+      this.removed.push(id);
+      this.evictedCount++;
+    }
+  }
+}
+
+function costOf({ header, payload }: Entry): number {
+  return HEADER_BYTES + (header.isCut ? payload.length : header.bytes);
+}

@@ -1,0 +1,143 @@
+import { resolve } from 'node:path';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import envPaths from 'env-paths';
+import { CONSENT_MODES, type ConsentMode } from '../../../shared/backend-api';
+import { isObject, type JsonObject } from '../../../shared/json';
+import { PRODUCT } from '../../../shared/product';
+import type { Target } from '../../../shared/servers';
+import { errorMessage } from '../../../shared/text';
+import type { LaunchRequest } from './launch-request';
+import { parseHeaders, parseServerUrl, parseVariables } from './target-text';
+
+export interface Invocation {
+  request: LaunchRequest;
+  /** Present when the flags ask for browser mode. */
+  browser?: { port: number; shouldOpen: boolean };
+}
+
+interface Flags {
+  demo?: boolean;
+  tool?: string;
+  args?: JsonObject;
+  consent?: ConsentMode;
+  header?: string[];
+  env?: string[];
+  cwd?: string;
+  browser?: boolean;
+  open: boolean;
+  port?: number;
+  dataDir?: string;
+}
+
+const EXAMPLES = `
+Examples:
+  widgetscope --demo
+  widgetscope http://localhost:3000/mcp --tool show_board
+  widgetscope --env TOKEN=abc -- node server.js --stdio`;
+
+function defineProgram(): Command {
+  const collect = (value: string, values: string[] = []): string[] => [...values, value];
+  return new Command('widgetscope')
+    .description('Inspect MCP widgets: MCP Apps, MCP-UI and the OpenAI Apps SDK.')
+    .usage('[options] [<url> | -- <command> [args...] | --demo]')
+    .argument('[url]', "a server's streamable HTTP endpoint")
+    .option('--demo', 'open a bundled example')
+    .option('--tool <name>', 'select this tool and run it once')
+    .option('--args <json>', 'arguments for --tool, as a JSON object', parseArguments)
+    .addOption(
+      new Option('--consent <mode>', "what happens to a widget's tool calls; ask by default").choices(
+        CONSENT_MODES,
+      ),
+    )
+    .option('--header <header>', "'Name: value' to send to a URL; repeatable", collect)
+    .option('--env <variable>', 'NAME=value to set for a command; repeatable', collect)
+    .option('--cwd <dir>', 'working directory for a command')
+    .option('--browser', 'use the browser instead of the desktop app, and print the address')
+    .option('--no-open', 'browser mode, without opening a browser')
+    .option('--port <number>', 'browser mode, on this port rather than a free one', parsePort)
+    .option('--data-dir <dir>', 'where settings are kept')
+    .version(PRODUCT.version, '--version', 'print the version')
+    .helpOption('-h, --help', 'print this help')
+    .addHelpText('after', EXAMPLES)
+    .allowExcessArguments()
+    .configureOutput({ outputError: () => undefined })
+    .exitOverride();
+}
+
+/** Throws for bad usage. After printing help or the version, it throws an error whose `exitCode` is 0. */
+export function parseInvocation(argv: string[], cwd: string): Invocation {
+  const [own, command] = splitAtCommand(argv);
+  const program = defineProgram().parse(own, { from: 'user' });
+  const flags = program.opts<Flags>();
+  const target = targetOf(program.args, command, flags, cwd);
+  const demo = flags.demo ?? false;
+  if (demo && target) throw new Error('Give --demo or a server, not both.');
+  if (flags.tool !== undefined && !target && !demo)
+    throw new Error('--tool needs a server: a URL, or a command after --.');
+  if (flags.args && flags.tool === undefined) throw new Error('--args needs --tool.');
+  if (flags.header && target?.transport !== 'http') throw new Error('--header needs a URL.');
+  if ((flags.env ?? flags.cwd) && target?.transport !== 'stdio')
+    throw new Error('--env and --cwd need a command after --.');
+
+  const dataDir = resolve(cwd, flags.dataDir ?? envPaths('widgetscope', { suffix: '' }).data);
+  const wantsBrowser = flags.browser === true || !flags.open || flags.port !== undefined;
+  return {
+    request: { target, demo, tool: flags.tool, args: flags.args, consent: flags.consent, dataDir, cwd },
+    browser: wantsBrowser ? { port: flags.port ?? 0, shouldOpen: flags.open } : undefined,
+  };
+}
+
+/** Drops the switches that Chromium and the system add to a packaged app's command line. */
+export function withoutForeignSwitches(argv: string[]): string[] {
+  const known = new Set(defineProgram().options.map((option) => option.long));
+  const [own, command] = splitAtCommand(argv);
+  const kept = own.filter((word) => !word.startsWith('-') || known.has(word.split('=')[0]));
+  return command ? [...kept, '--', ...command] : kept;
+}
+
+function splitAtCommand(argv: string[]): [string[], string[] | undefined] {
+  const index = argv.indexOf('--');
+  return index === -1 ? [argv, undefined] : [argv.slice(0, index), argv.slice(index + 1)];
+}
+
+function targetOf(
+  operands: string[],
+  commandLine: string[] | undefined,
+  flags: Flags,
+  cwd: string,
+): Target | undefined {
+  const [address] = operands;
+  if (address !== undefined) {
+    const url = parseServerUrl(address);
+    if (url === undefined) throw new Error(`"${address}" is not a URL. To start a command, put it after --.`);
+    if (operands.length > 1 || commandLine) throw new Error('Give one server: a URL, or a command after --.');
+    return { transport: 'http', url, headers: parseHeaders(flags.header ?? []) };
+  }
+  if (!commandLine) return undefined;
+  const [command, ...args] = commandLine;
+  if (!command) throw new Error('A command must follow --.');
+  return {
+    transport: 'stdio',
+    command,
+    args,
+    env: parseVariables(flags.env ?? []),
+    cwd: resolve(cwd, flags.cwd ?? ''),
+  };
+}
+
+function parseArguments(text: string): JsonObject {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw new InvalidArgumentError(`It is not JSON: ${errorMessage(error)}`);
+  }
+  if (!isObject(value)) throw new InvalidArgumentError('It must be a JSON object.');
+  return value;
+}
+
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65535)
+    throw new InvalidArgumentError('A port is a number up to 65535.');
+  return Number(text);
+}

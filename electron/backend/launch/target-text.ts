@@ -1,0 +1,84 @@
+import { validateHeaderName, validateHeaderValue } from 'node:http';
+import { homedir } from 'node:os';
+import { parse } from 'shell-quote';
+
+const SCHEME = /^[a-z][a-z\d+.-]*:\/\//i;
+const BARE_ADDRESS = /^(?:[\w.-]+|\[[\da-f:]+\]):\d+(?:[/?]\S*)?$/i;
+const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
+
+/** The server URL in the text, or nothing if the text is not meant as one. Throws for a faulty URL. */
+export function parseServerUrl(text: string): string | undefined {
+  const address = text.trim().replace(/^(["'])(.*)\1$/, '$2');
+  if (!SCHEME.test(address) && !BARE_ADDRESS.test(address)) return undefined;
+  const spelled = SCHEME.test(address) ? address : `http://${address}`;
+  if (!URL.canParse(spelled)) throw new Error(`${address} is not a valid URL.`);
+  const url = new URL(spelled);
+  if (url.protocol !== 'http:' && url.protocol !== 'https:') {
+    throw new Error(`A server's URL starts with http:// or https://, not ${url.protocol}//.`);
+  }
+  if (url.username || url.password)
+    throw new Error('Give credentials in an Authorization header, not in the URL.');
+  return url.href;
+}
+
+export interface CommandLine {
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+}
+
+/** Splits a pasted line as a shell would, leading `NAME=value` words included. No shell ever runs it. */
+export function parseCommandLine(text: string, platform: NodeJS.Platform = process.platform): CommandLine {
+  const line = text.replace(/\\\r?\n/g, ' ').replace(/^\s*\$\s+/, '');
+  const variable = (name: string): string => {
+    if (name === '') return '$';
+    const value = process.env[name];
+    if (value === undefined)
+      throw new Error(`The variable $${name} is not set. Put the word in single quotes to keep it.`);
+    return value;
+  };
+  // On Windows a backslash belongs to the path.
+  const words = parse(line, variable, { escape: platform === 'win32' ? '^' : '\\' }).map((entry) => {
+    if (typeof entry === 'string') return expandHome(entry);
+    if ('pattern' in entry) return entry.pattern;
+    const sign = 'op' in entry ? entry.op : '#';
+    throw new Error(`"${sign}" needs a shell. Quote it, set the working directory, or use sh -c '…'.`);
+  });
+  const start = words.findIndex((word) => !ASSIGNMENT.test(word));
+  const [command, ...args] = start === -1 ? [] : words.slice(start);
+  if (!command) throw new Error('Give a URL or a command.');
+  return { command, args, env: parseVariables(words.slice(0, start)) };
+}
+
+/** The inverse of `parseCommandLine`. */
+export function formatCommandLine(words: string[]): string {
+  const quote = (word: string): string => `'${word.replaceAll("'", `'"'"'`)}'`;
+  return words.map((word) => (/^[\p{L}\d_@%+=:,./-]+$/u.test(word) ? word : quote(word))).join(' ');
+}
+
+export function expandHome(path: string): string {
+  return path.replace(/^~(?=$|[\\/])/, () => homedir());
+}
+
+export function parseHeaders(lines: string[]): Record<string, string> {
+  const headers = lines.map((line) => {
+    const [, name = '', value = ''] = /^\s*([^:]*?)\s*:\s*(.*?)\s*$/s.exec(line) ?? [];
+    // The value may be a secret, so an error shows no more than the name.
+    if (name === '')
+      throw new Error(`A header is written "Name: value"; "${line.trim().split(/[\s=]/)[0]}…" is not.`);
+    validateHeaderName(name);
+    validateHeaderValue(name, value);
+    return [name, value] as const;
+  });
+  return Object.fromEntries(headers);
+}
+
+export function parseVariables(lines: string[]): Record<string, string> {
+  const variables = lines.map((line) => {
+    const [, name, value = ''] = ASSIGNMENT.exec(line) ?? [];
+    if (name === undefined)
+      throw new Error(`A variable is written NAME=value; "${line.split(/[\s:=]/)[0]}…" is not.`);
+    return [name, value] as const;
+  });
+  return Object.fromEntries(variables);
+}

@@ -1,0 +1,74 @@
+import { asString, isObject, type JsonObject } from '../../../shared/json';
+import type { Catalogue } from '../../../shared/servers';
+import { countOf } from '../../../shared/text';
+import type { Connection } from './connection';
+
+const MAX_PAGES = 1000;
+const METHOD_NOT_FOUND = -32601;
+
+export interface Listing {
+  catalogue: Catalogue;
+  /** The journaled pages that it was read from. */
+  eventIds: string[];
+}
+
+/** Reads every page of the tools and resources, keeping whatever can be used. */
+export async function readCatalogue(connection: Connection, cause: string): Promise<Listing> {
+  const problems: string[] = [];
+  const eventIds: string[] = [];
+
+  async function readPages(list: 'tools' | 'resources'): Promise<unknown[]> {
+    const method = `${list}/list`;
+    const pages: unknown[][] = [];
+    const cursors = new Set<string>();
+    let cursor: string | undefined;
+    do {
+      const outcome = await connection.request(method, cursor === undefined ? {} : { cursor }, { cause });
+      if (!outcome.ok) {
+        if (outcome.code !== METHOD_NOT_FOUND) problems.push(`${method} failed. ${outcome.failure.message}`);
+        break;
+      }
+      eventIds.push(outcome.eventId);
+      const page = outcome.result[list];
+      if (Array.isArray(page)) pages.push(page);
+      else problems.push(`The answer to ${method} has no "${list}" array.`);
+      cursor = asString(outcome.result.nextCursor) || undefined;
+      if (cursor !== undefined && (cursors.has(cursor) || cursors.size + 1 >= MAX_PAGES)) {
+        const reason = cursors.has(cursor)
+          ? `repeated the cursor "${cursor}"`
+          : `has over ${MAX_PAGES} pages`;
+        problems.push(`${method} ${reason}, so listing stopped there.`);
+        break;
+      }
+      if (cursor !== undefined) cursors.add(cursor);
+    } while (cursor !== undefined);
+    return pages.flat();
+  }
+
+  function keepDistinct<Key extends string>(
+    entries: unknown[],
+    key: Key,
+  ): (JsonObject & Record<Key, string>)[] {
+    const isUsable = (entry: unknown): entry is JsonObject & Record<Key, string> =>
+      isObject(entry) && typeof entry[key] === 'string';
+    const usable = entries.filter(isUsable);
+    const distinct = [...new Map(usable.map((entry) => [entry[key], entry])).values()];
+    const [unusable, repeated] = [entries.length - usable.length, usable.length - distinct.length];
+    if (unusable > 0) problems.push(`Left out ${countOf(unusable, 'listed item')} without a "${key}".`);
+    if (repeated > 0) problems.push(`Left out ${countOf(repeated, 'listed item')} with a repeated "${key}".`);
+    return distinct;
+  }
+
+  // Tools are asked for even when undeclared: hand-written servers often forget the capability.
+  const hasResources = connection.client.getServerCapabilities()?.resources !== undefined;
+  const [tools, resources] = await Promise.all([
+    readPages('tools'),
+    hasResources ? readPages('resources') : [],
+  ]);
+  const catalogue = {
+    tools: keepDistinct(tools, 'name'),
+    resources: keepDistinct(resources, 'uri'),
+    problems,
+  };
+  return { catalogue, eventIds };
+}

@@ -1,0 +1,13 @@
+import { describeFailure, type Failure } from '../../../shared/servers';
+import { errorMessage } from '../../../shared/text';
+
+/** An error whose cause is already put in the user's terms. */
+export class FailureError extends Error {
+  constructor(readonly failure: Failure) {
+    super(describeFailure(failure));
+  }
+}
+
+export function failureOf(error: unknown): Failure {
+  return error instanceof FailureError ? error.failure : { message: errorMessage(error) };
+}

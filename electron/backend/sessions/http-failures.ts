@@ -1,0 +1,60 @@
+import { asArray, asObject, asString } from '../../../shared/json';
+import type { Failure } from '../../../shared/servers';
+import { errorMessage } from '../../../shared/text';
+
+const BODY_LENGTH = 2000;
+
+export function statusLine({ status, statusText }: Response): string {
+  return `HTTP ${status} ${statusText}`.trim();
+}
+
+/** Names the cause that `fetch` hides behind "fetch failed". */
+export function describeNetworkError(error: unknown, url: URL): Failure {
+  const cause = asObject(error).cause ?? error;
+  // With both address families tried, there is an error for each.
+  const attempts = cause instanceof AggregateError ? asArray(cause.errors) : [cause];
+  const codes = attempts.map((attempt) => asString(asObject(attempt).code) ?? '');
+  const detail = attempts.map(errorMessage).join('\n');
+  const has = (pattern: RegExp): boolean => codes.some((code) => pattern.test(code));
+  const fail = (message: string): Failure => ({ message, detail });
+
+  if (has(/ECONNREFUSED/)) return fail(`Connection refused: nothing is listening at ${url.host}.`);
+  if (has(/ENOTFOUND|EAI_AGAIN/)) return fail(`The host name ${url.hostname} was not found.`);
+  if (has(/WRONG_VERSION|PACKET_LENGTH/)) return fail(`${url.host} does not speak TLS. Try http:// instead.`);
+  if (has(/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/)) {
+    return fail(`The certificate of ${url.host} is not trusted. Name its authority in NODE_EXTRA_CA_CERTS.`);
+  }
+  if (has(/ECONNRESET|UND_ERR_SOCKET/)) return fail(`${url.host} closed the connection without answering.`);
+  if (detail === 'bad port')
+    return { message: `Port ${url.port} is one that fetch refuses to use. Choose another.` };
+  return fail(`Cannot reach ${url.host}.`);
+}
+
+export function describeRefusal(response: Response, body: string, url: URL): Failure {
+  const status = statusLine(response);
+  const fail = (message: string): Failure => ({
+    message,
+    detail: body.slice(0, BODY_LENGTH).trim() || undefined,
+  });
+  if (response.status === 404 || response.status === 405) {
+    return fail(`Wrong path? ${url.pathname} is not an MCP endpoint (${status}).${pathHint(url)}`);
+  }
+  if (response.status === 401)
+    return fail(`The server wants credentials (${status}). Give it an Authorization header.`);
+  const location = response.headers.get('location');
+  return fail(
+    location ? `The server redirects to ${location} (${status}).` : `The server answered ${status}.`,
+  );
+}
+
+export function describeForeignBody(type: string | undefined, body: string, url: URL): Failure {
+  return {
+    message: `Wrong path? ${url.pathname} answered with ${type ?? 'no content type'}, not with MCP.${pathHint(url)}`,
+    detail: body.slice(0, BODY_LENGTH).trim() || undefined,
+  };
+}
+
+function pathHint({ pathname }: URL): string {
+  if (/\/sse\/?$/.test(pathname)) return ' The older HTTP+SSE transport is not supported; try /mcp.';
+  return /\/mcp\/?$/.test(pathname) ? '' : ' Most servers listen at /mcp.';
+}

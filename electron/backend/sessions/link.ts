@@ -1,0 +1,17 @@
+import type { Transport } from '@modelcontextprotocol/client';
+import type { Failure } from '../../../shared/servers';
+
+/** A transport, with what an inspector needs beyond the SDK's interface. */
+export interface Link {
+  readonly transport: Transport;
+  /** The most recent thing to go wrong on it, which the SDK's own errors blur. */
+  readonly failure: Failure | undefined;
+  /** Nothing was reached, so another protocol revision would fare no better. */
+  readonly isUnreachable: boolean;
+  /** Who answered: a process id or a socket address. */
+  readonly peer: string | undefined;
+  /** Called when the server ends the connection or forgets the session. */
+  onLost?: (failure: Failure, isSessionExpired: boolean) => void;
+  /** Ends the connection and whatever was started for it. */
+  end(): Promise<void>;
+}

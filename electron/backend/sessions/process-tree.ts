@@ -1,0 +1,49 @@
+import { spawnSync, type ChildProcess } from 'node:child_process';
+import { setTimeout as delay } from 'node:timers/promises';
+import spawn from 'cross-spawn';
+
+const isWindows = process.platform === 'win32';
+const GRACE_MS = 1000;
+const POLL_MS = 20;
+
+/** Process ids that lead a tree of ours, tracked from the spawn so that none is missed on the way out. */
+const leaders = new Set<number>();
+process.on('exit', () => leaders.forEach((pid) => signalTree(pid, 'SIGKILL')));
+
+/** Starts a command, without a shell, as the leader of a group that can be ended whole. */
+export function spawnTree(
+  command: string,
+  args: string[],
+  cwd: string,
+  env: NodeJS.ProcessEnv,
+): ChildProcess {
+  const child = spawn(command, args, { cwd, env, stdio: 'pipe', detached: !isWindows, windowsHide: true });
+  if (child.pid !== undefined) leaders.add(child.pid);
+  return child;
+}
+
+/** Ends a process and its descendants, by force if they linger. */
+export async function endTree({ pid }: ChildProcess): Promise<void> {
+  if (pid === undefined || !leaders.has(pid)) return;
+  const deadline = Date.now() + GRACE_MS;
+  let isAlive = signalTree(pid, 'SIGTERM');
+  while (isAlive && Date.now() < deadline) {
+    await delay(POLL_MS);
+    isAlive = signalTree(pid, 0);
+  }
+  if (isAlive) signalTree(pid, 'SIGKILL');
+  leaders.delete(pid);
+}
+
+/** Returns whether anything may be left of the tree. */
+function signalTree(pid: number, signal: NodeJS.Signals | 0): boolean {
+  if (isWindows) {
+    spawnSync('taskkill', ['/pid', String(pid), '/T', '/F'], { windowsHide: true });
+    return false;
+  }
+  try {
+    return process.kill(-pid, signal);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,233 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { isJSONRPCErrorResponse, isJSONRPCResultResponse } from '@modelcontextprotocol/client';
+import type { EventDraft, Level } from '../../../shared/events';
+import { asObject, tryParseJson, type JsonObject } from '../../../shared/json';
+import {
+  asRequestId,
+  classifyRpc,
+  gistOfCall,
+  gistOfResponse,
+  type RequestId,
+  type RpcShape,
+} from '../../../shared/json-rpc';
+import { describeFailure, type Failure } from '../../../shared/servers';
+import { excerpt } from '../../../shared/text';
+import type { Journal } from '../journal/journal';
+
+export const PROBE_METHOD = 'server/discover';
+
+/** One operation of ours, as the tap sees it: why it was started and what came back. */
+export interface Exchange {
+  cause?: string;
+  runId?: string;
+  response?: { eventId: string; message: JsonObject };
+  /** Called when the wire shows that no usable answer will come. */
+  onBroken?: (failure: Failure) => void;
+}
+
+export interface SentRequest {
+  id: RequestId;
+  method: string;
+  eventId: string;
+  sentAt: number;
+  exchange?: Exchange;
+  isAnswered: boolean;
+}
+
+type Fate = 'unsent' | 'unanswered' | 'accepted' | 'refused';
+type Call = Extract<RpcShape, { method: string }>;
+
+/** Journals one connection's messages as text, before the SDK parses or drops them. */
+export class WireTap {
+  /** What has become of the two ways to open a connection. */
+  probe: Fate = 'unsent';
+  handshake: Fate = 'unsent';
+  onResponse?: (request: SentRequest) => void;
+  onNotification?: (method: string, eventId: string) => void;
+  // The SDK picks request ids out of sight, so the caller's context travels with the call instead.
+  private readonly currentExchange = new AsyncLocalStorage<Exchange>();
+  private readonly sent = new Map<RequestId | undefined, SentRequest>();
+  private readonly received = new Map<RequestId | undefined, { eventId: string; method: string }>();
+
+  constructor(
+    private readonly journal: Journal,
+    private readonly serverId: string,
+  ) {}
+
+  within<Result>(exchange: Exchange, operation: () => Result): Result {
+    return this.currentExchange.run(exchange, operation);
+  }
+
+  close(): void {
+    this.currentExchange.disable();
+  }
+
+  /** Returns the request, if the message is one. */
+  outgoing(text: string): SentRequest | undefined {
+    const shape = classifyRpc(tryParseJson(text));
+    const base = { source: 'server', direction: 'out', kind: shape.kind, payload: text } as const;
+    if (shape.kind === 'malformed') return undefined;
+    if (shape.kind === 'response') {
+      const request = this.received.get(shape.id);
+      this.received.delete(shape.id);
+      const gist = gistOfResponse(shape.message);
+      this.append({ ...base, ...gist, method: request?.method ?? 'response', cause: request?.eventId });
+      return undefined;
+    }
+    const exchange = this.currentExchange.getStore();
+    const subject = this.subjectOf(shape);
+    const eventId = this.append({
+      ...base,
+      ...gistOfCall(shape.method, shape.params),
+      method: shape.method,
+      cause: subject?.eventId ?? exchange?.cause,
+      runId: (subject?.exchange ?? exchange)?.runId,
+    });
+    if (shape.kind === 'notification') return undefined;
+    this.setFate(shape.method, 'unanswered');
+    const { id, method } = shape;
+    const request = { id, method, eventId, exchange, sentAt: performance.now(), isAnswered: false };
+    this.sent.set(id, request);
+    return request;
+  }
+
+  /** Returns the parsed message. `carrier` is the request whose HTTP response brought it. */
+  incoming(text: string, carrier?: SentRequest): unknown {
+    const message = tryParseJson(text);
+    const shape = classifyRpc(message);
+    if (shape.kind === 'malformed') this.recordMalformed(text, carrier);
+    else if (shape.kind === 'response') this.recordResponse(text, shape.message, this.sent.get(shape.id));
+    else this.recordCall(text, shape, carrier);
+    return message;
+  }
+
+  /** Journals an HTTP refusal as the answer to the request that met it. */
+  refusal(request: SentRequest | undefined, status: string, body: string): void {
+    const message = asObject(tryParseJson(body));
+    const reason = 'error' in message ? gistOfResponse(message).summary : excerpt(body);
+    this.answer(request, { payload: body, summary: `${status} ${reason}`.trim(), level: 'error' });
+  }
+
+  stderr(line: string): void {
+    this.append({
+      source: 'stderr',
+      kind: 'output',
+      method: 'stderr',
+      summary: excerpt(line),
+      payload: line,
+    });
+  }
+
+  note(method: string, text: string, level?: Level, cause = this.currentExchange.getStore()?.cause): void {
+    this.append({
+      source: 'host',
+      kind: 'note',
+      method,
+      summary: excerpt(text),
+      payload: text,
+      level,
+      cause,
+    });
+  }
+
+  /** Gives up on a request that the transport can no longer answer. */
+  abandon(request: SentRequest, failure: Failure): void {
+    if (request.isAnswered) return;
+    this.sent.delete(request.id);
+    if (request.exchange?.onBroken) request.exchange.onBroken(failure);
+    else this.note('connection', describeFailure(failure), 'warning', request.eventId);
+  }
+
+  private recordMalformed(text: string, carrier?: SentRequest): void {
+    this.append({
+      source: 'server',
+      direction: 'in',
+      kind: 'malformed',
+      method: 'not JSON-RPC',
+      summary: excerpt(text),
+      payload: text,
+      level: 'warning',
+      cause: carrier?.eventId,
+    });
+  }
+
+  private recordCall(text: string, call: Call, carrier?: SentRequest): void {
+    const subject = this.subjectOf(call) ?? carrier;
+    const eventId = this.append({
+      source: 'server',
+      direction: 'in',
+      kind: call.kind,
+      method: call.method,
+      ...gistOfCall(call.method, call.params),
+      payload: text,
+      cause: subject?.eventId,
+      runId: subject?.exchange?.runId,
+    });
+    if (call.kind === 'request') this.received.set(call.id, { eventId, method: call.method });
+    else this.onNotification?.(call.method, eventId);
+  }
+
+  private recordResponse(text: string, message: JsonObject, request: SentRequest | undefined): void {
+    const gist = gistOfResponse(message);
+    if (!request) {
+      this.answer(undefined, {
+        payload: text,
+        summary: `Answers no request: ${gist.summary}`,
+        level: 'warning',
+      });
+      return;
+    }
+    const isValid: boolean = isJSONRPCResultResponse(message) || isJSONRPCErrorResponse(message);
+    const eventId = this.answer(request, { payload: text, ...gist, level: isValid ? gist.level : 'error' });
+    const { supportedVersions, protocolVersion } = asObject(message.result);
+    if (supportedVersions ?? protocolVersion) this.setFate(request.method, 'accepted');
+    // The SDK drops an invalid response without a word, which would leave the call to time out.
+    if (!isValid) {
+      const detail = excerpt(text, 1000);
+      request.exchange?.onBroken?.({
+        message: `The answer to ${request.method} is not valid JSON-RPC.`,
+        detail,
+      });
+    } else if (request.exchange) {
+      request.exchange.response = { eventId, message };
+    }
+    this.onResponse?.(request);
+  }
+
+  private answer(
+    request: SentRequest | undefined,
+    gist: Pick<EventDraft, 'payload' | 'summary' | 'level'>,
+  ): string {
+    if (request) {
+      request.isAnswered = true;
+      this.sent.delete(request.id);
+      this.setFate(request.method, 'refused');
+    }
+    return this.append({
+      source: 'server',
+      direction: 'in',
+      kind: 'response',
+      method: request?.method ?? 'response',
+      ...gist,
+      // Every 2025 server refuses the probe, so that is no fault.
+      level: request?.method === PROBE_METHOD ? undefined : gist.level,
+      cause: request?.eventId,
+      runId: request?.exchange?.runId,
+      durationMs: request && performance.now() - request.sentAt,
+    });
+  }
+
+  /** The request that a progress or cancellation notice is about. The SDK's progress token is the request id. */
+  private subjectOf({ params }: Call): SentRequest | undefined {
+    return this.sent.get(asRequestId(params.progressToken ?? params.requestId));
+  }
+
+  private setFate(method: string, fate: Fate): void {
+    if (method === PROBE_METHOD) this.probe = fate;
+    if (method === 'initialize') this.handshake = fate;
+  }
+
+  private append(draft: EventDraft): string {
+    return this.journal.append({ ...draft, serverId: this.serverId });
+  }
+}

@@ -1,0 +1,199 @@
+import type { ConsentMode, PageApi, Preferences, Snapshot, ThemeChoice } from '../../shared/backend-api';
+import { Emitter } from '../../shared/emitter';
+import type { JsonObject } from '../../shared/json';
+import type { Run } from '../../shared/runs';
+import {
+  DEFAULT_TIMEOUT_SECONDS,
+  describeFailure,
+  type ServerConfig,
+  type ServerForm,
+  type Target,
+} from '../../shared/servers';
+import { excerpt } from '../../shared/text';
+import { Journal } from './journal/journal';
+import { DEMO, EXAMPLES, exampleTarget, type BundledExample } from './launch/examples';
+import type { LaunchRequest } from './launch/launch-request';
+import { configOfForm } from './launch/server-form';
+import { RunList } from './runs/run-list';
+import { Session } from './sessions/session';
+import { SettingsFile } from './storage/settings-file';
+
+const MAX_RECENT_SERVERS = 8;
+
+/** A call of one of the page's methods. */
+export type PageUpdate = { [Name in keyof PageApi]: [Name, ...Parameters<PageApi[Name]>] }[keyof PageApi];
+
+export interface WorkspaceOptions {
+  distDir: string;
+  dataDir: string;
+  cwd: string;
+}
+
+/** Everything the user has open: servers, runs, the journal and preferences. Pages come and go. */
+export class Workspace {
+  readonly journal = new Journal();
+  readonly runs = new RunList(this.journal);
+  readonly onUpdate = new Emitter<PageUpdate>();
+  private readonly sessions = new Map<string, Session>();
+  private readonly removals = new Set<Promise<void>>();
+  private readonly notices = new Set<string>();
+  private readonly settings: SettingsFile;
+  private consent: ConsentMode = 'ask';
+  private serverCount = 0;
+
+  constructor(private readonly options: WorkspaceOptions) {
+    this.settings = new SettingsFile(options.dataDir, (problem) => this.addNotice(problem));
+    this.journal.onChange.subscribe((change) => this.onUpdate.emit(['journalChanged', change]));
+    this.runs.onChange.subscribe((run) => this.onUpdate.emit(['runChanged', run]));
+    this.runs.onRemove.subscribe((runId) => this.onUpdate.emit(['runRemoved', runId]));
+  }
+
+  snapshot(): Snapshot {
+    return {
+      servers: Array.from(this.sessions.values(), ({ state }) => state),
+      runs: this.runs.all(),
+      journal: this.journal.snapshot(),
+      preferences: this.preferences(),
+      examples: EXAMPLES,
+      notices: [...this.notices],
+      defaultCwd: this.options.cwd,
+    };
+  }
+
+  session(serverId: string): Session {
+    const session = this.sessions.get(serverId);
+    if (!session) throw new Error('That server has been removed.');
+    return session;
+  }
+
+  /** Does what a command line asks. Resolves to what went wrong, which the window shows too. */
+  async launch({ target, demo, tool, args = {}, consent }: LaunchRequest): Promise<string | undefined> {
+    if (consent) this.setConsent(consent);
+    if (demo) return this.openExample(DEMO, tool, args);
+    if (!target) return undefined;
+    const session = this.sessionFor(defaultConfig(target));
+    await this.connectAndRemember(session);
+    return this.runOnArrival(session, tool, args);
+  }
+
+  async openExample(
+    example: BundledExample,
+    tool = example.tool,
+    args: JsonObject = {},
+  ): Promise<string | undefined> {
+    const session = this.sessionFor(defaultConfig(exampleTarget(example, this.options.distDir)));
+    await this.connect(session);
+    return this.runOnArrival(session, tool, args);
+  }
+
+  saveServer(form: ServerForm, serverId?: string): void {
+    const config = configOfForm(form, this.options.cwd);
+    const session = serverId ? this.session(serverId) : this.sessionFor(config);
+    if (serverId) {
+      void session.disconnect();
+      session.reconfigure(config);
+    }
+    void this.connectAndRemember(session);
+  }
+
+  removeServer(serverId: string): void {
+    const session = this.session(serverId);
+    this.sessions.delete(serverId);
+    this.runs.removeForServer(serverId);
+    this.onUpdate.emit(['serverRemoved', serverId]);
+    const removal = session.dispose().finally(() => this.removals.delete(removal));
+    this.removals.add(removal);
+  }
+
+  startRun(serverId: string, toolName: string, args: JsonObject): Run {
+    const session = this.session(serverId);
+    const tool = session.state.catalogue.tools.find(({ name }) => name === toolName);
+    if (!tool) throw new Error(missingToolMessage(session, toolName));
+    return this.runs.start(session, tool, args);
+  }
+
+  setConsent(mode: ConsentMode): void {
+    this.consent = mode;
+    this.announcePreferences();
+  }
+
+  setTheme(theme: ThemeChoice): void {
+    this.settings.update(() => ({ theme }));
+    this.announcePreferences();
+  }
+
+  dismissNotice(notice: string): void {
+    this.notices.delete(notice);
+    this.onUpdate.emit(['noticesChanged', [...this.notices]]);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([
+      ...this.removals,
+      ...Array.from(this.sessions.values(), (session) => session.dispose()),
+    ]);
+  }
+
+  /** Asking for the same server twice gives the one that is already open. */
+  private sessionFor(config: ServerConfig): Session {
+    const existing = [...this.sessions.values()].find((session) => session.hasConfig(config));
+    if (existing) return existing;
+    const id = `s${++this.serverCount}`;
+    const session = new Session(id, config, this.journal, (state) => {
+      if (this.sessions.has(id)) this.onUpdate.emit(['serverChanged', state]);
+    });
+    this.sessions.set(id, session);
+    return session;
+  }
+
+  private async connect(session: Session): Promise<void> {
+    const connected = session.state.status === 'connected' ? undefined : session.connect();
+    this.onUpdate.emit(['focus', { serverId: session.state.id }]);
+    await connected;
+  }
+
+  private async connectAndRemember(session: Session): Promise<void> {
+    await this.connect(session);
+    if (session.state.status !== 'connected') return;
+    const { address, cwd } = session.state.form;
+    this.settings.update(({ recentServers }) => {
+      const others = recentServers.filter((recent) => recent.address !== address || recent.cwd !== cwd);
+      return { recentServers: [{ address, cwd }, ...others].slice(0, MAX_RECENT_SERVERS) };
+    });
+    this.announcePreferences();
+  }
+
+  private runOnArrival(session: Session, toolName: string | undefined, args: JsonObject): string | undefined {
+    const { id: serverId, status, failure, catalogue } = session.state;
+    if (status !== 'connected' || toolName === undefined) return failure && describeFailure(failure);
+    if (!catalogue.tools.some(({ name }) => name === toolName)) {
+      return this.addNotice(missingToolMessage(session, toolName));
+    }
+    this.onUpdate.emit(['focus', { serverId, runId: this.startRun(serverId, toolName, args).id }]);
+    return undefined;
+  }
+
+  private addNotice(notice: string): string {
+    this.notices.add(notice);
+    this.onUpdate.emit(['noticesChanged', [...this.notices]]);
+    return notice;
+  }
+
+  private preferences(): Preferences {
+    const { theme, recentServers } = this.settings.current;
+    return { consent: this.consent, theme, recentServers };
+  }
+
+  private announcePreferences(): void {
+    this.onUpdate.emit(['preferencesChanged', this.preferences()]);
+  }
+}
+
+function defaultConfig(target: Target): ServerConfig {
+  return { target, timeoutSeconds: DEFAULT_TIMEOUT_SECONDS, announceUi: true };
+}
+
+function missingToolMessage({ state }: Session, toolName: string): string {
+  const names = state.catalogue.tools.map(({ name }) => name).join(', ');
+  return `${state.name} has no tool called "${toolName}". Its tools: ${excerpt(names, 300) || 'none'}.`;
+}

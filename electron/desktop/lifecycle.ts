@@ -1,0 +1,84 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { app, dialog } from 'electron';
+import { asObject } from '../../shared/json';
+import { PRODUCT } from '../../shared/product';
+import { errorMessage } from '../../shared/text';
+import { startBackend, type Backend } from '../backend/backend';
+import { parseInvocation, withoutForeignSwitches } from '../backend/launch/command-line';
+import { LAUNCH_VARIABLE, LaunchRequest } from '../backend/launch/launch-request';
+import { adoptLoginPath } from './login-path';
+import { installMenu } from './menu';
+import { bringForward, openWindow } from './window';
+
+const QUIT_DEADLINE_MS = 3000;
+const COULD_NOT_RUN = 2;
+
+export async function startDesktopApp(distDir: string): Promise<void> {
+  try {
+    const fromLauncher = process.env[LAUNCH_VARIABLE];
+    // It can hold secrets, and servers inherit the environment.
+    Reflect.deleteProperty(process.env, LAUNCH_VARIABLE);
+    const request = fromLauncher ? LaunchRequest.parse(JSON.parse(fromLauncher)) : requestFromArguments();
+
+    // The lock belongs to this folder, so another data directory is another instance.
+    app.setPath('userData', join(request.dataDir, 'electron'));
+    if (!app.requestSingleInstanceLock({ request: JSON.stringify(request) })) {
+      app.quit();
+      return;
+    }
+    await run(request, distDir, fromLauncher ? undefined : adoptLoginPath());
+  } catch (error) {
+    const wasHelp = asObject(error).exitCode === 0;
+    if (!wasHelp) dialog.showErrorBox(`${PRODUCT.name} could not start`, errorMessage(error));
+    app.exit(wasHelp ? 0 : COULD_NOT_RUN);
+  }
+}
+
+function requestFromArguments(): LaunchRequest {
+  const argv = withoutForeignSwitches(process.argv.slice(process.defaultApp ? 2 : 1));
+  // An app opened from the Dock starts in the root folder, where no server's files are.
+  const { request, browser } = parseInvocation(argv, process.cwd() === '/' ? homedir() : process.cwd());
+  if (browser) throw new Error('Browser mode belongs to the widgetscope command, not to the desktop app.');
+  return request;
+}
+
+async function run(
+  request: LaunchRequest,
+  distDir: string,
+  pathReady: Promise<void> | undefined,
+): Promise<void> {
+  const started = Promise.all([app.whenReady(), pathReady]).then(async () => {
+    const backend = await startBackend({ distDir, dataDir: request.dataDir, cwd: request.cwd });
+    closeBeforeQuit(backend);
+    installMenu();
+    void backend.workspace.launch(request);
+    return { backend, window: await openWindow(backend, distDir) };
+  });
+  app.on('window-all-closed', () => app.quit());
+  app.on('second-instance', (_event, _argv, _cwd, data) => {
+    void started.then(({ backend, window }) => {
+      bringForward(window);
+      return backend.workspace.launch(LaunchRequest.parse(JSON.parse(String(asObject(data).request))));
+    });
+  });
+  await started;
+}
+
+/** Quitting waits for no promise, so the first attempt is held back while the servers end. */
+function closeBeforeQuit(backend: Backend): void {
+  let closing: Promise<void> | undefined;
+  let isClosed = false;
+  app.on('before-quit', (event) => {
+    if (isClosed) return;
+    event.preventDefault();
+    closing ??= Promise.race([backend.close(), delay(QUIT_DEADLINE_MS, undefined, { ref: false })]).finally(
+      () => {
+        isClosed = true;
+        app.quit();
+      },
+    );
+  });
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => app.quit());
+}

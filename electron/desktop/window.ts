@@ -1,0 +1,39 @@
+import { join } from 'node:path';
+import { BrowserWindow, nativeTheme } from 'electron';
+import { PRODUCT } from '../../shared/product';
+import type { Backend } from '../backend/backend';
+import { guard } from './guards';
+import { carryOverIpc } from './ipc';
+import { addContextMenu } from './menu';
+
+export async function openWindow(backend: Backend, distDir: string): Promise<BrowserWindow> {
+  const window = new BrowserWindow({
+    title: PRODUCT.name,
+    width: 1280,
+    height: 800,
+    minWidth: 900,
+    minHeight: 560,
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#1b1d22' : '#ffffff',
+    webPreferences: {
+      preload: join(distDir, 'preload', 'preload.cjs'),
+      sandbox: true,
+      contextIsolation: true,
+      webSecurity: true,
+      nodeIntegration: false,
+      nodeIntegrationInSubFrames: false,
+      webviewTag: false,
+      // The spelling dictionaries would be a download.
+      spellcheck: false,
+    },
+  });
+  guard(window.webContents, backend.server.origin);
+  carryOverIpc(window.webContents, backend);
+  addContextMenu(window);
+  await window.loadURL(`${backend.server.origin}/`);
+  return window;
+}
+
+export function bringForward(window: BrowserWindow): void {
+  if (window.isMinimized()) window.restore();
+  window.focus();
+}

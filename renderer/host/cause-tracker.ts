@@ -1,0 +1,52 @@
+/** How long after a gesture or a reply a widget's message still counts as its consequence. */
+const GRACE_MS = 500;
+/** A message that has come this often with nothing to prompt it is polling. */
+const POLLING_REPEATS = 2;
+/** A chain that repeats one message this often has turned into polling. */
+const REPEATS_PER_CHAIN = 5;
+const MAX_REMEMBERED = 200;
+
+/** Judges which event led a widget to send a message. Nothing on the wire says so. */
+export class CauseTracker {
+  private stimulus?: { eventId: string; until: number };
+  private readonly unprompted = new Map<string, number>();
+  private readonly inChain = new Map<string, number>();
+
+  constructor(private readonly now: () => number = () => performance.now()) {}
+
+  /** A gesture or a load has begun, and causes all that comes until it settles. */
+  begin(eventId: string): void {
+    this.stimulus = { eventId, until: Infinity };
+    this.inChain.clear();
+  }
+
+  settle(): void {
+    if (this.stimulus?.until === Infinity) this.stimulus.until = this.now() + GRACE_MS;
+  }
+
+  /** The widget was sent something that belongs to a chain, and may react to it. */
+  delivered(eventId: string): void {
+    if (this.stimulus?.until !== Infinity) this.stimulus = { eventId, until: this.now() + GRACE_MS };
+  }
+
+  /** `signature` is the same for messages that repeat each other. */
+  causeOf(signature: string): string | undefined {
+    const { stimulus } = this;
+    if (stimulus?.until === Infinity) return stimulus.eventId;
+    if (!stimulus || this.now() > stimulus.until) {
+      count(this.unprompted, signature);
+      return undefined;
+    }
+    const isPolling =
+      (this.unprompted.get(signature) ?? 0) >= POLLING_REPEATS ||
+      count(this.inChain, signature) > REPEATS_PER_CHAIN;
+    return isPolling ? undefined : stimulus.eventId;
+  }
+}
+
+function count(counts: Map<string, number>, signature: string): number {
+  if (counts.size > MAX_REMEMBERED) counts.clear();
+  const total = (counts.get(signature) ?? 0) + 1;
+  counts.set(signature, total);
+  return total;
+}

@@ -1,0 +1,82 @@
+import type { EventDraft, EventKind, Level } from '../../shared/events';
+import type { Gist } from '../../shared/json-rpc';
+import type { Run } from '../../shared/runs';
+import { excerpt } from '../../shared/text';
+import { CauseTracker } from './cause-tracker';
+import type { HostServices } from './host-services';
+
+/** A journaled message from the widget, as its reply and its consequences refer to it. */
+export interface Ticket {
+  eventId: string;
+  method: string;
+  receivedAt: number;
+  isPrompted: boolean;
+}
+
+export interface Entry extends Gist {
+  kind: EventKind;
+  method: string;
+}
+
+const pageId = crypto.randomUUID().slice(0, 8);
+let eventCount = 0;
+
+/** The wire between one widget and the host. Whatever crosses it is journaled first. */
+export class WidgetWire {
+  readonly causes = new CauseTracker();
+
+  constructor(
+    private readonly backend: HostServices['backend'],
+    private readonly run: Pick<Run, 'id' | 'serverId'>,
+    private readonly post: (data: unknown) => void,
+  ) {}
+
+  /** Returns the event's id. */
+  record(draft: EventDraft): string {
+    const id = `${pageId}-${++eventCount}`;
+    void this.backend.record.asEvent({ ...draft, id, serverId: this.run.serverId, runId: this.run.id });
+    return id;
+  }
+
+  note(method: string, text: string, cause: string | undefined, level?: Level): string {
+    return this.record({
+      source: 'host',
+      kind: 'note',
+      method,
+      summary: excerpt(text),
+      payload: text,
+      cause,
+      level,
+    });
+  }
+
+  received(payload: string, entry: Entry): Ticket {
+    const cause = this.causes.causeOf(`${entry.method} ${entry.summary}`);
+    const eventId = this.record({ source: 'widget', direction: 'in', ...entry, payload, cause });
+    return { eventId, method: entry.method, receivedAt: performance.now(), isPrompted: cause !== undefined };
+  }
+
+  send(data: unknown, entry: Entry & Pick<EventDraft, 'cause' | 'durationMs'>, mayPrompt = true): string {
+    const eventId = this.record({
+      source: 'widget',
+      direction: 'out',
+      ...entry,
+      payload: JSON.stringify(data),
+    });
+    if (mayPrompt) this.causes.delivered(eventId);
+    this.post(data);
+    return eventId;
+  }
+
+  reply(data: unknown, request: Ticket, gist: Gist): void {
+    const durationMs = performance.now() - request.receivedAt;
+    const entry = {
+      kind: 'response',
+      method: request.method,
+      ...gist,
+      cause: request.eventId,
+      durationMs,
+    } as const;
+    this.send(data, entry, request.isPrompted);
+  }
+}

@@ -1,0 +1,113 @@
+import { useEffect, useState, type ReactNode } from 'react';
+import { asString, tryParseJson } from '../../../shared/json';
+import { setFieldBroken } from '../../stores/arguments';
+
+interface InputProps {
+  id: string;
+  value: unknown;
+  placeholder: string;
+  onChange(value: unknown): void;
+}
+
+export function TextInput({ id, value, placeholder, onChange }: InputProps): ReactNode {
+  return (
+    <textarea
+      id={id}
+      className="field"
+      rows={1}
+      spellCheck={false}
+      value={asString(value) ?? ''}
+      placeholder={value === '' ? 'empty string' : placeholder}
+      onChange={({ target }) => onChange(target.value)}
+    />
+  );
+}
+
+export function ChoiceInput({
+  id,
+  value,
+  placeholder,
+  options,
+  onChange,
+}: InputProps & { options: unknown[] }): ReactNode {
+  return (
+    <select
+      id={id}
+      className={value === undefined ? 'field muted' : 'field'}
+      value={options.indexOf(value)}
+      onChange={({ target }) => onChange(options[Number(target.value)])}
+    >
+      <option value={-1}>{placeholder}</option>
+      {options.map((option, index) => (
+        <option key={index} value={index}>
+          {String(option)}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+/** What is not a number is passed on as text and warned about, never replaced by the value before it. */
+function parseNumber(text: string): unknown {
+  if (text.trim() === '') return undefined;
+  return Number.isFinite(Number(text)) ? Number(text) : text;
+}
+
+export function NumberInput({ id, value, placeholder, onChange }: InputProps): ReactNode {
+  // The user's own spelling, such as `1.`, is kept for as long as it stands for the value.
+  const [typed, setText] = useState('');
+  const spelled = typeof value === 'number' ? String(value) : (asString(value) ?? '');
+  const text = parseNumber(typed) === value ? typed : spelled;
+  return (
+    <input
+      id={id}
+      className="field"
+      inputMode="decimal"
+      value={text}
+      placeholder={placeholder}
+      aria-invalid={typeof value === 'string'}
+      onChange={({ target }) => {
+        setText(target.value);
+        onChange(parseNumber(target.value));
+      }}
+    />
+  );
+}
+
+export function JsonInput({
+  id,
+  value,
+  placeholder,
+  path,
+  onChange,
+}: InputProps & { path: string }): ReactNode {
+  const spelled = JSON.stringify(value) ?? '';
+  // Invalid text leaves the value alone and blocks the run, until it is mended or the value changes elsewhere.
+  const [typed, setTyped] = useState<{ text: string; standsFor: string }>();
+  const text = typed?.standsFor === spelled ? typed.text : spelled;
+  const isBroken = text.trim() !== '' && tryParseJson(text) === undefined;
+  useEffect(() => {
+    if (!isBroken) return;
+    setFieldBroken(path, true);
+    return () => setFieldBroken(path, false);
+  }, [path, isBroken]);
+
+  function change(changed: string): void {
+    const parsed = tryParseJson(changed);
+    const isUsable = parsed !== undefined || changed.trim() === '';
+    setTyped({ text: changed, standsFor: isUsable ? (JSON.stringify(parsed) ?? '') : spelled });
+    if (isUsable) onChange(parsed);
+  }
+  return (
+    <textarea
+      id={id}
+      className="field mono"
+      rows={1}
+      spellCheck={false}
+      value={text}
+      placeholder={`JSON, ${placeholder}`}
+      aria-invalid={isBroken}
+      onChange={({ target }) => change(target.value)}
+    />
+  );
+}

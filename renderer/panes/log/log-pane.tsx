@@ -1,0 +1,134 @@
+import { ArrowDownToLine, Trash2 } from 'lucide-react';
+import { useMemo, useState, type ReactNode } from 'react';
+import { SOURCES, type Source } from '../../../shared/events';
+import { countOf } from '../../../shared/text';
+import { IconButton, Toggle } from '../../kit/button';
+import { List } from '../../kit/list';
+import { Empty, Pane } from '../../kit/pane';
+import { Split, type SplitPart } from '../../kit/split';
+import { backend } from '../../stores/backend';
+import {
+  filterBySources,
+  filterByText,
+  logModel,
+  selectEvent,
+  setChainFolded,
+  useLog,
+} from '../../stores/log';
+import type { LogRow } from '../../stores/log-model';
+import { LogRowView } from './log-row';
+import { MessageDetail } from './message-detail';
+import './log.css';
+
+const SOURCE_NAMES: Record<Source, string> = {
+  server: 'Server',
+  widget: 'Widget',
+  user: 'User',
+  console: 'Console',
+  stderr: 'stderr',
+  host: 'Host',
+};
+
+export function LogPane(): ReactNode {
+  const { rows, total, selectedId } = useLog();
+  const [isFollowing, setFollowing] = useState(true);
+  const newestIndex = useMemo(() => indexOfNewest(rows), [rows]);
+  const selected = logModel.get(selectedId);
+
+  const list = (
+    <div className="log-rows">
+      <List
+        label="Messages"
+        items={rows}
+        rowHeight={22}
+        selectedKey={selectedId}
+        keyOf={({ entry }) => entry.header.id}
+        render={(row) => (
+          <LogRowView row={row} isPairSelected={selected !== undefined && row.entry.pair === selected} />
+        )}
+        onSelect={({ entry }) => selectEvent(entry.header.id)}
+        onKeyDown={(key) => {
+          if (key === 'Escape') selectEvent(undefined);
+          if (!selected || (key !== 'ArrowLeft' && key !== 'ArrowRight')) return;
+          setChainFolded(selected.chainId, key === 'ArrowLeft');
+          if (key === 'ArrowLeft' && logModel.get(selected.chainId)) selectEvent(selected.chainId);
+        }}
+        followIndex={isFollowing ? newestIndex : undefined}
+        onScrolled={setFollowing}
+      />
+      {rows.length === 0 && (
+        <Empty>
+          {total === 0 ? 'Nothing has happened yet.' : `The filter hides ${countOf(total, 'message')}.`}
+        </Empty>
+      )}
+    </div>
+  );
+  const parts: SplitPart[] = [{ id: 'rows', content: list, minSize: 300 }];
+  if (selected)
+    parts.push({ id: 'message', content: <MessageDetail entry={selected} />, size: '35%', minSize: 200 });
+
+  return (
+    <Pane name="Log" tools={<LogControls isFollowing={isFollowing} onFollow={setFollowing} />}>
+      <Split orientation="horizontal" parts={parts} />
+    </Pane>
+  );
+}
+
+function LogControls({
+  isFollowing,
+  onFollow,
+}: {
+  isFollowing: boolean;
+  onFollow(isFollowing: boolean): void;
+}): ReactNode {
+  const { rows, total, evictedCount, text, sources } = useLog();
+  const toggle = (source: Source): void =>
+    filterBySources(
+      sources.includes(source) ? sources.filter((other) => other !== source) : [...sources, source],
+    );
+  const count = (value: number): string => value.toLocaleString('en-US');
+  return (
+    <>
+      <input
+        className="field log-filter"
+        type="search"
+        aria-label="Filter messages"
+        placeholder="Filter"
+        value={text}
+        onChange={({ target }) => filterByText(target.value)}
+      />
+      <div className="log-sources" role="group" aria-label="Sources">
+        <Toggle isOn={sources.length === 0} onClick={() => filterBySources([])}>
+          All
+        </Toggle>
+        {SOURCES.map((source) => (
+          <Toggle key={source} isOn={sources.includes(source)} onClick={() => toggle(source)}>
+            {SOURCE_NAMES[source]}
+          </Toggle>
+        ))}
+      </div>
+      <span className="muted clip grow log-count">
+        {rows.length === total ? countOf(total, 'message') : `${count(rows.length)} of ${count(total)}`}
+        {evictedCount > 0 && `, ${count(evictedCount)} older dropped`}
+      </span>
+      <Toggle
+        isOn={isFollowing}
+        aria-label="Follow the newest"
+        title="Follow the newest"
+        onClick={() => onFollow(!isFollowing)}
+      >
+        <ArrowDownToLine />
+      </Toggle>
+      <IconButton icon={Trash2} label="Clear" onClick={() => void backend.clearJournal()} />
+    </>
+  );
+}
+
+/** A late answer joins its chain, so the newest row need not be the last. */
+function indexOfNewest(rows: LogRow[]): number {
+  let newest = { index: -1, sequence: -1 };
+  rows.forEach(({ entry: { header } }, index) => {
+    if (header.sequence > newest.sequence) newest = { index, sequence: header.sequence };
+  });
+  return newest.index;
+}

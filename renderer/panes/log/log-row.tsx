@@ -1,0 +1,71 @@
+import {
+  ChevronDown,
+  ChevronRight,
+  CircleAlert,
+  CornerDownRight,
+  MousePointerClick,
+  TriangleAlert,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { EventHeader } from '../../../shared/events';
+import { formatDuration, revealControls } from '../../../shared/text';
+import { setChainFolded } from '../../stores/log';
+import type { LogRow } from '../../stores/log-model';
+import { useServers } from '../../stores/servers';
+
+const clock = new Intl.DateTimeFormat('en-GB', {
+  hour: '2-digit',
+  minute: '2-digit',
+  second: '2-digit',
+  fractionalSecondDigits: 3,
+});
+
+export function directionOf({ source, direction }: EventHeader): string {
+  if (!direction) return source;
+  return direction === 'in' ? `${source} → host` : `host → ${source}`;
+}
+
+export function LogRowView({
+  row: { entry, place, folded },
+  isPairSelected,
+}: {
+  row: LogRow;
+  isPairSelected: boolean;
+}): ReactNode {
+  const { header, pair } = entry;
+  const isLink = place === 'link' || place === 'last-link';
+  const serverName = useServers(({ servers }) =>
+    servers.length > 1 && !isLink ? servers.find(({ id }) => id === header.serverId)?.name : undefined,
+  );
+  const level = folded?.some((hidden) => hidden.header.level === 'error') ? 'error' : header.level;
+  const durationMs = header.durationMs ?? pair?.header.durationMs;
+  const classes = ['log-row', `is-${place}`, level && `level-${level}`, isPairSelected && 'is-pair'];
+  return (
+    <div className={classes.filter(Boolean).join(' ')} title={clock.format(header.time)}>
+      <span
+        className="log-chain"
+        onClick={(event) => {
+          if (place !== 'head') return;
+          event.stopPropagation();
+          setChainFolded(entry.chainId, !folded);
+        }}
+      >
+        {place === 'head' && (folded ? <ChevronRight /> : <ChevronDown />)}
+      </span>
+      <span className={`log-direction from-${header.source}`}>{directionOf(header)}</span>
+      <span className="log-method">
+        {header.kind === 'response' && (
+          <CornerDownRight className="muted" role="img" aria-label="response to" />
+        )}
+        {header.kind === 'gesture' && <MousePointerClick />}
+        <span className="clip">{revealControls(header.method)}</span>
+      </span>
+      {level === 'error' && <CircleAlert role="img" aria-label="error" />}
+      {level === 'warning' && <TriangleAlert role="img" aria-label="warning" />}
+      <span className="log-summary clip">{revealControls(header.summary)}</span>
+      {serverName && <span className="tag">{serverName}</span>}
+      {folded && <span className="tag">{folded.length} more</span>}
+      <span className="log-duration">{durationMs !== undefined && formatDuration(durationMs)}</span>
+    </div>
+  );
+}

@@ -1,0 +1,52 @@
+import { Ban, Check, CircleAlert, LoaderCircle } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { preview } from '../../../shared/json-rpc';
+import type { Run } from '../../../shared/runs';
+import { formatDuration } from '../../../shared/text';
+import { List } from '../../kit/list';
+import { Empty, Pane } from '../../kit/pane';
+import { openRun, useRuns } from '../../stores/runs';
+import { useServers } from '../../stores/servers';
+
+const STATUS_ICONS: Record<Run['status'], ReactNode> = {
+  running: <LoaderCircle className="spin muted" role="img" aria-label="running" />,
+  succeeded: <Check className="is-success" role="img" aria-label="succeeded" />,
+  failed: <CircleAlert className="is-error" role="img" aria-label="failed" />,
+  cancelled: <Ban className="muted" role="img" aria-label="cancelled" />,
+};
+
+const clock = new Intl.DateTimeFormat('en-GB', { timeStyle: 'medium' });
+
+export function RunsPane(): ReactNode {
+  const { runs, shownId } = useRuns();
+  const servers = useServers((state) => state.servers);
+  const describe = ({ serverId, durationMs }: Run): string =>
+    [servers.find(({ id }) => id === serverId)?.name, durationMs !== undefined && formatDuration(durationMs)]
+      .filter(Boolean)
+      .join(', ');
+  return (
+    <Pane name="Runs">
+      {runs.length === 0 ? (
+        <Empty>No runs yet.</Empty>
+      ) : (
+        <List
+          label="Runs"
+          items={runs.toReversed()}
+          rowHeight={26}
+          selectedKey={shownId}
+          keyOf={({ id }) => id}
+          onSelect={({ id }) => openRun(id)}
+          render={(run) => (
+            <div className="row" title={describe(run)}>
+              {STATUS_ICONS[run.status]}
+              <span className="mono clip grow">
+                {run.tool.name} <span className="muted">{preview(run.args)}</span>
+              </span>
+              <span className="row-aside">{clock.format(run.startedAt)}</span>
+            </div>
+          )}
+        />
+      )}
+    </Pane>
+  );
+}

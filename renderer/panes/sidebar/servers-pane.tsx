@@ -1,0 +1,68 @@
+import { CircleAlert, LoaderCircle, Pencil, Plus, RotateCw, Unplug, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ServerState } from '../../../shared/servers';
+import { IconButton } from '../../kit/button';
+import { Pane } from '../../kit/pane';
+import { backend } from '../../stores/backend';
+import { openServerDialog, selectedServer, selectServer, useServers } from '../../stores/servers';
+
+const STATUS_ICONS: Record<ServerState['status'], ReactNode> = {
+  connecting: <LoaderCircle className="spin muted" role="img" aria-label="connecting" />,
+  connected: <span className="status-dot is-connected" role="img" aria-label="connected" />,
+  disconnected: <span className="status-dot" role="img" aria-label="disconnected" />,
+  failed: <CircleAlert className="is-error" role="img" aria-label="failed" />,
+};
+
+export function ServersPane(): ReactNode {
+  const servers = useServers((state) => state.servers);
+  const selected = useServers(selectedServer);
+  const tools = (
+    <>
+      <span className="grow" />
+      <IconButton icon={Plus} label="Add server" onClick={() => openServerDialog()} />
+    </>
+  );
+  return (
+    <Pane name="Servers" tools={tools}>
+      <ul className="servers">
+        {servers.map((server) => (
+          <ServerRow key={server.id} server={server} isSelected={server === selected} />
+        ))}
+      </ul>
+    </Pane>
+  );
+}
+
+function ServerRow({ server, isSelected }: { server: ServerState; isSelected: boolean }): ReactNode {
+  const { id, name, status, transport, protocolVersion, form } = server;
+  const isOpen = status === 'connected' || status === 'connecting';
+  return (
+    <li>
+      <button
+        type="button"
+        className="row"
+        aria-current={isSelected}
+        title={protocolVersion ? `${form.address}\nProtocol ${protocolVersion}` : form.address}
+        onClick={() => selectServer(id)}
+      >
+        {STATUS_ICONS[status]}
+        <span className="clip">{name}</span>
+        <span className="row-aside">{transport}</span>
+      </button>
+      {isSelected && (
+        <>
+          <IconButton
+            icon={RotateCw}
+            label={transport === 'stdio' ? 'Restart server' : 'Connect again'}
+            onClick={() => void backend.reconnect(id)}
+          />
+          {isOpen && (
+            <IconButton icon={Unplug} label="Disconnect" onClick={() => void backend.disconnect(id)} />
+          )}
+          <IconButton icon={Pencil} label="Edit server" onClick={() => openServerDialog(id)} />
+          <IconButton icon={X} label="Remove server" onClick={() => void backend.removeServer(id)} />
+        </>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,37 @@
+import { z } from 'zod';
+
+/** What the probe tells the host. The widget can forge any of it. */
+export const ProbeReport = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('console'),
+    level: z.enum(['debug', 'log', 'info', 'warn', 'error']),
+    text: z.string(),
+  }),
+  z.object({
+    type: z.literal('error'),
+    origin: z.enum(['error', 'unhandled rejection', 'failed load']),
+    message: z.string(),
+    line: z.number().optional(),
+    stack: z.string().optional(),
+  }),
+  z.object({
+    type: z.literal('violation'),
+    directive: z.string(),
+    blocked: z.string(),
+    sample: z.string(),
+    line: z.number(),
+  }),
+  z.object({
+    type: z.literal('gesture'),
+    action: z.enum(['click', 'change', 'key']),
+    role: z.string(),
+    name: z.string(),
+    /** The text of the row or item around the element, which tells twins apart. */
+    within: z.string(),
+  }),
+  /** The gesture's handlers have all run. */
+  z.object({ type: z.literal('settled') }),
+  z.object({ type: z.literal('content-height'), height: z.number(), followsViewport: z.boolean() }),
+]);
+export type ProbeReport = z.infer<typeof ProbeReport>;
+export type Reporter = (report: ProbeReport) => void;

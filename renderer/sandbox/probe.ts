@@ -1,0 +1,16 @@
+import { PROBE_KEY } from './frame-protocol';
+import type { Reporter } from './probe-report';
+import { watchConsole } from './probe/console';
+import { watchContentHeight } from './probe/content-height';
+import { watchFailures } from './probe/failures';
+import { watchGestures } from './probe/gestures';
+
+// Taken before the widget runs, because the MCP-UI adapters replace it.
+const post = parent.postMessage.bind(parent);
+const report: Reporter = (found) => post({ [PROBE_KEY]: found }, '*');
+
+watchConsole(report);
+watchFailures(report);
+watchGestures(report);
+watchContentHeight(report);
+document.currentScript?.remove();

@@ -1,0 +1,26 @@
+const MAX_LENGTH = 20_000;
+
+/** Any value as text. It never throws, since it runs inside the widget's own calls. */
+export function describeValue(value: unknown): string {
+  try {
+    return spell(value).slice(0, MAX_LENGTH);
+  } catch {
+    return '[unprintable]';
+  }
+}
+
+function spell(value: unknown): string {
+  if (value instanceof Error) return value.stack?.includes(value.message) ? value.stack : String(value);
+  if (value instanceof Element) return `<${value.localName}>`;
+  if (typeof value !== 'object' || value === null) return String(value);
+  const ancestors: unknown[] = [];
+  return JSON.stringify(value, function (this: unknown, _key, inner: unknown) {
+    if (typeof inner === 'bigint' || inner instanceof Error) return String(inner);
+    if (typeof inner !== 'object' || inner === null) return inner;
+    ancestors.length = ancestors.indexOf(this) + 1;
+    if (ancestors.includes(inner)) return '[circular]';
+    const plain = inner instanceof Map || inner instanceof Set ? [...inner] : inner;
+    ancestors.push(plain);
+    return plain;
+  });
+}

@@ -1,0 +1,39 @@
+import { create } from 'zustand';
+import type { BackendApi, Carrier, DesktopBridge, PageApi } from '../../shared/backend-api';
+import { joinCarrier } from '../../shared/rpc';
+
+declare global {
+  interface Window {
+    desktop?: DesktopBridge;
+  }
+}
+
+export const useLink = create<{ status: 'connecting' | 'open' | 'refused' | 'lost' }>(() => ({
+  status: 'connecting',
+}));
+
+function socketCarrier(): Carrier {
+  const token = new URLSearchParams(location.hash.slice(1)).get('token') ?? '';
+  const socket = new WebSocket(`ws://${location.host}/control?token=${encodeURIComponent(token)}`);
+  const opened = new Promise((resolve) => socket.addEventListener('open', resolve));
+  socket.addEventListener('close', () =>
+    useLink.setState(({ status }) => ({ status: status === 'open' ? 'lost' : 'refused' })),
+  );
+  // Pasting the address of a new launch on the same port changes only the fragment.
+  addEventListener('hashchange', () => location.reload());
+  return {
+    send: (message) => void opened.then(() => socket.send(message)),
+    subscribe: (listener) =>
+      socket.addEventListener('message', ({ data }: MessageEvent<string>) => listener(data)),
+  };
+}
+
+/** Filled in by `startPage`, before the backend has been asked for anything. */
+export const pageHandlers: Partial<PageApi> = {};
+
+export const backend = joinCarrier<BackendApi>(window.desktop ?? socketCarrier(), pageHandlers);
+
+export function openExternal(url: string): void {
+  if (window.desktop) window.desktop.openExternal(url);
+  else window.open(url, '_blank', 'noopener,noreferrer');
+}

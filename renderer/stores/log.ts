@@ -1,0 +1,94 @@
+import { create } from 'zustand';
+import type { JournalChange, Source } from '../../shared/events';
+import { backend } from './backend';
+import { LogModel, type LogEntry, type LogRow } from './log-model';
+
+interface LogState {
+  rows: LogRow[];
+  total: number;
+  evictedCount: number;
+  /** What widgets have said to the conversation. */
+  utterances: LogEntry[];
+  text: string;
+  /** None means all. */
+  sources: Source[];
+  foldedChains: ReadonlySet<string>;
+  selectedId?: string;
+}
+
+export const logModel = new LogModel();
+
+export const useLog = create<LogState>(() => ({
+  rows: [],
+  total: 0,
+  evictedCount: 0,
+  utterances: [],
+  text: '',
+  sources: [],
+  foldedChains: new Set(),
+}));
+
+/** Payloads stay in the backend, so it does the matching, each event once. */
+let search: { text: string; matches: Set<string>; upTo: number } | undefined;
+let isRedrawDue = false;
+
+function redraw(): void {
+  const { sources, foldedChains } = useLog.getState();
+  const isShown = ({ header }: LogEntry): boolean =>
+    (sources.length === 0 || sources.includes(header.source)) && (!search || search.matches.has(header.id));
+  useLog.setState({
+    rows: logModel.rows(isShown, foldedChains),
+    total: logModel.size,
+    evictedCount: logModel.evictedCount,
+  });
+}
+
+function scheduleRedraw(): void {
+  if (isRedrawDue) return;
+  isRedrawDue = true;
+  requestAnimationFrame(() => {
+    isRedrawDue = false;
+    redraw();
+  });
+}
+
+async function continueSearch(): Promise<void> {
+  const current = search;
+  if (current) {
+    const after = current.upTo;
+    current.upTo = logModel.lastSequence;
+    for (const id of await backend.searchJournal(current.text, after, current.upTo)) current.matches.add(id);
+  }
+  scheduleRedraw();
+}
+
+export function applyJournalChange(change: JournalChange): void {
+  logModel.apply(change);
+  if (change.removed.length > 0 || change.added.some(({ kind }) => kind === 'utterance')) {
+    useLog.setState({ utterances: [...logModel.all()].filter(({ header }) => header.kind === 'utterance') });
+  }
+  void continueSearch();
+}
+
+export function filterByText(text: string): void {
+  search = text.trim() === '' ? undefined : { text: text.trim(), matches: new Set(), upTo: 0 };
+  useLog.setState({ text });
+  void continueSearch();
+}
+
+export function filterBySources(sources: Source[]): void {
+  useLog.setState({ sources });
+  redraw();
+}
+
+export function setChainFolded(chainId: string, isFolded: boolean): void {
+  const foldedChains = new Set(useLog.getState().foldedChains);
+  if (isFolded) foldedChains.add(chainId);
+  else foldedChains.delete(chainId);
+  useLog.setState({ foldedChains });
+  redraw();
+}
+
+export function selectEvent(selectedId: string | undefined): void {
+  useLog.setState({ selectedId });
+}

@@ -1,0 +1,51 @@
+import type { MenuCommand, PageApi } from '../../shared/backend-api';
+import { backend, pageHandlers, useLink } from './backend';
+import { applyJournalChange } from './log';
+import { usePreferences } from './preferences';
+import { openRun, runSelectedTool, useRuns } from './runs';
+import { openServerDialog, selectServer, useServers } from './servers';
+
+function upsert<Item extends { id: string }>(items: Item[], item: Item): Item[] {
+  return items.some(({ id }) => id === item.id)
+    ? items.map((old) => (old.id === item.id ? item : old))
+    : [...items, item];
+}
+
+const handlers: PageApi = {
+  serverChanged: (server) => useServers.setState(({ servers }) => ({ servers: upsert(servers, server) })),
+  serverRemoved: (serverId) =>
+    useServers.setState(({ servers }) => ({ servers: servers.filter(({ id }) => id !== serverId) })),
+  runChanged: (run) => useRuns.setState(({ runs }) => ({ runs: upsert(runs, run) })),
+  runRemoved: (runId) => useRuns.setState(({ runs }) => ({ runs: runs.filter(({ id }) => id !== runId) })),
+  journalChanged: applyJournalChange,
+  preferencesChanged: (preferences) => usePreferences.setState(preferences),
+  noticesChanged: (notices) => usePreferences.setState({ notices }),
+  focus: ({ serverId, runId }) => (runId ? openRun(runId, true) : selectServer(serverId)),
+};
+
+const MENU_COMMANDS: Record<MenuCommand, () => void> = {
+  'add-server': () => openServerDialog(),
+  run: () => void runSelectedTool(),
+  'clear-log': () => void backend.clearJournal(),
+};
+
+/** Fills the stores from the backend and keeps them in step with it. */
+export async function startPage(): Promise<void> {
+  const attached = backend
+    .attach()
+    .then(({ servers, runs, journal, preferences, examples, notices, defaultCwd }) => {
+      usePreferences.setState({ ...preferences, examples, notices, defaultCwd });
+      useServers.setState({ servers });
+      useRuns.setState({ runs });
+      applyJournalChange(journal);
+      const newest = runs.at(-1);
+      if (newest) openRun(newest.id, !journal.added.some(({ method }) => method === 'mount'));
+      useLink.setState({ status: 'open' });
+    });
+  // An update can overtake the snapshot that it follows, so each waits for it.
+  for (const [name, handler] of Object.entries(handlers) as [string, (value: unknown) => void][]) {
+    Object.assign(pageHandlers, { [name]: (value: unknown) => void attached.then(() => handler(value)) });
+  }
+  window.desktop?.onMenuCommand((command) => MENU_COMMANDS[command]());
+  await attached;
+}

@@ -1,0 +1,61 @@
+export const SOURCES = ['server', 'widget', 'user', 'console', 'stderr', 'host'] as const;
+export type Source = (typeof SOURCES)[number];
+
+export type Level = 'info' | 'warning' | 'error';
+
+export type EventKind =
+  | 'request'
+  | 'response'
+  | 'notification'
+  /** Traffic that follows no protocol. */
+  | 'malformed'
+  /** A line of stderr or of the widget's console. */
+  | 'output'
+  | 'script-error'
+  | 'violation'
+  | 'gesture'
+  /** What a widget said to the conversation: a prompt, an intent, a notice or model context. */
+  | 'utterance'
+  /** Something the host did or decided. */
+  | 'note';
+
+/** An event as its maker describes it. */
+export interface EventDraft {
+  source: Source;
+  kind: EventKind;
+  /** On a wire, relative to the host. */
+  direction?: 'in' | 'out';
+  method: string;
+  summary: string;
+  /** For traffic, the text as it was on the wire. */
+  payload: string;
+  level?: Level;
+  serverId?: string;
+  runId?: string;
+  /** The event that led to this one. A response's cause is its request. */
+  cause?: string;
+  durationMs?: number;
+}
+
+/** The page names its own events, so that it can cite one as a cause without a round trip. */
+export interface NamedDraft extends EventDraft {
+  id: string;
+}
+
+/** A journaled event less its payload, which is read on demand. */
+export interface EventHeader extends Omit<NamedDraft, 'payload'> {
+  sequence: number;
+  time: number;
+  /** The payload's true size. */
+  bytes: number;
+  /** Only the start of the payload was kept. */
+  isCut?: boolean;
+}
+
+export interface JournalChange {
+  added: EventHeader[];
+  /** Ids that left the log, to keep it in budget or because the user cleared it. */
+  removed: string[];
+  /** How many events the budget has cost since the log was last cleared. */
+  evictedCount: number;
+}

@@ -1,0 +1,109 @@
+import { asArray, asObject, asString, isObject, type JsonObject } from './json';
+
+export type Control =
+  | { type: 'text' | 'number' | 'json' }
+  | { type: 'choice'; options: unknown[] }
+  | { type: 'object'; properties: [name: string, schema: unknown][]; required: unknown[] }
+  | { type: 'array'; items: unknown };
+
+/** How to edit one value of a JSON Schema. */
+export interface FieldShape {
+  control: Control;
+  /** The type as a label. */
+  typeName: string;
+  isNullable: boolean;
+  description?: string;
+  default?: unknown;
+}
+
+const MAX_REFERENCE_HOPS = 20;
+
+/** Anything that a form cannot express faithfully is edited as JSON. */
+export function shapeOf(schema: unknown, root: unknown): FieldShape {
+  const { flat, isNullable } = flatten(asObject(schema), root);
+  const control = controlOf(flat);
+  const typeName = asString(flat.type) ?? (control.type === 'choice' ? 'enum' : control.type);
+  return { control, typeName, isNullable, description: asString(flat.description), default: flat.default };
+}
+
+/** A first value for a call: only required arguments, and only where the schema has a default. */
+export function requiredDefaults(schema: unknown): JsonObject {
+  const { control } = shapeOf(schema, schema);
+  if (control.type !== 'object') return {};
+  const defaults = control.properties
+    .filter(([name]) => control.required.includes(name))
+    .map(([name, property]) => [name, shapeOf(property, schema).default] as const);
+  return Object.fromEntries(defaults.filter(([, value]) => value !== undefined));
+}
+
+/** The value that a field takes when it is added. */
+export function emptyValue({ control, default: preset }: FieldShape): unknown {
+  if (preset !== undefined && preset !== null) return preset;
+  if (control.type === 'choice') return control.options[0];
+  return { text: '', number: 0, json: {}, object: {}, array: [] }[control.type];
+}
+
+/** Whether the control can show this value without changing it. */
+export function fitsControl({ type, ...control }: Control, value: unknown): boolean {
+  if (type === 'object') return isObject(value);
+  if (type === 'array') return Array.isArray(value);
+  if ('options' in control) return control.options.includes(value);
+  return type === 'json' || typeof value === 'string' || (type === 'number' && typeof value === 'number');
+}
+
+/** Follows local references and single-branch wrappers, and takes `null` out of a union. */
+function flatten(schema: JsonObject, root: unknown): { flat: JsonObject; isNullable: boolean } {
+  let flat = schema;
+  let isNullable = false;
+  for (let hops = 0; hops < MAX_REFERENCE_HOPS; hops++) {
+    const { $ref, allOf, anyOf, oneOf, ...own } = flat;
+    const branches = asArray(anyOf ?? oneOf ?? allOf).map(asObject);
+    const real = branches.filter(({ type }) => type !== 'null');
+    isNullable ||= real.length < branches.length || own.nullable === true;
+    if (typeof $ref === 'string') flat = { ...asObject(resolve($ref, root)), ...own };
+    else if (real.length === 1 && !own.properties) flat = { ...real[0], ...own };
+    else if (real.length > 1) {
+      const isChoice = real.every((branch) => 'const' in branch);
+      return { flat: isChoice ? { ...own, enum: real.map((branch) => branch.const) } : own, isNullable };
+    } else {
+      const types = Array.isArray(own.type) ? asArray(own.type) : [own.type];
+      const realTypes = types.filter((type) => type !== 'null');
+      const type = realTypes.length === 1 ? realTypes[0] : undefined;
+      return { flat: { ...own, type }, isNullable: isNullable || realTypes.length < types.length };
+    }
+  }
+  return { flat: {}, isNullable };
+}
+
+function resolve(reference: string, root: unknown): unknown {
+  if (reference !== '#' && !reference.startsWith('#/')) return undefined;
+  const steps = reference.split('/').slice(1);
+  return steps.reduce((node, step) => {
+    const key = step.replaceAll('~1', '/').replaceAll('~0', '~');
+    return Array.isArray(node) ? asArray(node)[Number(key)] : asObject(node)[key];
+  }, root);
+}
+
+function controlOf(schema: JsonObject): Control {
+  const options =
+    'const' in schema ? [schema.const] : asArray(schema.enum).filter((option) => option !== null);
+  if (options.length > 0 && options.every((option) => typeof option !== 'object'))
+    return { type: 'choice', options };
+  const properties = Object.entries(asObject(schema.properties));
+  if (properties.length > 0) return { type: 'object', properties, required: asArray(schema.required) };
+  switch (schema.type) {
+    case 'string':
+      return { type: 'text' };
+    case 'number':
+    case 'integer':
+      return { type: 'number' };
+    case 'boolean':
+      return { type: 'choice', options: [true, false] };
+    case 'array':
+      return isObject(schema.items) && !schema.prefixItems
+        ? { type: 'array', items: schema.items }
+        : { type: 'json' };
+    default:
+      return { type: 'json' };
+  }
+}

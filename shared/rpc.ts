@@ -1,0 +1,21 @@
+import { createBirpc, type BirpcReturn } from 'birpc';
+import type { Carrier } from './backend-api';
+
+export type Remote<Api extends object> = BirpcReturn<Api, object>;
+
+/** Joins one side of the backend interface to a carrier. */
+export function joinCarrier<RemoteApi extends object>(carrier: Carrier, local: object): Remote<RemoteApi> {
+  return createBirpc<RemoteApi, object>(local, {
+    post: (message: string) => carrier.send(message),
+    on: (listener) => carrier.subscribe(listener),
+    // birpc puts a thrown value in `e`, and JSON would reduce an Error to `{}`.
+    serialize: (message: { e?: unknown }) =>
+      JSON.stringify(message.e instanceof Error ? { ...message, e: message.e.message } : message),
+    deserialize: (text: string) => {
+      const message = JSON.parse(text) as { e?: unknown };
+      return typeof message.e === 'string' ? { ...message, e: new Error(message.e) } : message;
+    },
+    // A tool call may take as long as it reports progress.
+    timeout: -1,
+  });
+}

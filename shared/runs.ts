@@ -1,0 +1,42 @@
+import type { JsonObject } from './json';
+import type { Failure, Resource, Tool } from './servers';
+
+export interface Progress {
+  progress: number;
+  total?: number;
+  message?: string;
+}
+
+export interface RunTemplate {
+  uri: string;
+  /** Its `resources/list` entry when the run began. */
+  listing?: Resource;
+  /** The journaled `resources/read` response. With neither this nor a failure, it is being read. */
+  eventId?: string;
+  failure?: Failure;
+}
+
+/** One call of a tool by the user. What came back stays in the journal. */
+export interface Run {
+  /** Also the id of the event that heads its chain. */
+  id: string;
+  serverId: string;
+  tool: Tool;
+  args: JsonObject;
+  startedAt: number;
+  status: 'running' | 'succeeded' | 'failed' | 'cancelled';
+  progress?: Progress;
+  durationMs?: number;
+  /** The journaled `tools/call` response, present for a result with `isError` too. */
+  resultEventId?: string;
+  /** Why there is no result. */
+  failure?: Failure;
+  template?: RunTemplate;
+  embedsWidget?: boolean;
+  widgetState?: unknown;
+}
+
+/** How a request to a server ended. */
+export type Outcome =
+  | { ok: true; result: JsonObject; eventId: string }
+  | { ok: false; failure: Failure; code?: number; eventId?: string };

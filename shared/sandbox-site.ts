@@ -1,0 +1,19 @@
+export const PROXY_PATH = '/proxy';
+export const WIDGET_PATH = '/widget';
+
+const SITE_HOST = /^(w[\da-f]{32})\.localhost:(\d+)$/;
+
+/** An unguessable name for one widget instance's site. */
+export function newSite(): string {
+  return `w${crypto.randomUUID().replaceAll('-', '')}`;
+}
+
+export function siteOrigin(site: string, port: string): string {
+  return `http://${site}.localhost:${port}`;
+}
+
+/** The site that a `host:port` names, if it is one of ours. */
+export function siteOfHost(host: string, port: string): string | undefined {
+  const match = SITE_HOST.exec(host);
+  return match?.[2] === port ? match[1] : undefined;
+}
