@@ -11,6 +11,8 @@ export type EventKind =
   | 'malformed'
   /** A line of stderr or of the widget's console. */
   | 'output'
+  /** A console line in which the widget's SDK repeats a message that the journal has anyway. */
+  | 'echo'
   | 'script-error'
   | 'violation'
   | 'gesture'

@@ -19,6 +19,8 @@ const CONSOLE_LEVELS: Partial<Record<string, Level>> = { warn: 'warning', error:
 /** Libraries, the official SDK's among them, compile an empty function to learn whether they may. */
 const EVAL_TEST = /^(?:\(function anonymous)?\(\s*\) \{\s*\}\)?$/;
 
+const SDK_ECHO = /^(?:Sending|Parsed) message \{/;
+
 /** Turns the probe's reports into journal events. */
 export class ProbeReader {
   constructor(
@@ -32,7 +34,7 @@ export class ProbeReader {
       case 'console': {
         const { level, text } = report;
         return this.record({
-          kind: 'output',
+          kind: level === 'debug' && SDK_ECHO.test(text) ? 'echo' : 'output',
           method: `console.${level}`,
           summary: text,
           payload: text,

@@ -27,7 +27,6 @@ const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   minimap: { enabled: false },
   stickyScroll: { enabled: false },
   scrollbar: { verticalScrollbarSize: 8, useShadows: false },
-  bracketPairColorization: { enabled: false },
   scrollBeyondLastLine: false,
   overviewRulerLanes: 0,
   renderLineHighlight: 'none',
@@ -57,6 +56,7 @@ export function CodeEditor({ label, text, language, onChange }: CodeEditorProps)
       if (isGone || !host.current) return;
       const created = create(api, host.current);
       created.onDidChangeModelContent(() => isSettingText.current || report(created.getValue()));
+      created.getModel()?.updateOptions({ bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false } });
       instance = created;
       setLoaded({ api, instance });
     });

@@ -26,8 +26,8 @@ export function watchGestures(report: Reporter): void {
     if (!event.isTrusted || !element || (current === element && !isFreshPress(event))) return;
     current = element;
     const name = nameOf(element);
-    const within = textOf(element.closest(ROWS));
-    report({ type: 'gesture', action, role: roleOf(element), name, within: within === name ? '' : within });
+    const within = textOf(element.closest(ROWS)).replace(name, '').trim();
+    report({ type: 'gesture', action, role: roleOf(element), name, within });
     later(() => {
       current = undefined;
       report({ type: 'settled' });

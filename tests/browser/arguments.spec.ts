@@ -1,0 +1,101 @@
+import { expect, test } from '../support/inspector';
+
+const inputSchema = {
+  type: 'object',
+  required: ['name'],
+  properties: {
+    name: { type: 'string' },
+    count: { type: 'integer', default: 5 },
+    note: { anyOf: [{ type: 'string' }, { type: 'null' }] },
+    size: { enum: ['s', 'm'] },
+    urgent: { type: 'boolean' },
+    tags: { type: 'array', items: { type: 'string' } },
+    tree: { $ref: '#/$defs/Node' },
+    anything: {},
+  },
+  $defs: { Node: { type: 'object', properties: { label: { type: 'string' }, child: { $ref: '#/$defs/Node' } } } },
+};
+
+test.beforeEach(async ({ inspector, scene }) => {
+  await inspector.open(...(await scene.scripted({ tools: [{ name: 'make', inputSchema }] })));
+});
+
+const field = (inspector, name) => inspector.region('Arguments').getByLabel(name, { exact: true });
+const tab = (inspector, name) => inspector.region('Arguments').getByRole('tab', { name }).click();
+
+async function expectSent(inspector, args) {
+  await inspector.page.keyboard.press('ControlOrMeta+Enter');
+  await expect(inspector.fallback.locator('pre')).toHaveText(`make got ${JSON.stringify(args)}`);
+}
+
+/** Monaco closes brackets as they are typed, so text goes in by the clipboard. */
+async function pasteJson(inspector, json) {
+  await inspector.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+  await inspector.region('Arguments').locator('.view-lines').click();
+  await inspector.page.evaluate((value) => navigator.clipboard.writeText(value), json);
+  await inspector.page.keyboard.press('ControlOrMeta+A');
+  await inspector.page.keyboard.press('ControlOrMeta+V');
+  await expect(inspector.region('Arguments').locator('.view-lines')).toHaveText(json);
+}
+
+test('untouched fields are left out, and unset, null and empty stay distinct', async ({ inspector }) => {
+  await expect(inspector.region('Arguments').getByRole('status')).toHaveText('name is required.');
+  await field(inspector, 'name').fill('Ada');
+  await expectSent(inspector, { name: 'Ada' });
+  await field(inspector, 'note').fill('x');
+  await field(inspector, 'note').fill('');
+  await expectSent(inspector, { name: 'Ada', note: '' });
+  await inspector.button('Set note to null').click();
+  await expectSent(inspector, { name: 'Ada', note: null });
+  await inspector.button('Unset note').click();
+  await expectSent(inspector, { name: 'Ada' });
+});
+
+test('the form sends real types, nested and recursive ones too', async ({ inspector }) => {
+  await field(inspector, 'count').pressSequentially('-1.50');
+  await field(inspector, 'size').selectOption('m');
+  await field(inspector, 'urgent').selectOption('false');
+  await inspector.button('Add an item to tags').click();
+  await field(inspector, '[0]').fill('red');
+  await inspector.button('Add tree').click();
+  await inspector.button('Add tree.child').click();
+  await field(inspector, 'label').last().fill('leaf');
+  await expectSent(inspector, { count: -1.5, size: 'm', urgent: false, tags: ['red'], tree: { child: { label: 'leaf' } } });
+});
+
+test('the form and the JSON stay in step, and raw JSON goes out unconverted', async ({ inspector }) => {
+  await field(inspector, 'name').fill('From the form');
+  await tab(inspector, 'JSON');
+  await expect(inspector.region('Arguments').locator('.view-lines')).toContainText('"name": "From the form"');
+  await pasteJson(inspector, '{"name":"Pasted","count":"7"}');
+  await expect(inspector.region('Arguments').getByRole('status')).toContainText('count: type "string" is invalid');
+  await expectSent(inspector, { name: 'Pasted', count: '7' });
+  await tab(inspector, 'Form');
+  await expect(field(inspector, 'name')).toHaveValue('Pasted');
+});
+
+test('invalid JSON blocks the run instead of sending the value before it', async ({ inspector }) => {
+  await field(inspector, 'anything').fill('{"a": 1}');
+  await field(inspector, 'anything').fill('{"a": ');
+  await expect(inspector.button('Run')).toBeDisabled();
+  await field(inspector, 'anything').fill('[1]');
+  await expect(inspector.button('Run')).toBeEnabled();
+
+  await tab(inspector, 'JSON');
+  await pasteJson(inspector, '{"name": oops}');
+  await expect(inspector.region('Arguments').getByText('Invalid JSON')).toBeVisible();
+  await inspector.page.keyboard.press('ControlOrMeta+Enter');
+  await pasteJson(inspector, '{"name":"Mended"}');
+  await expectSent(inspector, { name: 'Mended' });
+  await expect(inspector.region('Runs').getByRole('option')).toHaveCount(1);
+});
+
+test('reopening a run brings its arguments back', async ({ inspector }) => {
+  for (const name of ['One', 'Two']) {
+    await field(inspector, 'name').fill(name);
+    await expectSent(inspector, { name });
+  }
+  await inspector.region('Runs').getByRole('option').last().click();
+  await expect(field(inspector, 'name')).toHaveValue('One');
+  await expect(inspector.fallback).toContainText('One');
+});

@@ -1,0 +1,104 @@
+import { expect, test } from '../support/inspector';
+import { testServer } from '../support/scene';
+import { page, withTemplate } from '../support/widgets';
+
+test('the log holds the widget’s console and errors, with the template’s own line numbers', async ({ inspector }) => {
+  const html = [
+    '<!doctype html>',
+    '<p>Broken</p><img src="/logo.png">',
+    '<script>console.warn("%cCareful: %d", "color: red", 3, { deep: new Set([1]) }); Promise.reject(new Error("Forgotten"));',
+    'missing();</script>',
+  ].join('\n');
+  await inspector.show(withTemplate(html));
+  await expect(inspector.widgetPane.getByRole('alert')).toContainText('missing is not defined (line 4)');
+  await inspector.log.getByRole('button', { name: 'Console' }).click();
+  for (const row of ['console.warnCareful: 3 {"deep":[1]}', 'unhandled rejectionError: Forgotten', 'failed load<img> /logo.png']) {
+    await expect(inspector.rows.filter({ hasText: row })).toBeVisible();
+  }
+  await expect(inspector.rows).toHaveCount(4);
+  expect(await inspector.widget.locator('p').evaluate(() => [document.compatMode, document.scripts.length])).toEqual(['CSS1Compat', 1]);
+});
+
+test('stderr and stray stdout are shown and survived', async ({ inspector }) => {
+  await inspector.show({ tools: [{ name: 'show', behaviour: 'noise' }] });
+  await expect(inspector.fallback).toContainText('survived');
+  await expect(inspector.rows.filter({ hasText: 'not JSON-RPC' })).toContainText('Listening on stdout, oops');
+  await inspector.log.getByRole('button', { name: 'stderr' }).click();
+  await expect(inspector.rows).toHaveText([/A line on stderr/]);
+});
+
+test('a message opens in Monaco as it was on the wire, is paired, and can be copied', async ({ inspector, context }) => {
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  await inspector.open('--tool', 'big_number', '--', process.execPath, testServer('hand-written'));
+  const response = inspector.rows.filter({ hasText: /server → host.*tools\/call/ });
+  await expect(response).toContainText(/\d+ ms/);
+  await response.click();
+  const editor = inspector.log.locator('.monaco-editor .view-lines');
+  await expect(editor).toContainText('12345678901234567890');
+  await inspector.button('Copy message').click();
+  await expect
+    .poll(() => inspector.page.evaluate(() => navigator.clipboard.readText()))
+    .toMatch(/^\{"jsonrpc":"2.0", {2}"id":\d+,"result":\{"content":\[\],"structuredContent":\{"n":12345678901234567890\}\}\}$/);
+
+  await inspector.log.getByRole('tab', { name: 'Request' }).click();
+  await expect(editor).toContainText('big_number');
+  await expect(inspector.log.getByRole('option', { selected: true })).toContainText('host → server');
+});
+
+test('the list is virtualised, follows until scrolled, and filters on payloads', async ({ inspector }) => {
+  await inspector.show({ tools: [{ name: 'show', behaviour: 'flood' }] }, '--args', '{"count":3000}');
+  const answer = inspector.rows.filter({ hasText: 'flooded' });
+  await expect(answer).toBeInViewport();
+  expect(await inspector.rows.count()).toBeLessThan(60);
+
+  const list = inspector.log.getByRole('listbox');
+  await list.hover();
+  await inspector.page.mouse.wheel(0, -1_000_000);
+  await expect(inspector.rows.first()).toContainText('connect');
+  await inspector.button('Run').click();
+  await expect(inspector.log).toContainText(/6,0\d\d rows/);
+  expect(await list.evaluate((element) => element.scrollTop)).toBe(0);
+  await inspector.button('Follow the newest').click();
+  await expect(answer).toBeInViewport();
+
+  await inspector.find('"DATA":"line 1234"');
+  await expect(inspector.rows).toHaveText([/line 1234/, /line 1234/]);
+  await inspector.find('nothing like this');
+  await expect(inspector.log).toContainText('The filter hides');
+});
+
+test('polling stays out of a click’s chain, which folds', async ({ inspector }) => {
+  const script = `connect(); let polls = 0;
+    setInterval(() => request('tools/call', { name: 'report' }).then(() => ++polls === 9 && show('polling')), 300);
+    button('Go', () => request('tools/call', { name: 'echo' }).then(() => request('ui/message', { role: 'user', content: [] })));`;
+  await inspector.show(withTemplate(page(script)), '--consent', 'allow');
+  await expect(inspector.output).toHaveText('polling');
+  await inspector.press('Go');
+  await expect(inspector.output).toContainText('{}');
+  await inspector.log.getByRole('listbox').hover();
+  await inspector.log.getByRole('button', { name: 'User' }).click();
+  await inspector.rows.last().click();
+  await inspector.button('Follow the newest').click();
+  await inspector.log.getByRole('listbox').press('ArrowLeft');
+  await inspector.log.getByRole('button', { name: 'All' }).click();
+  await inspector.log.getByRole('listbox').press('ArrowLeft');
+  await expect(inspector.rows.filter({ hasText: 'button "Go"' })).toContainText('8 more');
+});
+
+test('the log and the runs outlive a reload and a disconnect, and runs outlive Clear', async ({ inspector }) => {
+  await inspector.show(withTemplate('<p>Kept</p>'));
+  await expect(inspector.widget.getByText('Kept')).toBeVisible();
+  await inspector.button('Disconnect').click();
+  await inspector.page.reload();
+  await expect(await inspector.find('The fallback')).toHaveCount(1);
+  await inspector.button('Clear').click();
+  await expect(inspector.log).toContainText('Nothing has happened yet.');
+  await inspector.page.reload();
+  await expect(inspector.widget.getByText('Kept')).toBeVisible();
+  await expect(inspector.region('Runs').getByRole('option')).toHaveCount(1);
+});
+
+test('a flood from a widget is cut off and counted', async ({ inspector }) => {
+  await inspector.show(withTemplate(page(`for (let n = 0; n < 20000; n++) notify('notifications/message', { level: 'info', data: n })`)));
+  await expect((await inspector.find('the limit is 1000 a second')).first()).toContainText(/Dropped [\d,]+ messages/);
+});

@@ -1,0 +1,80 @@
+// A server whose tools and resources come from a JSON file: `scripted.mjs MODE FILE`.
+// A tool gives its `result`, or acts out its `behaviour`; with neither it echoes its arguments.
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
+import { serve } from './serve.mjs';
+
+const [mode, file] = process.argv.slice(2);
+const read = () => ({ tools: [], resources: [], ...JSON.parse(readFileSync(file, 'utf8')) });
+const { name = 'scripted', pageSize = Infinity, stuckCursor, startDelayMs } = read();
+const addedTools = [];
+const calls = [];
+let cancellations = 0;
+
+const text = (value, more) => ({ content: [{ type: 'text', text: value }], ...more });
+const data = (value) => text(JSON.stringify(value), { structuredContent: value });
+const rpcError = (code, message) => Object.assign(new Error(message), { code });
+const without = (entry, ...keys) => Object.fromEntries(Object.entries(entry).filter(([key]) => !keys.includes(key)));
+
+const behaviours = {
+  report: (_, { capabilities, headers }) =>
+    data({ capabilities, headers, calls, cancellations, pid: process.pid, cwd: process.cwd(), variable: process.env.TEST_VARIABLE }),
+  throw: () => Promise.reject(rpcError(-32603, 'The database is on fire')),
+  crash: () => process.stderr.write('Fatal: out of cheese\n', () => process.exit(3)) && new Promise(() => {}),
+  addTool: async (_, { toolsChanged }) => {
+    addedTools.push({ name: 'newcomer' });
+    await toolsChanged();
+    return text('added');
+  },
+  progress: async ({ arguments: { steps, everyMs = 0, hang }, _meta }, { notify, signal }) => {
+    for (let progress = 1; progress <= steps; progress++) {
+      await delay(everyMs);
+      await notify('notifications/progress', { progressToken: _meta.progressToken, progress, total: 10, message: 'Baking' });
+    }
+    if (hang) await once(signal, 'abort').then(() => cancellations++);
+    return text('done');
+  },
+  flood: async ({ arguments: { count } }, { notify }) => {
+    for (let line = 1; line <= count; line++) await notify('notifications/message', { level: 'info', data: `line ${line}` });
+    return text('flooded');
+  },
+  noise: () => {
+    console.log('Listening on stdout, oops');
+    console.error('A line on stderr');
+    return text('survived');
+  },
+};
+
+function page(key, entries, cursor) {
+  const start = stuckCursor ? 0 : Number(cursor ?? 0);
+  const end = start + pageSize;
+  return { [key]: entries.slice(start, end), ...(end < entries.length && { nextCursor: String(end) }) };
+}
+
+const handlers = {
+  'tools/list': ({ cursor }) => {
+    const listed = (tool) => ({ inputSchema: { type: 'object' }, ...without(tool, 'result', 'behaviour', 'delayMs') });
+    return page('tools', [...read().tools, ...addedTools].map(listed), cursor);
+  },
+  'resources/list': ({ cursor }) => {
+    const listed = ({ uri, mimeType, listingMeta }) => ({ uri, name: uri, mimeType, _meta: listingMeta });
+    return page('resources', read().resources.map(listed), cursor);
+  },
+  'resources/read': ({ uri }) => {
+    const resource = read().resources.find((candidate) => candidate.uri === uri);
+    if (!resource) throw rpcError(-32602, `Resource ${uri} not found`);
+    return { contents: [without(resource, 'listingMeta')] };
+  },
+  'tools/call': async (params, context) => {
+    const tool = read().tools.find((candidate) => candidate.name === params.name);
+    if (!tool) throw rpcError(-32602, `Tool ${params.name} not found`);
+    if (tool.behaviour !== 'report') calls.push(params.name);
+    await delay(tool.delayMs ?? 0);
+    if (tool.behaviour) return behaviours[tool.behaviour](params, context);
+    return tool.result ?? text(`${params.name} got ${JSON.stringify(params.arguments)}`);
+  },
+};
+
+await delay(startDelayMs ?? 0);
+await serve({ name, handlers }, mode);

@@ -1,0 +1,78 @@
+// Serves a set of request handlers in each way that a real server might be reached.
+import { randomUUID } from 'node:crypto';
+import { createServer } from 'node:http';
+
+async function server2025({ name, handlers }) {
+  const { Server } = await import('@modelcontextprotocol/sdk/server/index.js');
+  const capabilities = { tools: { listChanged: true }, resources: { listChanged: true }, logging: {} };
+  const server = new Server({ name, version: '1.0.0' }, { capabilities });
+  // The fallback handler leaves results unvalidated, so that a test can send faulty ones.
+  server.fallbackRequestHandler = async ({ method, params = {} }, extra) => {
+    if (!handlers[method]) throw Object.assign(new Error('Method not found'), { code: -32601 });
+    return handlers[method](params, {
+      signal: extra.signal,
+      headers: extra.requestInfo?.headers,
+      capabilities: server.getClientCapabilities(),
+      notify: (method, params) => extra.sendNotification({ method, params }),
+      toolsChanged: () => extra.sendNotification({ method: 'notifications/tools/list_changed' }),
+    });
+  };
+  return server;
+}
+
+async function server2026({ name, handlers }, announceToolsChanged) {
+  const { Server } = await import('@modelcontextprotocol/server');
+  const server = new Server({ name, version: '1.0.0' }, { capabilities: { tools: { listChanged: true }, resources: {} } });
+  for (const [method, handle] of Object.entries(handlers)) {
+    server.setRequestHandler(method, ({ params = {} }, { mcpReq, http }) =>
+      handle(params, {
+        signal: mcpReq.signal,
+        headers: Object.fromEntries(http?.req?.headers ?? []),
+        capabilities: mcpReq.envelope['io.modelcontextprotocol/clientCapabilities'],
+        notify: (method, params) => mcpReq.notify({ method, params }),
+        toolsChanged: announceToolsChanged ?? (() => server.sendToolListChanged()),
+      }),
+    );
+  }
+  return server;
+}
+
+async function http2025(definition, mode) {
+  const { StreamableHTTPServerTransport } = await import('@modelcontextprotocol/sdk/server/streamableHttp.js');
+  const sessions = new Map();
+  return async (request, response) => {
+    if (request.url === '/forget-sessions') return response.end(String(sessions.clear()));
+    if (request.url !== '/mcp' || (mode === 'http-post-only' && request.method !== 'POST')) {
+      return response.writeHead(404).end(`Cannot ${request.method} ${request.url}`);
+    }
+    const sessionId = request.headers['mcp-session-id'];
+    if (sessionId) return sessions.get(sessionId)?.handleRequest(request, response) ?? response.writeHead(404).end('No such session');
+    const transport = new StreamableHTTPServerTransport({
+      sessionIdGenerator: mode === 'http-sessions' ? randomUUID : undefined,
+      onsessioninitialized: (id) => sessions.set(id, transport),
+      enableJsonResponse: mode === 'http-post-only',
+    });
+    await (await server2025(definition)).connect(transport);
+    await transport.handleRequest(request, response);
+  };
+}
+
+async function http2026(definition) {
+  const { createMcpHandler } = await import('@modelcontextprotocol/server');
+  const { toNodeHandler } = await import('@modelcontextprotocol/node');
+  const handler = createMcpHandler(() => server2026(definition, () => handler.notify.toolsChanged()), { legacy: 'reject' });
+  return toNodeHandler(handler);
+}
+
+export async function serve(definition, mode) {
+  if (mode === 'stdio') {
+    const { StdioServerTransport } = await import('@modelcontextprotocol/sdk/server/stdio.js');
+    await (await server2025(definition)).connect(new StdioServerTransport());
+  } else if (mode === 'stdio-2026') {
+    const { serveStdio } = await import('@modelcontextprotocol/server/stdio');
+    serveStdio(() => server2026(definition), { legacy: 'reject' });
+  } else {
+    const http = createServer(mode === 'http-2026' ? await http2026(definition) : await http2025(definition, mode));
+    http.listen(0, '127.0.0.1', () => console.log(`http://127.0.0.1:${http.address().port}/mcp`));
+  }
+}

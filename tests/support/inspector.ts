@@ -1,0 +1,99 @@
+import { test as base, expect } from '@playwright/test';
+import { cli, Scene } from './scene';
+
+/** The built product in browser mode, as a user sees it. */
+class Inspector {
+  constructor(page, scene) {
+    Object.assign(this, { page, scene });
+    this.widgetPane = this.region('Widget');
+    this.fallback = this.region('Text fallback');
+    this.log = this.region('Log');
+    this.frame = this.widgetPane.locator('iframe');
+    this.proxy = this.frame.contentFrame();
+    this.widget = this.proxy.locator('iframe').contentFrame();
+    this.output = this.widget.locator('output');
+    this.rows = this.log.getByRole('option');
+    this.consent = page.getByRole('alertdialog');
+  }
+
+  region(name) {
+    return this.page.getByRole('region', { name, exact: true });
+  }
+
+  button(name) {
+    return this.page.getByRole('button', { name, exact: true });
+  }
+
+  async open(...args) {
+    this.dataDir ??= this.scene.folder();
+    this.process = this.scene.start([cli, '--no-open', '--data-dir', this.dataDir, ...args]);
+    this.address = await this.process.firstLine;
+    await this.page.goto(this.address);
+  }
+
+  /** Opens a scripted server and runs its tool `show`. */
+  async show(script, ...args) {
+    await this.open('--tool', 'show', ...args, ...(await this.scene.scripted(script)));
+  }
+
+  press(name) {
+    return this.widget.getByRole('button', { name, exact: true }).click();
+  }
+
+  selectTool(name) {
+    return this.region('Tools').getByRole('option').filter({ hasText: name }).first().click();
+  }
+
+  async run(name) {
+    await this.selectTool(name);
+    await this.button('Run').click();
+  }
+
+  /** Runs the scripted server's `report` tool, and returns what the server has seen. */
+  async serverReport() {
+    await this.run('report');
+    await expect(this.fallback).toContainText('"cancellations"');
+    return JSON.parse(await this.fallback.locator('pre').first().innerText());
+  }
+
+  /** Filters the log, which brings rows that are out of view into the virtualised list. */
+  async find(text) {
+    await this.log.getByRole('searchbox').fill(text);
+    return this.rows.filter({ hasText: text });
+  }
+
+  /** The rows from the last click on, as "direction method" strings. */
+  async lastChain() {
+    const rows = await this.rows.evaluateAll((elements) =>
+      elements.map((row) => ({
+        text: `${row.querySelector('.log-direction').textContent} ${row.querySelector('.log-method').textContent}`,
+        isLinked: row.querySelector('.is-link, .is-last-link') !== null,
+      })),
+    );
+    const start = rows.findLastIndex(({ text }) => text === 'user click');
+    const end = rows.findIndex(({ isLinked }, index) => index > start && !isLinked);
+    return start === -1 ? [] : rows.slice(start, end === -1 ? undefined : end).map(({ text }) => text);
+  }
+
+  async frameHeight() {
+    return (await this.frame.boundingBox()).height;
+  }
+}
+
+export const test = base.extend({
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's dependencies from this pattern
+  scene: async ({}, use) => {
+    const scene = new Scene();
+    await use(scene);
+    await scene.end();
+  },
+  inspector: async ({ page, scene }, use) => {
+    const pageErrors = [];
+    page.on('pageerror', (error) => error.stack?.includes('/assets/') && pageErrors.push(error.stack));
+    await use(new Inspector(page, scene));
+    expect(pageErrors).toEqual([]);
+    await page.close();
+  },
+});
+
+export { expect };

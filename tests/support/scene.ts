@@ -1,0 +1,101 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
+
+export const root = fileURLToPath(new URL('../..', import.meta.url));
+export const distDir = join(root, 'dist');
+export const cli = join(distDir, 'node', 'cli.js');
+export const testServer = (name) => join(root, 'tests', 'servers', `${name}.mjs`);
+export const example = (name) => join(distDir, 'examples', name, 'server.js');
+
+export const MODES = ['stdio', 'http-sessions', 'http-stateless', 'http-post-only', 'stdio-2026', 'http-2026'];
+
+export function isRunning(pid) {
+  try {
+    process.kill(pid, 0);
+    // An orphan stays a zombie in a container whose first process does not reap.
+    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  } catch {
+    return false;
+  }
+}
+
+/** The folders, processes and listeners of one test, ended together. */
+export class Scene {
+  cleanUps = [];
+
+  folder() {
+    // The space is there so that every test also tries a path with one.
+    const path = realpathSync(mkdtempSync(join(tmpdir(), 'widgetscope test-')));
+    this.cleanUps.push(() => rmSync(path, { recursive: true, force: true }));
+    return path;
+  }
+
+  /** Starts a Node script. `firstLine` is what it prints first, and rejects if it exits silently. */
+  start(args, options = {}) {
+    const child = spawn(process.execPath, args, { cwd: root, ...options });
+    const output = { stdout: '', stderr: '' };
+    child.stdout.on('data', (chunk) => (output.stdout += chunk));
+    child.stderr.on('data', (chunk) => (output.stderr += chunk));
+    const exited = once(child, 'close').then(([code]) => code);
+    const firstLine = Promise.race([
+      once(createInterface({ input: child.stdout }), 'line').then(([line]) => line),
+      exited.then((code) => Promise.reject(new Error(`Exited with ${code}: ${output.stderr}`))),
+    ]);
+    firstLine.catch(() => undefined);
+    this.cleanUps.push(async () => {
+      child.kill();
+      await exited;
+    });
+    return { child, output, exited, firstLine };
+  }
+
+  /** Command-line words that name a script as the target: its URL once it listens, or its command. */
+  async target(mode, args) {
+    return mode.startsWith('http') ? [await this.start(args).firstLine] : ['--', process.execPath, ...args];
+  }
+
+  /** A target for `scripted.mjs`. The file at `this.script` can be rewritten while it runs. */
+  scripted(script, mode = 'stdio') {
+    this.script = join(this.folder(), 'script.json');
+    writeFileSync(this.script, JSON.stringify(script));
+    return this.target(mode, [testServer('scripted'), mode, this.script]);
+  }
+
+  /** An HTTP listener of the test's own, which notes the path of every request and upgrade. */
+  async listen(handle = (_request, response) => response.end(), host = '127.0.0.1') {
+    const hits = [];
+    const server = createServer((request, response) => {
+      hits.push(request.url);
+      handle(request, response);
+    });
+    server.on('upgrade', (request, socket) => {
+      hits.push(request.url);
+      socket.destroy();
+    });
+    await once(server.listen(0, host), 'listening');
+    const close = () => {
+      server.close();
+      server.closeAllConnections();
+    };
+    this.cleanUps.push(close);
+    const { port } = server.address();
+    return { port, origin: `http://127.0.0.1:${port}`, hits, close };
+  }
+
+  /** A loopback port that this test held a moment ago, and on which nothing now listens. */
+  async freePort() {
+    const { port, close } = await this.listen();
+    close();
+    return port;
+  }
+
+  async end() {
+    for (const cleanUp of this.cleanUps.reverse()) await cleanUp();
+  }
+}

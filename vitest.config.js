@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['**/*.test.ts'],
+    // Loading the real `electron` module under Node would start a download.
+    env: { ELECTRON_OVERRIDE_DIST_PATH: 'no-runtime' },
+    testTimeout: 30_000,
+    expect: { poll: { timeout: 10_000, interval: 20 } },
+    reporters: ['default', ['json', { outputFile: 'test-results/vitest.json' }]],
+  },
+});
