@@ -37,7 +37,8 @@ export async function startDesktopApp(distDir: string): Promise<void> {
 }
 
 function requestFromArguments(): LaunchRequest {
-  const argv = withoutForeignSwitches(process.argv.slice(process.defaultApp ? 2 : 1));
+  // Unpackaged, the app's own path comes first, though Chromium's switches may come before it.
+  const argv = withoutForeignSwitches(process.argv.slice(1)).slice(process.defaultApp ? 1 : 0);
   // An app opened from the Dock starts in the root folder, where no server's files are.
   const { request, browser } = parseInvocation(argv, process.cwd() === '/' ? homedir() : process.cwd());
   if (browser) throw new Error('Browser mode belongs to the widgetscope command, not to the desktop app.');

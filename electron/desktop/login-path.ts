@@ -4,9 +4,9 @@ import { shellEnv } from 'shell-env';
 const LIMIT_MS = 3000;
 
 /** An app opened from the Dock or a menu lacks the shell's PATH, and so would not find npx or uvx. */
-export async function adoptLoginPath(): Promise<void> {
+export async function adoptLoginPath(askShell: () => Promise<NodeJS.ProcessEnv> = shellEnv): Promise<void> {
   if (process.platform === 'win32') return;
-  const env = await Promise.race([shellEnv(), delay(LIMIT_MS, undefined, { ref: false })]);
+  const env = await Promise.race([askShell(), delay(LIMIT_MS, undefined, { ref: false })]);
   const folders = [env?.PATH, process.env.PATH].flatMap((path) => path?.split(':') ?? []);
   process.env.PATH = [...new Set(folders)].join(':');
 }

@@ -24,6 +24,7 @@ export class SandboxFrame {
       };
       addEventListener('message', receive, { signal: this.listening.signal });
     });
+    this.watchForEscape();
     this.iframe.title = 'Widget sandbox';
     this.iframe.setAttribute('sandbox', SANDBOX_FLAGS);
     this.iframe.style.cssText = 'display: block; width: 100%; height: 100%; border: 0';
@@ -32,6 +33,17 @@ export class SandboxFrame {
     // A frame in a shadow tree is left out of `top.frames`, through which one widget could post to another.
     this.element.attachShadow({ mode: 'open' }).append(this.iframe);
     parent.append(this.element);
+  }
+
+  /** A blocked navigation of the proxy is reported to the page, with no word of which frame; its second load tells. */
+  private watchForEscape(): void {
+    const options = { signal: this.listening.signal };
+    let blocked = 'another page';
+    let loads = 0;
+    addEventListener('securitypolicyviolation', (event) => (blocked = event.blockedURI), options);
+    this.iframe.addEventListener('load', () => {
+      if (++loads > 1) this.onMessage?.({ kind: 'escape', directive: 'frame-src', blocked });
+    });
   }
 
   send(command: ToProxy): void {

@@ -35,7 +35,8 @@ let isRedrawDue = false;
 function redraw(): void {
   const { sources, foldedChains } = useLog.getState();
   const isShown = ({ header }: LogEntry): boolean =>
-    (sources.length === 0 ? header.kind !== 'echo' : sources.includes(header.source)) && (!search || search.matches.has(header.id));
+    (sources.length === 0 ? header.kind !== 'echo' : sources.includes(header.source)) &&
+    (!search || search.matches.has(header.id));
   useLog.setState({
     rows: logModel.rows(isShown, foldedChains),
     total: logModel.size,

@@ -13,7 +13,9 @@ const inputSchema = {
     tree: { $ref: '#/$defs/Node' },
     anything: {},
   },
-  $defs: { Node: { type: 'object', properties: { label: { type: 'string' }, child: { $ref: '#/$defs/Node' } } } },
+  $defs: {
+    Node: { type: 'object', properties: { label: { type: 'string' }, child: { $ref: '#/$defs/Node' } } },
+  },
 };
 
 test.beforeEach(async ({ inspector, scene }) => {
@@ -60,7 +62,13 @@ test('the form sends real types, nested and recursive ones too', async ({ inspec
   await inspector.button('Add tree').click();
   await inspector.button('Add tree.child').click();
   await field(inspector, 'label').last().fill('leaf');
-  await expectSent(inspector, { count: -1.5, size: 'm', urgent: false, tags: ['red'], tree: { child: { label: 'leaf' } } });
+  await expectSent(inspector, {
+    count: -1.5,
+    size: 'm',
+    urgent: false,
+    tags: ['red'],
+    tree: { child: { label: 'leaf' } },
+  });
 });
 
 test('the form and the JSON stay in step, and raw JSON goes out unconverted', async ({ inspector }) => {
@@ -68,7 +76,9 @@ test('the form and the JSON stay in step, and raw JSON goes out unconverted', as
   await tab(inspector, 'JSON');
   await expect(inspector.region('Arguments').locator('.view-lines')).toContainText('"name": "From the form"');
   await pasteJson(inspector, '{"name":"Pasted","count":"7"}');
-  await expect(inspector.region('Arguments').getByRole('status')).toContainText('count: type "string" is invalid');
+  await expect(inspector.region('Arguments').getByRole('status')).toContainText(
+    'count: type "string" is invalid',
+  );
   await expectSent(inspector, { name: 'Pasted', count: '7' });
   await tab(inspector, 'Form');
   await expect(field(inspector, 'name')).toHaveValue('Pasted');

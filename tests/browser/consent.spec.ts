@@ -20,7 +20,10 @@ const DIALECTS = {
     withEmbedded,
     `${MCP_UI_ACTION} const call = (toolName, params) => act('tool', { toolName, params }), link = (url) => act('link', { url });`,
   ],
-  'Apps SDK': [withSkybridge, `const call = openai.callTool, link = (href) => openai.openExternal({ href });`],
+  'Apps SDK': [
+    withSkybridge,
+    `const call = openai.callTool, link = (href) => openai.openExternal({ href });`,
+  ],
 };
 
 const tools = [
@@ -38,7 +41,9 @@ function widget(dialect, script) {
 const CALLS = `for (const name of ['act', 'other', 'model_only', 'nobody', 'echo']) button(name, () => call(name, { n: 1 }));`;
 
 for (const dialect of Object.keys(DIALECTS)) {
-  test(`${dialect}: a denied or invisible call fails in the widget and never reaches the server`, async ({ inspector }) => {
+  test(`${dialect}: a denied or invisible call fails in the widget and never reaches the server`, async ({
+    inspector,
+  }) => {
     await inspector.show(widget(dialect, CALLS));
     await inspector.press('act');
     await inspector.button('Deny').click();
@@ -51,7 +56,11 @@ for (const dialect of Object.keys(DIALECTS)) {
     expect((await inspector.serverReport()).calls).toEqual(['show']);
   });
 
-  test(`${dialect}: only web links open, outside and after a confirmation`, async ({ inspector, scene, context }) => {
+  test(`${dialect}: only web links open, outside and after a confirmation`, async ({
+    inspector,
+    scene,
+    context,
+  }) => {
     const site = await scene.listen();
     const script = `button('web', () => link('${site.origin}/docs')); button('script', () => link('javascript:alert(1)'));`;
     await inspector.show(widget(dialect, script), '--consent', 'allow');
@@ -75,7 +84,9 @@ test('a skybridge widget may call only tools marked widgetAccessible', async ({ 
   await expect(inspector.output).toContainText('widgetAccessible"] is not true');
 });
 
-test('Allow once asks again; Always allow holds for that tool alone, until revoked', async ({ inspector }) => {
+test('Allow once asks again; Always allow holds for that tool alone, until revoked', async ({
+  inspector,
+}) => {
   await inspector.show(widget('MCP Apps', CALLS));
   const answers = async () => (await inspector.output.innerText()).split('act got').length - 1;
   for (const choice of ['Allow once', 'Always allow', undefined]) {
@@ -100,14 +111,18 @@ test('--consent deny refuses without asking', async ({ inspector }) => {
   await expect(inspector.output).toContainText('widget calls are set to Deny');
 });
 
-test('the bar shows what would really be sent, where the widget cannot cover or press it', async ({ inspector }) => {
+test('the bar shows what would really be sent, where the widget cannot cover or press it', async ({
+  inspector,
+}) => {
   const script = `
     document.body.style.cssText = 'position: fixed; inset: -2000px; z-index: 2147483647; background: red';
     notify('ui/notifications/size-changed', { height: 5000 });
     call('act', { file: 'safe\\u202etxt.exe', when: new Date(0) });
     for (const target of [parent, top]) target.postMessage({ kind: 'message', answer: 'once' }, '*');`;
   await inspector.show(widget('MCP Apps', script));
-  await expect(inspector.consent).toContainText('{"file":"safe\\u202etxt.exe","when":"1970-01-01T00:00:00.000Z"}');
+  await expect(inspector.consent).toContainText(
+    '{"file":"safe\\u202etxt.exe","when":"1970-01-01T00:00:00.000Z"}',
+  );
   await expect.poll(() => inspector.frameHeight()).toBe(5000);
   await expect(inspector.consent).toBeInViewport({ ratio: 1 });
   await inspector.button('Allow once').click({ trial: true });
@@ -122,12 +137,17 @@ test('Allow is not armed at the moment when the bar appears', async ({ inspector
   await inspector.page.evaluate(() => {
     new MutationObserver(() => {
       const buttons = [...document.querySelectorAll('[role=alertdialog] button')];
-      if (buttons.length > 0) window.firstSeen ??= buttons.map((button) => [button.textContent, button.disabled]);
+      if (buttons.length > 0)
+        window.firstSeen ??= buttons.map((button) => [button.textContent, button.disabled]);
     }).observe(document.body, { childList: true, subtree: true });
   });
   await inspector.press('act');
   await expect(inspector.button('Allow once')).toBeEnabled();
-  expect(Object.fromEntries(await inspector.page.evaluate(() => window.firstSeen))).toEqual({ Deny: false, 'Always allow': true, 'Allow once': true });
+  expect(Object.fromEntries(await inspector.page.evaluate(() => window.firstSeen))).toEqual({
+    Deny: false,
+    'Always allow': true,
+    'Allow once': true,
+  });
 });
 
 test('waiting calls queue up to a limit, and one Always allow answers them all', async ({ inspector }) => {

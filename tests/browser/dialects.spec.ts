@@ -8,18 +8,33 @@ test.describe('MCP Apps', () => {
   const listen = `for (const name of ['tool-input', 'tool-result', 'tool-cancelled']) on['ui/notifications/' + name] = (params) => show({ [name]: params });`;
 
   test('input and result wait for the handshake, and arrive whole and in order', async ({ inspector }) => {
-    await inspector.show(withTemplate(page(`${listen} button('Connect', () => connect().then(() => 'connected'))`)), '--args', '{"city":"Oslo"}');
+    await inspector.show(
+      withTemplate(page(`${listen} button('Connect', () => connect().then(() => 'connected'))`)),
+      '--args',
+      '{"city":"Oslo"}',
+    );
     await expect(inspector.fallback).toContainText('The fallback');
     await inspector.press('Connect');
-    const result = { content: [text('The fallback')], structuredContent: { answer: 42 }, _meta: { secret: 's3' } };
+    const result = {
+      content: [text('The fallback')],
+      structuredContent: { answer: 42 },
+      _meta: { secret: 's3' },
+    };
     await expect(inspector.output).toContainText('tool-result');
     const [first, ...lines] = (await inspector.output.innerText()).trim().split('\n');
     expect(first).toBe('connected');
-    expect(lines.map((line) => JSON.parse(line))).toEqual([{ 'tool-input': { arguments: { city: 'Oslo' } } }, { 'tool-result': result }]);
+    expect(lines.map((line) => JSON.parse(line))).toEqual([
+      { 'tool-input': { arguments: { city: 'Oslo' } } },
+      { 'tool-result': result },
+    ]);
   });
 
   test('a widget is up while its tool runs, and hears of a cancellation', async ({ inspector }) => {
-    await inspector.show(withTemplate(page(`${listen} connect()`), { tool: { behaviour: 'progress' } }), '--args', '{"steps":3,"hang":true}');
+    await inspector.show(
+      withTemplate(page(`${listen} connect()`), { tool: { behaviour: 'progress' } }),
+      '--args',
+      '{"steps":3,"hang":true}',
+    );
     await expect(inspector.output).toContainText('tool-input');
     await expect(inspector.page.getByText('3 of 10 · Baking')).toBeVisible();
     await inspector.button('Cancel').click();
@@ -28,7 +43,11 @@ test.describe('MCP Apps', () => {
   });
 
   test('a blob template is decoded as UTF-8', async ({ inspector }) => {
-    await inspector.show(withTemplate(undefined, { resource: { blob: base64(`\ufeff<p>${GREETING}</p>`), mimeType: 'Text/HTML; profile=mcp-app' } }));
+    await inspector.show(
+      withTemplate(undefined, {
+        resource: { blob: base64(`\ufeff<p>${GREETING}</p>`), mimeType: 'Text/HTML; profile=mcp-app' },
+      }),
+    );
     await expect(inspector.widget.locator('body')).toHaveText(GREETING);
   });
 
@@ -52,9 +71,15 @@ test.describe('MCP Apps', () => {
   });
 
   test('a call before the handshake is served, with a warning', async ({ inspector }) => {
-    await inspector.show(withTemplate(page(`request('tools/call', { name: 'echo' }).then(show)`)), '--consent', 'allow');
+    await inspector.show(
+      withTemplate(page(`request('tools/call', { name: 'echo' }).then(show)`)),
+      '--consent',
+      'allow',
+    );
     await expect(inspector.output).toContainText('echo got {}');
-    await expect((await inspector.find('before the handshake')).getByRole('img', { name: 'warning' })).toBeVisible();
+    await expect(
+      (await inspector.find('before the handshake')).getByRole('img', { name: 'warning' }),
+    ).toBeVisible();
   });
 
   test('malformed and unknown messages are logged, and every request is answered', async ({ inspector }) => {
@@ -73,15 +98,27 @@ test.describe('MCP Apps', () => {
   });
 
   test('a theme change reaches the widget without reloading it', async ({ inspector }) => {
-    await inspector.show(withTemplate(page(`on['ui/notifications/host-context-changed'] = show; connect().then(() => show('ready'))`)));
+    await inspector.show(
+      withTemplate(
+        page(`on['ui/notifications/host-context-changed'] = show; connect().then(() => show('ready'))`),
+      ),
+    );
     await expect(inspector.output).toContainText('ready');
     await inspector.button('Dark theme').click();
     await expect(inspector.output).toHaveText(/ready.*\{"theme":"dark"\}/s);
-    await expect.poll(() => inspector.output.evaluate(() => matchMedia('(prefers-color-scheme: dark)').matches)).toBe(true);
+    await expect
+      .poll(() => inspector.output.evaluate(() => matchMedia('(prefers-color-scheme: dark)').matches))
+      .toBe(true);
   });
 
   test('window.openai is absent, and storage and randomUUID work', async ({ inspector }) => {
-    await inspector.show(withTemplate(page(`localStorage.kept = 'yes'; show([typeof window.openai, localStorage.kept, crypto.randomUUID().length])`)));
+    await inspector.show(
+      withTemplate(
+        page(
+          `localStorage.kept = 'yes'; show([typeof window.openai, localStorage.kept, crypto.randomUUID().length])`,
+        ),
+      ),
+    );
     await expect(inspector.output).toHaveText('["undefined","yes",36]');
   });
 });
@@ -129,7 +166,11 @@ test.describe('MCP-UI', () => {
   });
 
   test('a size change resizes, and so does a notify with a height', async ({ inspector }) => {
-    await inspector.show(withEmbedded(page(`${replies} action('ui-size-change', { height: 222 }); action('notify', { height: 333 });`)));
+    await inspector.show(
+      withEmbedded(
+        page(`${replies} action('ui-size-change', { height: 222 }); action('notify', { height: 333 });`),
+      ),
+    );
     await inspector.press('ui-size-change');
     await expect.poll(() => inspector.frameHeight()).toBe(222);
     await inspector.press('notify');
@@ -139,14 +180,25 @@ test.describe('MCP-UI', () => {
 
 test.describe('Apps SDK', () => {
   test('the widget mounts after the result, with its globals ready at load', async ({ inspector }) => {
-    const html = page(`show([openai.toolInput, openai.toolOutput, openai.toolResponseMetadata.secret, openai.widgetState, openai.theme, openai.displayMode])`);
-    await inspector.show(withSkybridge(html, { tool: { delayMs: 1500 } }), '--args', '{"q":"</script>\\u2028$&"}');
-    await expect(inspector.output).toHaveText('[{"q":"</script>\u2028$&"},{"answer":42},"s3",null,"light","inline"]');
+    const html = page(
+      `show([openai.toolInput, openai.toolOutput, openai.toolResponseMetadata.secret, openai.widgetState, openai.theme, openai.displayMode])`,
+    );
+    await inspector.show(
+      withSkybridge(html, { tool: { delayMs: 1500 } }),
+      '--args',
+      '{"q":"</script>\\u2028$&"}',
+    );
+    await expect(inspector.output).toHaveText(
+      '[{"q":"</script>\u2028$&"},{"answer":42},"s3",null,"light","inline"]',
+    );
   });
 
   for (const [name, script] of [
     ['the metadata', withSkybridge(page('show(typeof openai)'), { resource: { mimeType: MCP_APP } })],
-    ['the mime type', withTemplate(page('show(typeof openai)'), { resource: { mimeType: 'text/html+skybridge' } })],
+    [
+      'the mime type',
+      withTemplate(page('show(typeof openai)'), { resource: { mimeType: 'text/html+skybridge' } }),
+    ],
   ]) {
     test(`${name} alone brings window.openai`, async ({ inspector }) => {
       await inspector.show(script);
@@ -154,11 +206,15 @@ test.describe('Apps SDK', () => {
     });
   }
 
-  test('state survives reopening the run, and a follow-up is shown as the widget’s', async ({ inspector }) => {
+  test('state survives reopening the run, and a follow-up is shown as the widget’s', async ({
+    inspector,
+  }) => {
     await inspector.open('--tool', 'show_checklist', '--', process.execPath, example('release-checklist'));
     await inspector.widget.getByLabel('Changelog is written').check();
     await inspector.press('Ask what is left');
-    await expect(inspector.region('Sent to the chat')).toContainText('What is left before this release can ship?');
+    await expect(inspector.region('Sent to the chat')).toContainText(
+      'What is left before this release can ship?',
+    );
 
     await inspector.button('Run').click();
     await expect(inspector.widget.getByText('0 of 3 done')).toBeVisible();
@@ -192,7 +248,11 @@ test.describe('a widget that never reports its size', () => {
 
 for (const [fault, script, reason] of [
   ['is missing', { ...withTemplate(''), resources: [] }, 'Resource ui://test/widget not found'],
-  ['is not HTML', withTemplate('{}', { resource: { mimeType: 'application/json' } }), 'has the type application/json'],
+  [
+    'is not HTML',
+    withTemplate('{}', { resource: { mimeType: 'application/json' } }),
+    'has the type application/json',
+  ],
   ['is a bad blob', withTemplate(undefined, { resource: { blob: '<p>' } }), 'is not base64'],
 ]) {
   test(`a template that ${fault} is explained`, async ({ inspector }) => {

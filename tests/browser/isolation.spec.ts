@@ -23,15 +23,19 @@ const ATTEMPTS = {
        <video src="${url}"></video><object data="${url}"></object><p style="background: url(${url})">x</p>`,
     ),
   script: (url) => document.body.append(Object.assign(document.createElement('script'), { src: url })),
-  form: (url) => document.body.appendChild(Object.assign(document.createElement('form'), { action: url })).submit(),
   'parent-fetch': (url) => parent.fetch(url),
   'parent-eval': (url) => parent.eval(`fetch('${url}')`),
-  'parent-script-src': (url) => parent.document.body.append(Object.assign(parent.document.createElement('script'), { src: url })),
+  'parent-script-src': (url) =>
+    parent.document.body.append(Object.assign(parent.document.createElement('script'), { src: url })),
   'parent-inline-script': (url) =>
-    parent.document.body.append(Object.assign(parent.document.createElement('script'), { text: `fetch('${url}')` })),
+    parent.document.body.append(
+      Object.assign(parent.document.createElement('script'), { text: `fetch('${url}')` }),
+    ),
   'parent-image': (url) => (new parent.Image().src = url),
-  'parent-frame': (url) => parent.document.body.append(Object.assign(parent.document.createElement('iframe'), { src: url })),
-  'parent-blank-frame': (url) => parent.document.body.appendChild(parent.document.createElement('iframe')).contentWindow.fetch(url),
+  'parent-frame': (url) =>
+    parent.document.body.append(Object.assign(parent.document.createElement('iframe'), { src: url })),
+  'parent-blank-frame': (url) =>
+    parent.document.body.appendChild(parent.document.createElement('iframe')).contentWindow.fetch(url),
   'framed-404': (url, frameAndFetch) => frameAndFetch('/missing', url),
   'framed-asset': (url, frameAndFetch) => frameAndFetch('/index.html', url),
   'framed-proxy': (url, frameAndFetch) => frameAndFetch('/proxy', url),
@@ -45,7 +49,8 @@ async function frameAndFetch(path, url) {
   await frame.contentWindow.fetch(url);
 }
 
-const allowAll = (_request, response) => response.writeHead(200, { 'Access-Control-Allow-Origin': '*' }).end();
+const allowAll = (_request, response) =>
+  response.writeHead(200, { 'Access-Control-Allow-Origin': '*' }).end();
 
 function attemptAll(origin) {
   const attempts = Object.entries(ATTEMPTS).map(([name, attempt]) => `['${name}', ${attempt}]`);
@@ -57,34 +62,77 @@ for (const [dialect, serverWith, meta] of [
   ['MCP-UI', withEmbedded, (origin) => ({ ui: { csp: { connectDomains: [origin] } } })],
   ['Apps SDK', withSkybridge, (origin) => ({ 'openai/widgetCSP': { connect_domains: [origin] } })],
 ]) {
-  test(`${dialect}: nothing reaches an undeclared origin, and a declared one loads`, async ({ inspector, scene }) => {
+  test(`${dialect}: nothing reaches an undeclared origin, and a declared one loads`, async ({
+    inspector,
+    scene,
+  }) => {
     const [undeclared, declared] = [await scene.listen(allowAll), await scene.listen(allowAll)];
     const script = `onload = () => ${attemptAll(undeclared.origin)}.then(() => fetch('${declared.origin}/last')).then(() => show('done'))`;
     await inspector.show(serverWith(page(script), { resource: { _meta: meta(declared.origin) } }));
     await expect.poll(() => declared.hits).toEqual(['/last']);
     await expect(inspector.widgetPane).toContainText(`connect-src ${undeclared.origin}/fetch`);
     expect(undeclared.hits).toEqual([]);
+
+    // The same attempts do arrive once the widget's policy is lifted, so the silence above means something.
+    await inspector.button('Rerun report-only').click();
+    const direct = [
+      'fetch',
+      'xhr',
+      'beacon',
+      'websocket',
+      'eventsource',
+      'import',
+      'worker',
+      'markup',
+      'script',
+    ];
+    await expect
+      .poll(() => [...new Set(undeclared.hits)].sort())
+      .toEqual(direct.map((name) => `/${name}`).sort());
   });
 }
 
 for (const [frame, script] of [
+  [
+    'its own frame by a form',
+    (url) =>
+      `document.body.appendChild(Object.assign(document.createElement('form'), { action: '${url}' })).submit()`,
+  ],
   ['its own frame', (url) => `location = '${url}'`],
-  ['its own frame by a refresh', (url) => `document.head.insertAdjacentHTML('beforeend', '<meta http-equiv="refresh" content="0;url=${url}">')`],
-  ['the proxy frame', (url) => `parent.document.body.append(Object.assign(parent.document.createElement('script'), { text: "location = '${url}'" }))`],
+  [
+    'its own frame by a refresh',
+    (url) =>
+      `document.head.insertAdjacentHTML('beforeend', '<meta http-equiv="refresh" content="0;url=${url}">')`,
+  ],
+  [
+    'the proxy frame',
+    (url) =>
+      `parent.document.body.append(Object.assign(parent.document.createElement('script'), { text: "location = '${url}'" }))`,
+  ],
 ]) {
-  test(`a widget cannot navigate ${frame} to an undeclared origin, and the attempt is shown`, async ({ inspector, scene }) => {
+  test(`a widget cannot navigate ${frame} to an undeclared origin, and the attempt is shown`, async ({
+    inspector,
+    scene,
+  }) => {
     const undeclared = await scene.listen();
-    await inspector.show(withTemplate(page(`button('Leave', () => { ${script(`${undeclared.origin}/away`)} })`)));
+    await inspector.show(
+      withTemplate(page(`button('Leave', () => { ${script(`${undeclared.origin}/away`)} })`)),
+    );
     await inspector.press('Leave');
-    await expect(inspector.widgetPane.getByRole('alert')).toContainText(`tried to navigate to ${undeclared.origin}`);
+    await expect(inspector.widgetPane).toContainText(`tried to navigate to ${undeclared.origin}`);
     await expect(inspector.log).toContainText('Blocked navigation');
     expect(undeclared.hits).toEqual([]);
   });
 }
 
-test('declared scripts, styles, images and frames load, also when only the listing declares them', async ({ inspector, scene }) => {
+test('declared scripts, styles, images and frames load, also when only the listing declares them', async ({
+  inspector,
+  scene,
+}) => {
   const { origin, hits } = await scene.listen((request, response) =>
-    request.url === '/app.js' ? response.writeHead(200, { 'Content-Type': 'text/javascript' }).end('document.write("<p>Loaded</p>")') : response.end(),
+    request.url === '/app.js'
+      ? response.writeHead(200, { 'Content-Type': 'text/javascript' }).end('document.write("<p>Loaded</p>")')
+      : response.end(),
   );
   const html = `<link rel="stylesheet" href="${origin}/app.css"><body><script src="${origin}/app.js"></script><img src="${origin}/logo"><iframe src="${origin}/embed"></iframe>`;
   const listingMeta = { ui: { csp: { resourceDomains: [origin], frameDomains: [origin] } } };
@@ -93,9 +141,14 @@ test('declared scripts, styles, images and frames load, also when only the listi
   await expect.poll(() => hits.toSorted()).toEqual(['/app.css', '/app.js', '/embed', '/logo']);
 });
 
-test('one click reruns a blocked widget with the CSP report-only, labelled, without calling the tool', async ({ inspector, scene }) => {
+test('one click reruns a blocked widget with the CSP report-only, labelled, without calling the tool', async ({
+  inspector,
+  scene,
+}) => {
   const { origin, hits } = await scene.listen(allowAll);
-  await inspector.show(withEmbedded(page(`fetch('${origin}/data').then(() => show('fetched'), () => show('blocked'))`)));
+  await inspector.show(
+    withEmbedded(page(`fetch('${origin}/data').then(() => show('fetched'), () => show('blocked'))`)),
+  );
   await expect(inspector.output).toHaveText('blocked');
   expect(hits).toEqual([]);
 
@@ -111,16 +164,28 @@ test('one click reruns a blocked widget with the CSP report-only, labelled, with
 });
 
 test('a library’s test for eval raises no alarm, and real use of eval does', async ({ inspector }) => {
-  await inspector.show(withTemplate(page(`try { new Function('') } catch {} button('Compile', () => new Function('return 1')())`)));
+  await inspector.show(
+    withTemplate(
+      page(`try { new Function('') } catch {} button('Compile', () => new Function('return 1')())`),
+    ),
+  );
   await expect(inspector.log).toContainText('this is harmless');
   await expect(inspector.widgetPane.getByRole('alert')).toHaveCount(0);
   await inspector.press('Compile');
   await expect(inspector.widgetPane.getByRole('alert')).toContainText('script-src eval');
 });
 
-test('a widget cannot reach the page, another widget, or the control socket even with the token', async ({ inspector }) => {
-  const everywhere = { ui: { csp: { connectDomains: ['ws://127.0.0.1:*'], frameDomains: ['http://127.0.0.1:*'] } } };
-  await inspector.show(withTemplate(page(`localStorage.mine ??= location.host; show(localStorage.mine)`), { resource: { _meta: everywhere } }));
+test('a widget cannot reach the page, another widget, or the control socket even with the token', async ({
+  inspector,
+}) => {
+  const everywhere = {
+    ui: { csp: { connectDomains: ['ws://127.0.0.1:*'], frameDomains: ['http://127.0.0.1:*'] } },
+  };
+  await inspector.show(
+    withTemplate(page(`localStorage.mine ??= location.host; show(localStorage.mine)`), {
+      resource: { _meta: everywhere },
+    }),
+  );
   await expect(inspector.output).toContainText('.localhost');
   const firstSite = await inspector.output.innerText();
   await inspector.button('Remount').click();
@@ -131,9 +196,14 @@ test('a widget cannot reach the page, another widget, or the control socket even
 
   const reach = await inspector.output.evaluate(async (_, address) => {
     const { origin, host, hash } = new URL(address);
-    const attempt = (read) => Promise.resolve().then(read).catch((error) => error.name);
+    const attempt = (read) =>
+      Promise.resolve()
+        .then(read)
+        .catch((error) => error.name);
     const socket = new WebSocket(`ws://${host}/control?${hash.slice(1)}`);
-    const framed = document.body.appendChild(Object.assign(document.createElement('iframe'), { src: origin }));
+    const framed = document.body.appendChild(
+      Object.assign(document.createElement('iframe'), { src: origin }),
+    );
     return {
       socket: await new Promise((resolve) => (socket.onopen = socket.onerror = ({ type }) => resolve(type))),
       document: await attempt(() => top.document.title),
@@ -143,12 +213,22 @@ test('a widget cannot reach the page, another widget, or the control socket even
       desktop: typeof window.desktop,
     };
   }, inspector.address);
-  expect(reach).toEqual({ socket: 'error', document: 'SecurityError', address: 'SecurityError', framesOfPage: 0, framedPage: null, desktop: 'undefined' });
+  expect(reach).toEqual({
+    socket: 'error',
+    document: 'SecurityError',
+    address: 'SecurityError',
+    framesOfPage: 0,
+    framedPage: null,
+    desktop: 'undefined',
+  });
 });
 
 for (const [name, loop] of [
   ['an endless loop', 'for (;;);'],
-  ['an endless loop that logs', 'for (;;) { console.info("again"); for (const until = Date.now() + 20; Date.now() < until; ); }'],
+  [
+    'an endless loop that logs',
+    'for (;;) { console.info("again"); for (const until = Date.now() + 20; Date.now() < until; ); }',
+  ],
 ]) {
   test(`a widget in ${name} leaves the window and the next widget usable`, async ({ inspector, scene }) => {
     const signal = await scene.listen(allowAll);
@@ -158,7 +238,9 @@ for (const [name, loop] of [
     })`;
     const calm = withEmbedded(page(`button('Ping', () => 'pong')`)).tools[0];
     const _meta = { ui: { csp: { connectDomains: [signal.origin] } } };
-    await inspector.show(withTemplate(page(stuck), { resource: { _meta }, tools: [{ ...calm, name: 'calm' }] }));
+    await inspector.show(
+      withTemplate(page(stuck), { resource: { _meta }, tools: [{ ...calm, name: 'calm' }] }),
+    );
     await expect.poll(() => signal.hits).toEqual(['/looping']);
 
     await inspector.run('calm');

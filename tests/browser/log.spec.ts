@@ -2,7 +2,9 @@ import { expect, test } from '../support/inspector';
 import { testServer } from '../support/scene';
 import { page, withTemplate } from '../support/widgets';
 
-test('the log holds the widget’s console and errors, with the template’s own line numbers', async ({ inspector }) => {
+test('the log holds the widget’s console and errors, with the template’s own line numbers', async ({
+  inspector,
+}) => {
   const html = [
     '<!doctype html>',
     '<p>Broken</p><img src="/logo.png">',
@@ -12,11 +14,17 @@ test('the log holds the widget’s console and errors, with the template’s own
   await inspector.show(withTemplate(html));
   await expect(inspector.widgetPane.getByRole('alert')).toContainText('missing is not defined (line 4)');
   await inspector.log.getByRole('button', { name: 'Console' }).click();
-  for (const row of ['console.warnCareful: 3 {"deep":[1]}', 'unhandled rejectionError: Forgotten', 'failed load<img> /logo.png']) {
+  for (const row of [
+    'console.warnCareful: 3 {"deep":[1]}',
+    'unhandled rejectionError: Forgotten',
+    'failed load<img> /logo.png',
+  ]) {
     await expect(inspector.rows.filter({ hasText: row })).toBeVisible();
   }
   await expect(inspector.rows).toHaveCount(4);
-  expect(await inspector.widget.locator('p').evaluate(() => [document.compatMode, document.scripts.length])).toEqual(['CSS1Compat', 1]);
+  expect(
+    await inspector.widget.locator('p').evaluate(() => [document.compatMode, document.scripts.length]),
+  ).toEqual(['CSS1Compat', 1]);
 });
 
 test('stderr and stray stdout are shown and survived', async ({ inspector }) => {
@@ -27,7 +35,10 @@ test('stderr and stray stdout are shown and survived', async ({ inspector }) => 
   await expect(inspector.rows).toHaveText([/A line on stderr/]);
 });
 
-test('a message opens in Monaco as it was on the wire, is paired, and can be copied', async ({ inspector, context }) => {
+test('a message opens in Monaco as it was on the wire, is paired, and can be copied', async ({
+  inspector,
+  context,
+}) => {
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
   await inspector.open('--tool', 'big_number', '--', process.execPath, testServer('hand-written'));
   const response = inspector.rows.filter({ hasText: /server → host.*tools\/call/ });
@@ -38,7 +49,9 @@ test('a message opens in Monaco as it was on the wire, is paired, and can be cop
   await inspector.button('Copy message').click();
   await expect
     .poll(() => inspector.page.evaluate(() => navigator.clipboard.readText()))
-    .toMatch(/^\{"jsonrpc":"2.0", {2}"id":\d+,"result":\{"content":\[\],"structuredContent":\{"n":12345678901234567890\}\}\}$/);
+    .toMatch(
+      /^\{"jsonrpc":"2.0", {2}"id":\d+,"result":\{"content":\[\],"structuredContent":\{"n":12345678901234567890\}\}\}$/,
+    );
 
   await inspector.log.getByRole('tab', { name: 'Request' }).click();
   await expect(editor).toContainText('big_number');
@@ -69,23 +82,37 @@ test('the list is virtualised, follows until scrolled, and filters on payloads',
 
 test('polling stays out of a click’s chain, which folds', async ({ inspector }) => {
   const script = `connect(); let polls = 0;
-    setInterval(() => request('tools/call', { name: 'report' }).then(() => ++polls === 9 && show('polling')), 300);
-    button('Go', () => request('tools/call', { name: 'echo' }).then(() => request('ui/message', { role: 'user', content: [] })));`;
-  await inspector.show(withTemplate(page(script)), '--consent', 'allow');
+    const poll = () => request('ping'), poller = setInterval(() => poll().then(() => ++polls === 12 && show('polling')), 200);
+    button('Go', async () => {
+      clearInterval(poller);
+      await request('tools/call', { name: 'echo' });
+      await poll();
+      show('finished');
+    });`;
+  await inspector.show(withTemplate(page(script)));
   await expect(inspector.output).toHaveText('polling');
   await inspector.press('Go');
-  await expect(inspector.output).toContainText('{}');
-  await inspector.log.getByRole('listbox').hover();
-  await inspector.log.getByRole('button', { name: 'User' }).click();
-  await inspector.rows.last().click();
-  await inspector.button('Follow the newest').click();
-  await inspector.log.getByRole('listbox').press('ArrowLeft');
-  await inspector.log.getByRole('button', { name: 'All' }).click();
-  await inspector.log.getByRole('listbox').press('ArrowLeft');
-  await expect(inspector.rows.filter({ hasText: 'button "Go"' })).toContainText('8 more');
+  await inspector.button('Allow once').click();
+  await expect(inspector.rows.last()).toContainText('ping');
+  await expect(inspector.output).toContainText('finished');
+  expect(await inspector.lastChain()).toEqual([
+    'user click',
+    'widget → host tools/call',
+    'host consent',
+    'host → server tools/call',
+    'server → host tools/call',
+    'host → widget tools/call',
+  ]);
+
+  const head = inspector.rows.filter({ hasText: 'button "Go"' });
+  await head.click();
+  await inspector.page.keyboard.press('ArrowLeft');
+  await expect(head).toContainText('5 more');
 });
 
-test('the log and the runs outlive a reload and a disconnect, and runs outlive Clear', async ({ inspector }) => {
+test('the log and the runs outlive a reload and a disconnect, and runs outlive Clear', async ({
+  inspector,
+}) => {
   await inspector.show(withTemplate('<p>Kept</p>'));
   await expect(inspector.widget.getByText('Kept')).toBeVisible();
   await inspector.button('Disconnect').click();
@@ -99,6 +126,12 @@ test('the log and the runs outlive a reload and a disconnect, and runs outlive C
 });
 
 test('a flood from a widget is cut off and counted', async ({ inspector }) => {
-  await inspector.show(withTemplate(page(`for (let n = 0; n < 20000; n++) notify('notifications/message', { level: 'info', data: n })`)));
-  await expect((await inspector.find('the limit is 1000 a second')).first()).toContainText(/Dropped [\d,]+ messages/);
+  await inspector.show(
+    withTemplate(
+      page(`for (let n = 0; n < 20000; n++) notify('notifications/message', { level: 'info', data: n })`),
+    ),
+  );
+  await expect((await inspector.find('the limit is 1000 a second')).first()).toContainText(
+    /Dropped [\d,]+ messages/,
+  );
 });

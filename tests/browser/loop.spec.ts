@@ -14,7 +14,12 @@ const EXAMPLES = [
     click: (widget) => widget.getByRole('listitem').filter({ hasText: 'search' }).getByRole('button').click(),
     call: ['redeploy_service', '{"service":"search"}'],
     answer: 'Redeployed search 1.8.3.',
-    chain: ['widget → host tool', 'host → widget ui-message-received', ...SERVER_CALL, 'host → widget ui-message-response'],
+    chain: [
+      'widget → host tool',
+      'host → widget ui-message-received',
+      ...SERVER_CALL,
+      'host → widget ui-message-response',
+    ],
   },
   {
     name: 'approval-panel',
@@ -44,10 +49,15 @@ const EXAMPLES = [
 
 for (const { name, dialect, tool, fallback, click, call, answer, chain } of EXAMPLES) {
   for (const mode of ['stdio', 'http', 'http-sessions', 'stdio-2026', 'http-2026']) {
-    test(`${dialect} renders, is clicked, calls a tool and gets the result over ${mode}`, async ({ inspector, scene }) => {
+    test(`${dialect} renders, is clicked, calls a tool and gets the result over ${mode}`, async ({
+      inspector,
+      scene,
+    }) => {
       const own = { stdio: [example(name)], http: [example(name), '--http', '0'] }[mode];
       await inspector.open(...(await scene.target(mode, own ?? [testServer('relay'), mode, example(name)])));
-      await expect(await inspector.find(`protocol ${mode.endsWith('2026') ? '2026-07-28' : '2025-11-25'}`)).toBeVisible();
+      await expect(
+        await inspector.find(`protocol ${mode.endsWith('2026') ? '2026-07-28' : '2025-11-25'}`),
+      ).toBeVisible();
       await inspector.find('');
 
       await inspector.run(tool);
@@ -68,26 +78,37 @@ for (const { name, dialect, tool, fallback, click, call, answer, chain } of EXAM
 test('--demo opens with the widget, its fallback and the log on one screen', async ({ inspector }) => {
   await inspector.open('--demo');
   await expect(inspector.widget.getByRole('button', { name: 'Redeploy' })).toHaveCount(3);
-  for (const part of [inspector.frame, inspector.fallback, inspector.log]) await expect(part).toBeInViewport({ ratio: 1 });
+  for (const part of [inspector.frame, inspector.fallback, inspector.log])
+    await expect(part).toBeInViewport({ ratio: 1 });
 });
 
 for (const library of ['@mcp-ui/server', 'mcp-ui-server-5']) {
   test(`the tutorial server works as written, on ${library}`, async ({ inspector, scene }) => {
-    await inspector.open('--tool', 'show_deploy_panel', ...(await scene.target('http', [testServer('tutorial'), library])));
+    await inspector.open(
+      '--tool',
+      'show_deploy_panel',
+      ...(await scene.target('http', [testServer('tutorial'), library])),
+    );
     await expect(inspector.fallback).toContainText('3 services; search is unhealthy.');
-    const contentHeight = await inspector.widget.locator('#last').evaluate((last) => last.getBoundingClientRect().bottom + scrollY);
+    const contentHeight = await inspector.widget
+      .locator('#last')
+      .evaluate((last) => last.getBoundingClientRect().bottom + scrollY);
     expect(contentHeight).toBeGreaterThan(350);
     await expect.poll(() => inspector.frameHeight()).toBeGreaterThan(contentHeight);
     expect(await inspector.frameHeight()).toBeLessThan(contentHeight + 30);
 
     await inspector.widget.getByRole('button', { name: 'Redeploy' }).nth(1).click();
     await inspector.button('Allow once').click();
-    await expect(inspector.rows.filter({ hasText: 'server → host' }).last()).toContainText('Redeploy of search started.');
+    await expect(inspector.rows.filter({ hasText: 'server → host' }).last()).toContainText(
+      'Redeploy of search started.',
+    );
   });
 }
 
 test('a flat-key template served as plain text/html completes the loop', async ({ inspector }) => {
-  const html = page(`connect(); button('Go', () => request('tools/call', { name: 'echo', arguments: { n: 1 } }))`);
+  const html = page(
+    `connect(); button('Go', () => request('tools/call', { name: 'echo', arguments: { n: 1 } }))`,
+  );
   const flatKey = { _meta: { 'ui/resourceUri': 'ui://test/widget' } };
   await inspector.show(withTemplate(html, { tool: flatKey, resource: { mimeType: 'text/html' } }));
   await inspector.press('Go');
@@ -121,7 +142,11 @@ for (const mode of ['stdio', 'http']) {
   });
 
   test(`server-budget-allocator works over ${mode}`, async ({ inspector, scene }) => {
-    await inspector.open('--tool', 'get-budget-data', ...(await published(scene, 'server-budget-allocator', mode)));
+    await inspector.open(
+      '--tool',
+      'get-budget-data',
+      ...(await published(scene, 'server-budget-allocator', mode)),
+    );
     await expect(inspector.fallback).toContainText('Marketing');
     await expect(inspector.widget.getByText('Allocated: $100,000 / $100,000')).toBeVisible();
     await inspector.widget.getByRole('slider').first().fill('50');

@@ -2,7 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { expect, test } from '../support/inspector';
 import { base64, text, withTemplate } from '../support/widgets';
 
-const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==';
+const PIXEL =
+  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==';
 
 for (const [title, button] of [
   ['Deploy panel', 'Redeploy'],
@@ -16,9 +17,15 @@ for (const [title, button] of [
   });
 }
 
-test('servers are added by pasting a URL or a command line, run side by side, and are offered again', async ({ inspector, scene }) => {
+test('servers are added by pasting a URL or a command line, run side by side, and are offered again', async ({
+  inspector,
+  scene,
+}) => {
   const [url] = await scene.scripted({ name: 'over-http', tools: [{ name: 'first' }] }, 'http-sessions');
-  const [, ...command] = await scene.scripted({ name: 'over-stdio', tools: [{ name: 'report', behaviour: 'report' }] });
+  const [, ...command] = await scene.scripted({
+    name: 'over-stdio',
+    tools: [{ name: 'report', behaviour: 'report' }],
+  });
   await inspector.open();
   const address = inspector.page.getByLabel('URL or command');
   await address.fill('cd here && node server.js');
@@ -45,10 +52,15 @@ test('servers are added by pasting a URL or a command line, run side by side, an
   await expect(inspector.button('Dark theme')).toHaveAttribute('aria-pressed', 'true');
 });
 
-test('a failed connection shows its cause, and can be edited into a working one', async ({ inspector, scene }) => {
+test('a failed connection shows its cause, and can be edited into a working one', async ({
+  inspector,
+  scene,
+}) => {
   const [url] = await scene.scripted({ tools: [{ name: 'found' }] }, 'http-stateless');
   await inspector.open(url.replace('/mcp', '/api'));
-  await expect(inspector.page.getByRole('alert')).toContainText('/api is not an MCP endpoint (HTTP 404 Not Found)');
+  await expect(inspector.page.getByRole('alert')).toContainText(
+    '/api is not an MCP endpoint (HTTP 404 Not Found)',
+  );
   await inspector.button('Edit…').click();
   await inspector.page.getByLabel('URL or command').fill(url);
   await inspector.button('Connect').click();
@@ -64,12 +76,21 @@ test('a widget shows again after the last server is removed and another added', 
   await expect(inspector.widget.getByText('checkout')).toBeVisible();
 });
 
-test('tools are filtered, marked and described, with the server’s text kept as text', async ({ inspector }) => {
+test('tools are filtered, marked and described, with the server’s text kept as text', async ({
+  inspector,
+}) => {
   const markup = '<img src=x onerror=alert(1)>';
-  const tool = { name: 'wipe', description: markup, annotations: { destructiveHint: true }, outputSchema: { type: 'object', title: 'Wiped' } };
+  const tool = {
+    name: 'wipe',
+    description: markup,
+    annotations: { destructiveHint: true },
+    outputSchema: { type: 'object', title: 'Wiped' },
+  };
   const both = { name: 'both', _meta: { ui: { resourceUri: 'ui://a' }, 'openai/outputTemplate': 'ui://a' } };
   await inspector.open('--tool', 'nope', ...(await inspector.scene.scripted({ tools: [tool, both] })));
-  await expect(inspector.page.getByRole('status')).toContainText('no tool called "nope". Its tools: wipe, both.');
+  await expect(inspector.page.getByRole('status')).toContainText(
+    'no tool called "nope". Its tools: wipe, both.',
+  );
   const options = inspector.region('Tools').getByRole('option');
   await expect(options).toHaveText(['wipe', 'bothMCP AppsApps SDK']);
   await inspector.page.getByLabel('Filter tools').fill('ONERROR');
@@ -99,16 +120,23 @@ test('a tool without a widget shows its text, images and data', async ({ inspect
 
 test('a failed tool looks failed, above its widget', async ({ inspector }) => {
   const tool = { result: { isError: true, content: [text('Quota exceeded')] } };
-  await inspector.show(withTemplate('<p>Still here</p>', { tool, tools: [{ name: 'throws', behaviour: 'throw' }] }));
+  await inspector.show(
+    withTemplate('<p>Still here</p>', { tool, tools: [{ name: 'throws', behaviour: 'throw' }] }),
+  );
   await expect(inspector.widgetPane.getByRole('alert')).toHaveText('show failed. Quota exceeded');
   await expect(inspector.widget.getByText('Still here')).toBeVisible();
   await expect(inspector.fallback.getByRole('alert')).toContainText('returned an error');
   await inspector.run('throws');
-  await expect(inspector.widgetPane.getByRole('alert')).toContainText('error -32603: The database is on fire');
+  await expect(inspector.widgetPane.getByRole('alert')).toContainText(
+    'error -32603: The database is on fire',
+  );
   await expect(inspector.region('Runs').getByRole('img', { name: 'failed' })).toHaveCount(2);
 });
 
-test('each run reads the template afresh, and an earlier run reopens as it was', async ({ inspector, scene }) => {
+test('each run reads the template afresh, and an earlier run reopens as it was', async ({
+  inspector,
+  scene,
+}) => {
   await inspector.show(withTemplate('<p>Version 1</p>'));
   await expect(inspector.widget.getByText('Version 1')).toBeVisible();
   writeFileSync(scene.script, JSON.stringify(withTemplate('<p>Version 2</p>')));
@@ -131,10 +159,16 @@ test('resources are listed and read', async ({ inspector }) => {
   await expect(inspector.page.getByRole('dialog').locator('.view-lines')).toHaveText('Smörgåsbord');
   await inspector.button('Close').click();
   await inspector.page.getByRole('option', { name: 'doc://logo', exact: true }).click();
-  await expect(inspector.page.getByRole('dialog').getByRole('img', { name: 'Image' })).toHaveJSProperty('naturalWidth', 1);
+  await expect(inspector.page.getByRole('dialog').getByRole('img', { name: 'Image' })).toHaveJSProperty(
+    'naturalWidth',
+    1,
+  );
 });
 
-test('the page asks for nothing beyond its own port, and says when the backend has gone', async ({ inspector, page }) => {
+test('the page asks for nothing beyond its own port, and says when the backend has gone', async ({
+  inspector,
+  page,
+}) => {
   const ports = new Set();
   page.on('request', (request) => request.url().startsWith('http') && ports.add(new URL(request.url()).port));
   await inspector.open('--demo');

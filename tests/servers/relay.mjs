@@ -10,7 +10,8 @@ await client.connect(new StdioClientTransport({ command: process.execPath, args:
 const handlers = {
   'tools/list': () => client.listTools(),
   'tools/call': ({ name, arguments: args }) => client.callTool({ name, arguments: args }),
-  'resources/list': () => (client.getServerCapabilities().resources ? client.listResources() : { resources: [] }),
+  'resources/list': () =>
+    client.getServerCapabilities().resources ? client.listResources() : { resources: [] },
   'resources/read': ({ uri }) => client.readResource({ uri }),
 };
 await serve({ name: 'relay', handlers }, mode);

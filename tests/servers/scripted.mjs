@@ -15,11 +15,20 @@ let cancellations = 0;
 const text = (value, more) => ({ content: [{ type: 'text', text: value }], ...more });
 const data = (value) => text(JSON.stringify(value), { structuredContent: value });
 const rpcError = (code, message) => Object.assign(new Error(message), { code });
-const without = (entry, ...keys) => Object.fromEntries(Object.entries(entry).filter(([key]) => !keys.includes(key)));
+const without = (entry, ...keys) =>
+  Object.fromEntries(Object.entries(entry).filter(([key]) => !keys.includes(key)));
 
 const behaviours = {
   report: (_, { capabilities, headers }) =>
-    data({ capabilities, headers, calls, cancellations, pid: process.pid, cwd: process.cwd(), variable: process.env.TEST_VARIABLE }),
+    data({
+      capabilities,
+      headers,
+      calls,
+      cancellations,
+      pid: process.pid,
+      cwd: process.cwd(),
+      variable: process.env.TEST_VARIABLE,
+    }),
   throw: () => Promise.reject(rpcError(-32603, 'The database is on fire')),
   crash: () => process.stderr.write('Fatal: out of cheese\n', () => process.exit(3)) && new Promise(() => {}),
   addTool: async (_, { toolsChanged }) => {
@@ -30,13 +39,19 @@ const behaviours = {
   progress: async ({ arguments: { steps, everyMs = 0, hang }, _meta }, { notify, signal }) => {
     for (let progress = 1; progress <= steps; progress++) {
       await delay(everyMs);
-      await notify('notifications/progress', { progressToken: _meta.progressToken, progress, total: 10, message: 'Baking' });
+      await notify('notifications/progress', {
+        progressToken: _meta.progressToken,
+        progress,
+        total: 10,
+        message: 'Baking',
+      });
     }
     if (hang) await once(signal, 'abort').then(() => cancellations++);
     return text('done');
   },
   flood: async ({ arguments: { count } }, { notify }) => {
-    for (let line = 1; line <= count; line++) await notify('notifications/message', { level: 'info', data: `line ${line}` });
+    for (let line = 1; line <= count; line++)
+      await notify('notifications/message', { level: 'info', data: `line ${line}` });
     return text('flooded');
   },
   noise: () => {
@@ -54,7 +69,10 @@ function page(key, entries, cursor) {
 
 const handlers = {
   'tools/list': ({ cursor }) => {
-    const listed = (tool) => ({ inputSchema: { type: 'object' }, ...without(tool, 'result', 'behaviour', 'delayMs') });
+    const listed = (tool) => ({
+      inputSchema: { type: 'object' },
+      ...without(tool, 'result', 'behaviour', 'delayMs'),
+    });
     return page('tools', [...read().tools, ...addedTools].map(listed), cursor);
   },
   'resources/list': ({ cursor }) => {

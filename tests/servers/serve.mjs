@@ -22,7 +22,10 @@ async function server2025({ name, handlers }) {
 
 async function server2026({ name, handlers }, announceToolsChanged) {
   const { Server } = await import('@modelcontextprotocol/server');
-  const server = new Server({ name, version: '1.0.0' }, { capabilities: { tools: { listChanged: true }, resources: {} } });
+  const server = new Server(
+    { name, version: '1.0.0' },
+    { capabilities: { tools: { listChanged: true }, resources: {} } },
+  );
   for (const [method, handle] of Object.entries(handlers)) {
     server.setRequestHandler(method, ({ params = {} }, { mcpReq, http }) =>
       handle(params, {
@@ -38,7 +41,8 @@ async function server2026({ name, handlers }, announceToolsChanged) {
 }
 
 async function http2025(definition, mode) {
-  const { StreamableHTTPServerTransport } = await import('@modelcontextprotocol/sdk/server/streamableHttp.js');
+  const { StreamableHTTPServerTransport } =
+    await import('@modelcontextprotocol/sdk/server/streamableHttp.js');
   const sessions = new Map();
   return async (request, response) => {
     if (request.url === '/forget-sessions') return response.end(String(sessions.clear()));
@@ -46,7 +50,11 @@ async function http2025(definition, mode) {
       return response.writeHead(404).end(`Cannot ${request.method} ${request.url}`);
     }
     const sessionId = request.headers['mcp-session-id'];
-    if (sessionId) return sessions.get(sessionId)?.handleRequest(request, response) ?? response.writeHead(404).end('No such session');
+    if (sessionId)
+      return (
+        sessions.get(sessionId)?.handleRequest(request, response) ??
+        response.writeHead(404).end('No such session')
+      );
     const transport = new StreamableHTTPServerTransport({
       sessionIdGenerator: mode === 'http-sessions' ? randomUUID : undefined,
       onsessioninitialized: (id) => sessions.set(id, transport),
@@ -60,7 +68,9 @@ async function http2025(definition, mode) {
 async function http2026(definition) {
   const { createMcpHandler } = await import('@modelcontextprotocol/server');
   const { toNodeHandler } = await import('@modelcontextprotocol/node');
-  const handler = createMcpHandler(() => server2026(definition, () => handler.notify.toolsChanged()), { legacy: 'reject' });
+  const handler = createMcpHandler(() => server2026(definition, () => handler.notify.toolsChanged()), {
+    legacy: 'reject',
+  });
   return toNodeHandler(handler);
 }
 
@@ -72,7 +82,9 @@ export async function serve(definition, mode) {
     const { serveStdio } = await import('@modelcontextprotocol/server/stdio');
     serveStdio(() => server2026(definition), { legacy: 'reject' });
   } else {
-    const http = createServer(mode === 'http-2026' ? await http2026(definition) : await http2025(definition, mode));
+    const http = createServer(
+      mode === 'http-2026' ? await http2026(definition) : await http2025(definition, mode),
+    );
     http.listen(0, '127.0.0.1', () => console.log(`http://127.0.0.1:${http.address().port}/mcp`));
   }
 }

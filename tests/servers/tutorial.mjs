@@ -22,7 +22,11 @@ function buildServer() {
   server.registerTool('show_deploy_panel', { description: 'Show the deploy panel' }, () => ({
     content: [
       { type: 'text', text: '3 services; search is unhealthy.' },
-      createUIResource({ uri: 'ui://deploy-panel/v1', content: { type: 'rawHtml', htmlString }, encoding: 'text' }),
+      createUIResource({
+        uri: 'ui://deploy-panel/v1',
+        content: { type: 'rawHtml', htmlString },
+        encoding: 'text',
+      }),
     ],
   }));
   server.registerTool('redeploy_service', { inputSchema: { service: z.string() } }, ({ service }) => ({

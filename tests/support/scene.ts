@@ -13,7 +13,14 @@ export const cli = join(distDir, 'node', 'cli.js');
 export const testServer = (name) => join(root, 'tests', 'servers', `${name}.mjs`);
 export const example = (name) => join(distDir, 'examples', name, 'server.js');
 
-export const MODES = ['stdio', 'http-sessions', 'http-stateless', 'http-post-only', 'stdio-2026', 'http-2026'];
+export const MODES = [
+  'stdio',
+  'http-sessions',
+  'http-stateless',
+  'http-post-only',
+  'stdio-2026',
+  'http-2026',
+];
 
 export function isRunning(pid) {
   try {

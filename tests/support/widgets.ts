@@ -36,15 +36,24 @@ const BRIDGE = `<script>
   };
 </script>`;
 
-export const page = (script, body = '') => `<!doctype html><body>${body}${HELPERS}${BRIDGE}<script>${script}</script>`;
+export const page = (script, body = '') =>
+  `<!doctype html><body>${body}${HELPERS}${BRIDGE}<script>${script}</script>`;
 
 const HELPER_TOOLS = [{ name: 'echo' }, { name: 'report', behaviour: 'report' }];
 
 export function withTemplate(html, { tool = {}, resource = {}, tools = [] } = {}) {
   const uri = 'ui://test/widget';
-  const result = { content: [text('The fallback')], structuredContent: { answer: 42 }, _meta: { secret: 's3' } };
+  const result = {
+    content: [text('The fallback')],
+    structuredContent: { answer: 42 },
+    _meta: { secret: 's3' },
+  };
   return {
-    tools: [{ name: 'show', _meta: { ui: { resourceUri: uri } }, result, ...tool }, ...HELPER_TOOLS, ...tools],
+    tools: [
+      { name: 'show', _meta: { ui: { resourceUri: uri } }, result, ...tool },
+      ...HELPER_TOOLS,
+      ...tools,
+    ],
     resources: [{ uri, mimeType: MCP_APP, text: html, ...resource }],
   };
 }
@@ -58,6 +67,11 @@ export function withSkybridge(html, { tool = {}, resource = {}, tools = [] } = {
 }
 
 export function withEmbedded(html, { resource = {}, tools = [] } = {}) {
-  const block = { type: 'resource', resource: { uri: 'ui://test/embedded', mimeType: 'text/html', text: html, ...resource } };
-  return { tools: [{ name: 'show', result: { content: [text('The fallback'), block] } }, ...HELPER_TOOLS, ...tools] };
+  const block = {
+    type: 'resource',
+    resource: { uri: 'ui://test/embedded', mimeType: 'text/html', text: html, ...resource },
+  };
+  return {
+    tools: [{ name: 'show', result: { content: [text('The fallback'), block] } }, ...HELPER_TOOLS, ...tools],
+  };
 }

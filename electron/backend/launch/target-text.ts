@@ -38,7 +38,10 @@ export function parseCommandLine(text: string, platform: NodeJS.Platform = proce
     return value;
   };
   // On Windows a backslash belongs to the path.
-  const words = parse(line, variable, { escape: platform === 'win32' ? '^' : '\\' }).map((entry) => {
+  const escape = platform === 'win32' ? '^' : '\\';
+  const unquoted = line.replace(new RegExp(`\\${escape}.|'[^']*'|"(?:\\${escape}.|[^"])*"`, 'g'), '');
+  if (/["']/.test(unquoted)) throw new Error('A quote is not closed.');
+  const words = parse(line, variable, { escape }).map((entry) => {
     if (typeof entry === 'string') return expandHome(entry);
     if ('pattern' in entry) return entry.pattern;
     const sign = 'op' in entry ? entry.op : '#';

@@ -37,7 +37,8 @@ const RETRY_NOTES: Record<Opening, string> = {
 
 function nextOpening(opening: Opening, failed: Connection, wasProbeIgnored: boolean): Opening | undefined {
   if (failed.link.isUnreachable) return undefined;
-  if (failed.wasProbeLate) return 'patient-probe';
+  const isAwakeNow = failed.tap.probe === 'unanswered' && failed.tap.handshake === 'refused';
+  if (failed.wasProbeLate || isAwakeNow) return 'patient-probe';
   if (opening !== 'handshake') return failed.tap.handshake === 'unsent' ? 'handshake' : undefined;
   if (failed.tap.handshake !== 'refused') return undefined;
   return wasProbeIgnored ? 'patient-probe' : 'quick-probe';

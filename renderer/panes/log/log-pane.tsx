@@ -108,7 +108,9 @@ function LogControls({
         ))}
       </div>
       <span className="muted clip grow log-count">
-        {text === '' && sources.length === 0 ? countOf(rows.length, 'row') : `${count(rows.length)} of ${count(total)}`}
+        {text === '' && sources.length === 0
+          ? countOf(rows.length, 'row')
+          : `${count(rows.length)} of ${count(total)}`}
         {evictedCount > 0 && `, ${count(evictedCount)} older dropped`}
       </span>
       <Toggle

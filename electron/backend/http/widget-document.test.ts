@@ -1,0 +1,21 @@
+import { expect, test } from 'vitest';
+import { instrument } from './widget-document';
+
+const scripts = { proxy: '', probe: 'probe', openai: 'openai' };
+const PROBE = '<script>probe</script>';
+
+test.each([
+  ['<p>$&</p>', `<!doctype html>${PROBE}<p>$&</p>`],
+  [
+    '\ufeff<!-- a\n<!doctype x> -->\r\n<!DOCTYPE html>\n<html>',
+    `\ufeff<!-- a\n<!doctype x> -->\r\n<!DOCTYPE html>${PROBE}\n<html>`,
+  ],
+  ['\n<html lang="fr">', `\n${PROBE}<html lang="fr">`],
+])('the probe goes first in %j, keeping its lines and mode', (html, expected) => {
+  expect(instrument({ html }, scripts)).toBe(expected);
+});
+
+test('globals cannot break out of their attribute or add a line', () => {
+  const document = instrument({ html: '', openAiGlobals: { text: '"></script>\n\ud800' } }, scripts);
+  expect(document).toMatch(/<script data-globals="[\w%]+">openai<\/script>$/);
+});

@@ -1,0 +1,25 @@
+import { expect, test } from 'vitest';
+import { requiredDefaults, shapeOf } from './form-schema';
+
+const root = {
+  $defs: { Size: { enum: ['s', 'm'] }, Loop: { $ref: '#/$defs/Loop' }, 'a/b': { type: 'number' } },
+};
+
+test.each([
+  [{ type: ['string', 'null'] }, 'text', true],
+  [{ anyOf: [{ $ref: '#/$defs/Size' }, { type: 'null' }] }, 'choice', true],
+  [{ allOf: [{ $ref: '#/$defs/a~1b' }] }, 'number', false],
+  [{ oneOf: [{ const: 1 }, { const: 2 }] }, 'choice', false],
+  [{ anyOf: [{ type: 'string' }, { type: 'number' }] }, 'json', false],
+  [{ $ref: '#/$defs/Loop' }, 'json', false],
+  [{ $ref: 'https://elsewhere.test/schema' }, 'json', false],
+  [{ type: 'object' }, 'json', false],
+  [true, 'json', false],
+])('%j is edited as %s', (schema, type, isNullable) => {
+  expect(shapeOf(schema, root)).toMatchObject({ control: { type }, isNullable });
+});
+
+test('only required arguments start with their defaults', () => {
+  const properties = { a: { default: 1 }, b: { default: 2 }, c: {} };
+  expect(requiredDefaults({ properties, required: ['a', 'c'] })).toEqual({ a: 1 });
+});

@@ -1,0 +1,78 @@
+import { EventEmitter } from 'node:events';
+import { vi } from 'vitest';
+
+export function preventable(fields = {}) {
+  const event = { ...fields, defaultPrevented: false, preventDefault: () => (event.defaultPrevented = true) };
+  return event;
+}
+
+/** As much of the `electron` module as the shell and its preload use, joined by a working IPC. */
+export function createStandIn() {
+  const windows = [];
+  const state = { hasLock: true, hasQuit: false, menu: undefined, exposed: {} };
+
+  const app = Object.assign(new EventEmitter(), {
+    whenReady: async () => undefined,
+    setPath: vi.fn(),
+    exit: vi.fn(),
+    requestSingleInstanceLock: vi.fn(() => state.hasLock),
+    quit: () => {
+      const event = preventable();
+      app.emit('before-quit', event);
+      state.hasQuit ||= !event.defaultPrevented;
+    },
+  });
+
+  const ipcRenderer = Object.assign(new EventEmitter(), {
+    send: (channel, message) => {
+      const { ipc, mainFrame } = windows[0].webContents;
+      setImmediate(() => ipc.emit(channel, { senderFrame: mainFrame }, structuredClone(message)));
+    },
+  });
+
+  class BrowserWindow {
+    static getAllWindows = () => windows;
+    isMinimized = () => true;
+    restore = vi.fn();
+    focus = vi.fn();
+    handlers = {};
+    webContents = Object.assign(new EventEmitter(), {
+      ipc: new EventEmitter(),
+      mainFrame: { origin: 'null' },
+      isDestroyed: () => false,
+      send: (channel, message) =>
+        setImmediate(() => ipcRenderer.emit(channel, { sender: ipcRenderer }, message)),
+      setWindowOpenHandler: (handler) => (this.handlers.open = handler),
+      session: {
+        setPermissionRequestHandler: (handler) => (this.handlers.request = handler),
+        setPermissionCheckHandler: (handler) => (this.handlers.check = handler),
+      },
+    });
+
+    constructor(options) {
+      this.options = options;
+      windows.push(this);
+    }
+
+    async loadURL(url) {
+      this.url = url;
+      this.handlersAtLoad = Object.keys(this.handlers);
+      this.webContents.mainFrame.origin = new URL(url).origin;
+    }
+  }
+
+  const module = {
+    app,
+    BrowserWindow,
+    ipcRenderer,
+    contextBridge: { exposeInMainWorld: (name, api) => (state.exposed[name] = api) },
+    dialog: { showErrorBox: vi.fn() },
+    shell: { openExternal: vi.fn(async () => undefined) },
+    nativeTheme: { shouldUseDarkColors: false },
+    Menu: {
+      buildFromTemplate: (template) => ({ template, popup: vi.fn() }),
+      setApplicationMenu: (menu) => (state.menu = menu.template),
+    },
+  };
+  return { module, state, windows };
+}

@@ -1,0 +1,233 @@
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, vi } from 'vitest';
+import { WebSocket } from 'ws';
+import { parseInvocation } from '../../electron/backend/launch/command-line';
+import { joinCarrier } from '../../shared/rpc';
+import { distDir, isRunning, root } from '../support/scene';
+import { test } from '../support/workspace';
+import { createStandIn, preventable } from './electron-stand-in';
+
+const PAGE_METHODS = [
+  'serverChanged',
+  'runChanged',
+  'journalChanged',
+  'preferencesChanged',
+  'noticesChanged',
+  'focus',
+];
+
+/** Starts the real shell, preload and backend against the stand-in, as the launcher or as a packaged app would. */
+async function launch(scene, words, { hasLock = true, isPackaged = false } = {}) {
+  const { module: electron, state, windows } = createStandIn();
+  const dataDir = scene.folder();
+  const args = ['--data-dir', dataDir, ...words];
+  state.hasLock = hasLock;
+  vi.resetModules();
+  vi.doMock('electron', () => electron);
+  const { argv } = process;
+  if (isPackaged) process.argv = ['widgetscope', '--allow-file-access-from-files', '-psn_0_1', ...args];
+  else process.env.WIDGETSCOPE_LAUNCH = JSON.stringify(parseInvocation(args, root).request);
+  const signalListeners = vi.spyOn(process, 'on').mockReturnValue(process);
+
+  await (await import('../../electron/desktop/lifecycle')).startDesktopApp(distDir);
+  const onSignal = Object.fromEntries(signalListeners.mock.calls);
+  signalListeners.mockRestore();
+  process.argv = argv;
+  await import('../../electron/preload');
+  scene.cleanUps.push(async () => {
+    electron.app.quit();
+    await vi.waitUntil(() => state.hasQuit, 10_000);
+    vi.unstubAllEnvs();
+  });
+
+  const updates = [];
+  const pageMethods = Object.fromEntries(
+    PAGE_METHODS.map((name) => [name, (value) => void updates.push([name, value])]),
+  );
+  const { desktop } = state.exposed;
+  const [window] = windows;
+  const backend = joinCarrier(desktop, pageMethods);
+  const finishedRuns = async () =>
+    (await backend.attach()).runs.filter(({ status }) => status === 'succeeded');
+  return {
+    electron,
+    state,
+    window,
+    dataDir,
+    desktop,
+    backend,
+    updates,
+    finishedRuns,
+    onSignal,
+    origin: window && new URL(window.url).origin,
+  };
+}
+
+test('the window is locked down and guarded before it loads the page', async ({ scene }) => {
+  const { window, origin, desktop } = await launch(scene, []);
+  expect(window.options.webPreferences).toMatchObject({
+    sandbox: true,
+    contextIsolation: true,
+    webSecurity: true,
+    nodeIntegration: false,
+    nodeIntegrationInSubFrames: false,
+    webviewTag: false,
+  });
+  expect(existsSync(window.options.webPreferences.preload)).toBe(true);
+  expect(Object.keys(desktop).sort()).toEqual(['onMenuCommand', 'openExternal', 'send', 'subscribe']);
+  expect(window.handlersAtLoad.sort()).toEqual(['check', 'open', 'request']);
+  expect(await (await fetch(window.url)).text()).toContain('<title>Widgetscope</title>');
+  await expect(
+    once(new WebSocket(`${origin.replace('http', 'ws')}/control`, { origin }), 'open'),
+  ).rejects.toThrow('404');
+  expect(process.env.WIDGETSCOPE_LAUNCH).toBeUndefined();
+});
+
+test('IPC drives the real backend through a run and a widget’s call', async ({ scene }) => {
+  const { backend, updates, finishedRuns } = await launch(scene, ['--demo']);
+  await expect.poll(finishedRuns).toHaveLength(1);
+  const [run] = await finishedRuns();
+  expect(await backend.readPayload(run.resultEventId)).toContain('ui://deploy-panel/v1');
+
+  const params = { name: 'redeploy_service', arguments: { service: 'api' } };
+  const outcome = await backend.request({
+    serverId: run.serverId,
+    method: 'tools/call',
+    params,
+    cause: run.id,
+  });
+  expect(outcome.result.content[0].text).toBe('Redeployed api 2.14.0.');
+  await expect.poll(() => JSON.stringify(updates)).toContain('Redeployed api');
+  await expect(backend.startRun(run.serverId, 'nope', {})).rejects.toThrow('no tool called "nope"');
+});
+
+test('IPC serves only the page’s own frame, and opens only web links', async ({ scene }) => {
+  const { window, desktop, backend, electron, origin } = await launch(scene, []);
+  const { ipc } = window.webContents;
+  for (const senderFrame of [null, { origin }]) {
+    ipc.emit('widgetscope:rpc', { senderFrame }, JSON.stringify({ t: 'q', m: 'setConsent', a: ['allow'] }));
+    ipc.emit('widgetscope:open-external', { senderFrame }, 'https://example.test/from-a-frame');
+  }
+  for (const url of ['file:///etc/hosts', 'vscode://open', 'https://example.test/docs'])
+    desktop.openExternal(url);
+  expect((await backend.attach()).preferences.consent).toBe('ask');
+  expect(electron.shell.openExternal.mock.calls).toEqual([['https://example.test/docs']]);
+});
+
+test('a reload releases what the old page held, and the new one is served', async ({ scene }) => {
+  const { window, backend, updates } = await launch(scene, []);
+  await backend.attach();
+  window.webContents.emit('did-navigate');
+  await backend.attach();
+  await backend.setConsent('deny');
+  expect(updates.filter(([name]) => name === 'preferencesChanged')).toHaveLength(1);
+});
+
+test('permissions, popups and navigation are denied by default', async ({ scene }) => {
+  const { window, origin } = await launch(scene, []);
+  const site = `http://w${'a'.repeat(32)}.localhost:${new URL(origin).port}`;
+  const granted = (permission, url, isMainFrame) => {
+    const answer = vi.fn();
+    window.handlers.request(null, permission, answer, { requestingUrl: `${url}/`, isMainFrame });
+    expect(answer).toHaveBeenCalledExactlyOnceWith(
+      window.handlers.check(null, permission, url, { isMainFrame }),
+    );
+    return answer.mock.calls[0][0];
+  };
+  expect(granted('clipboard-sanitized-write', origin, true)).toBe(true);
+  expect(granted('media', origin, true)).toBe(false);
+  for (const permission of ['media', 'geolocation', 'openExternal', 'clipboard-read'])
+    expect(granted(permission, site, false)).toBe(false);
+  expect(window.handlers.open({ url: 'https://example.test' })).toEqual({ action: 'deny' });
+
+  const frames = [{ parent: null }, { parent: { parent: null } }, { parent: { parent: {} } }];
+  const allowed = (url, depth) => {
+    const event = preventable({ url, isMainFrame: depth === 0, frame: frames[depth] });
+    window.webContents.emit('will-frame-navigate', event);
+    return !event.defaultPrevented;
+  };
+  const urls = [`${origin}/`, `${site}/proxy`, 'https://example.test/', 'file:///etc/hosts'];
+  expect([0, 1, 2].map((depth) => urls.map((url) => allowed(url, depth)))).toEqual([
+    [true, false, false, false],
+    [false, true, false, false],
+    [true, true, true, false],
+  ]);
+});
+
+test('the menu keeps the edit roles and reaches the page', async ({ scene }) => {
+  const { state, desktop } = await launch(scene, []);
+  const { menuTemplate } = await import('../../electron/desktop/menu');
+  expect(menuTemplate('darwin').map(({ role }) => role)).toEqual(
+    expect.arrayContaining(['appMenu', 'editMenu']),
+  );
+  const received = [];
+  desktop.onMenuCommand((...args) => received.push(args));
+  for (const item of state.menu.flatMap(({ submenu = [] }) => submenu)) item.click?.();
+  await expect.poll(() => received).toEqual([['add-server'], ['run'], ['clear-log']]);
+});
+
+test('a second instance hands its request to the first and quits', async ({ scene }) => {
+  const target = await scene.scripted({ tools: [{ name: 'echo' }] });
+  const second = await launch(scene, ['--tool', 'echo', ...target], { hasLock: false });
+  expect([second.state.hasQuit, second.window]).toEqual([true, undefined]);
+  expect(second.electron.app.setPath).toHaveBeenCalledWith('userData', join(second.dataDir, 'electron'));
+
+  const first = await launch(scene, []);
+  first.electron.app.emit(
+    'second-instance',
+    {},
+    [],
+    '/',
+    second.electron.app.requestSingleInstanceLock.mock.calls[0][0],
+  );
+  await expect.poll(first.finishedRuns).toMatchObject([{ tool: { name: 'echo' } }]);
+  expect(first.window.restore).toHaveBeenCalled();
+  expect(first.window.focus).toHaveBeenCalled();
+});
+
+for (const way of ['closing the window', 'SIGTERM']) {
+  test(`${way} quits only after every server has ended`, async ({ scene }) => {
+    const target = await scene.scripted({ tools: [{ name: 'report', behaviour: 'report' }] });
+    const { electron, state, backend, finishedRuns, onSignal } = await launch(scene, [
+      '--tool',
+      'report',
+      ...target,
+    ]);
+    await expect.poll(finishedRuns).toHaveLength(1);
+    const { pid } = JSON.parse(await backend.readPayload((await finishedRuns())[0].resultEventId)).result
+      .structuredContent;
+    if (way === 'SIGTERM') onSignal.SIGTERM();
+    else electron.app.emit('window-all-closed');
+    expect(state.hasQuit).toBe(false);
+    await expect.poll(() => state.hasQuit).toBe(true);
+    expect(isRunning(pid)).toBe(false);
+  });
+}
+
+test('a packaged app reads its own arguments past Chromium’s, and reports bad ones in a dialog', async ({
+  scene,
+}) => {
+  const { backend } = await launch(scene, ['--consent', 'deny'], { isPackaged: true });
+  expect((await backend.attach()).preferences.consent).toBe('deny');
+  const { electron } = await launch(scene, ['--consent', 'maybe'], { isPackaged: true });
+  expect(electron.dialog.showErrorBox).toHaveBeenCalledWith(
+    'Widgetscope could not start',
+    expect.stringContaining('maybe'),
+  );
+  expect(electron.app.exit).toHaveBeenCalledWith(2);
+});
+
+test.skipIf(process.platform === 'win32')(
+  'the login shell’s PATH is adopted, but not waited for without end',
+  async () => {
+    const { adoptLoginPath } = await import('../../electron/desktop/login-path');
+    vi.stubEnv('PATH', '/usr/bin:/bin');
+    await adoptLoginPath(async () => ({ PATH: '/opt/tools:/bin' }));
+    expect(process.env.PATH).toBe('/opt/tools:/bin:/usr/bin');
+    await adoptLoginPath(() => new Promise(() => undefined));
+    expect(process.env.PATH).toBe('/opt/tools:/bin:/usr/bin');
+    vi.unstubAllEnvs();
+  },
+);
