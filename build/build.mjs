@@ -34,11 +34,17 @@ function bundleForNode(outDir, input, output = {}) {
 }
 
 async function bundleSandboxScript(name) {
-  const lib = { entry: `renderer/sandbox/${name}.ts`, formats: ['iife'], name, fileName: () => `${name}.js` };
+  const lib = {
+    entry: `renderer/sandbox/${name}.ts`,
+    formats: ['iife'],
+    name: 'unused',
+    fileName: () => `${name}.js`,
+  };
   await bundle('sandbox', { build: { lib } });
-  // It is inlined into a widget's HTML, whose line numbers must not move.
+  // Each is inlined, and those that go into a widget's own HTML must not move its line numbers.
   const script = readFileSync(join(dist, 'sandbox', `${name}.js`), 'utf8').trim();
-  if (/\n|<\/script|<!--/i.test(script)) throw new Error(`${name}.js cannot be inlined on one line`);
+  const addsLines = ['probe', 'openai'].includes(name) && script.includes('\n');
+  if (addsLines || /<\/script|<!--/i.test(script)) throw new Error(`${name}.js cannot be inlined`);
 }
 
 function bundleExampleWidget(name) {
@@ -73,7 +79,7 @@ await Promise.all([
     { preload: 'electron/preload.ts' },
     { format: 'cjs', entryFileNames: '[name].cjs' },
   ),
-  ...['proxy', 'probe', 'openai'].map(bundleSandboxScript),
+  ...['proxy', 'probe', 'openai', 'external-url', 'remote-dom'].map(bundleSandboxScript),
   ...examples.map(bundleExampleWidget),
   ...examples.map((name) => bundleForNode(`examples/${name}`, { server: `examples/${name}/server.ts` })),
 ]);

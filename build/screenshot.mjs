@@ -16,7 +16,10 @@ const app = spawn(process.execPath, [
   '--data-dir',
   dataDir,
 ]);
-const browser = await chromium.launch({ executablePath: findBrowser() });
+const browser = await chromium.launch({
+  executablePath: findBrowser(),
+  args: ['--force-device-scale-factor=1.5'],
+});
 try {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, deviceScaleFactor: 1.5 });
   await page.goto(String((await once(app.stdout, 'data'))[0]).trim());
@@ -24,7 +27,10 @@ try {
   await widget.getByRole('button', { name: 'Redeploy' }).nth(1).click();
   await page.getByRole('button', { name: 'Allow once' }).click();
   await page.getByRole('option', { name: /server → host.*Redeployed/ }).click();
-  await page.locator('.view-lines').getByText('Redeployed').waitFor();
+  await page
+    .locator('.view-lines')
+    .getByText(/^"Redeployed.*"$/)
+    .waitFor();
   await page.mouse.move(0, 0);
   await page.screenshot({ path: join(root, 'docs/screenshot.png') });
 } finally {

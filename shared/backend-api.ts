@@ -1,7 +1,9 @@
 import type { JournalChange, NamedDraft } from './events';
+import type { HostId, Permission } from './hosts/profile';
 import type { JsonObject } from './json';
-import type { Outcome, Run } from './runs';
-import type { ServerForm, ServerState } from './servers';
+import type { Outcome, Progress, Run, StateKind } from './runs';
+import type { ServerForm, ServerQuestion, ServerState } from './servers';
+import type { WidgetKind } from './widgets/source';
 
 export const CONSENT_MODES = ['ask', 'allow', 'deny'] as const;
 export type ConsentMode = (typeof CONSENT_MODES)[number];
@@ -14,8 +16,14 @@ export interface RecentServer {
   cwd: string;
 }
 
-export interface Preferences {
+/** How the host behaves, until Widgetscope quits. */
+export interface HostChoices {
   consent: ConsentMode;
+  host: HostId;
+  locale: string;
+}
+
+export interface Preferences extends HostChoices {
   theme: ThemeChoice;
   recentServers: RecentServer[];
 }
@@ -40,6 +48,7 @@ export interface Snapshot {
   preferences: Preferences;
   examples: Example[];
   notices: string[];
+  questions: ServerQuestion[];
   defaultCwd: string;
 }
 
@@ -53,18 +62,23 @@ export interface ServerRequest {
 }
 
 export interface WidgetDocument {
-  html: string;
+  /** Tells apart instances that share a site, as those with a `domain` do. */
+  id: string;
+  site: string;
+  kind: WidgetKind;
+  body: string;
+  permissions: Permission[];
   policy: string;
   reportOnly: boolean;
-  /** With these, the document gets `window.openai`. */
-  openAiGlobals?: JsonObject;
+  /** With this, the document gets `window.openai`. */
+  openAi?: { globals: JsonObject; lacks: string[] };
 }
 
 /** What the page can ask of the backend. Both carriers carry exactly this. */
 export interface BackendApi {
   /** The state so far; changes from then on arrive through `PageApi`. */
   attach(): Snapshot;
-  setConsent(mode: ConsentMode): void;
+  choose(choices: Partial<HostChoices>): void;
   setTheme(theme: ThemeChoice): void;
   dismissNotice(notice: string): void;
 
@@ -78,10 +92,15 @@ export interface BackendApi {
   setAlwaysAllowed(serverId: string, toolName: string, isAllowed: boolean): void;
 
   startRun(serverId: string, toolName: string, args: JsonObject): Run;
-  saveWidgetState(runId: string, state: unknown): void;
+  runAsTextOnly(runId: string): void;
+  saveState(runId: string, kind: StateKind, state: unknown): void;
   readResource(serverId: string, uri: string): Promise<Outcome>;
   /** A request on a widget's behalf. */
   request(request: ServerRequest): Promise<Outcome>;
+  /** Fetches a web link that the user has agreed to download, as base64. */
+  fetchDownload(url: string): Promise<string>;
+  /** Without an answer, the request is declined. */
+  answerQuestion(questionId: string, answer?: JsonObject): void;
   /** Cancels a run by its id, or a request by its cause. */
   cancel(handle: string): void;
 
@@ -91,8 +110,8 @@ export interface BackendApi {
   searchJournal(text: string, after: number, upTo: number): string[];
   clearJournal(): void;
 
-  publishWidget(site: string, document: WidgetDocument): void;
-  retireWidget(site: string): void;
+  publishWidget(document: WidgetDocument): void;
+  retireWidget(documentId: string): void;
 }
 
 /** What the backend tells the page. */
@@ -104,6 +123,9 @@ export interface PageApi {
   journalChanged(change: JournalChange): void;
   preferencesChanged(preferences: Preferences): void;
   noticesChanged(notices: string[]): void;
+  questionsChanged(questions: ServerQuestion[]): void;
+  /** Progress on a widget's request, named by its cause. */
+  requestProgressed(update: { cause: string; progress: Progress }): void;
   focus(focus: Focus): void;
 }
 

@@ -34,6 +34,7 @@ export interface EventDraft {
   level?: Level;
   serverId?: string;
   runId?: string;
+  widgetUri?: string;
   /** The event that led to this one. A response's cause is its request. */
   cause?: string;
   durationMs?: number;

@@ -71,6 +71,8 @@ export function gistOfCall(method: string, params: JsonObject): Gist {
     }
     case 'ui/message':
       return { summary: preview(textOfContent(params.content) || params.content) };
+    case 'ui/notifications/host-context-changed':
+      return { summary: preview({ ...params, styles: params.styles && '…' }) };
     case 'ui/notifications/tool-result':
       return gistOfResult(params);
     default:

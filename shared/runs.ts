@@ -16,6 +16,14 @@ export interface RunTemplate {
   failure?: Failure;
 }
 
+/** The same call again, from a client that does not announce the UI extension. With neither field it is running. */
+export interface TextOnlyCall {
+  resultEventId?: string;
+  failure?: Failure;
+}
+
+export type StateKind = 'widgetState' | 'viewState';
+
 /** One call of a tool by the user. What came back stays in the journal. */
 export interface Run {
   /** Also the id of the event that heads its chain. */
@@ -33,7 +41,14 @@ export interface Run {
   failure?: Failure;
   template?: RunTemplate;
   embedsWidget?: boolean;
+  /** The id of its `tools/call` on the wire. */
+  requestId?: string | number;
+  /** What the widget saved: through `window.openai`, and through `ui/set-view-state`. */
   widgetState?: unknown;
+  viewState?: unknown;
+  textOnly?: TextOnlyCall;
+  /** What its widgets have said to the conversation, as journal events. */
+  utterances: { eventId: string; kind: string; widgetUri?: string }[];
 }
 
 /** How a request to a server ended. */

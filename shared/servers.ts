@@ -61,9 +61,19 @@ export interface ServerState {
   status: 'connecting' | 'connected' | 'disconnected' | 'failed';
   failure?: Failure;
   protocolVersion?: string;
+  /** A 2025 HTTP server without sessions, which forgets a client's capabilities after the handshake. */
+  isSessionless?: boolean;
   catalogue: Catalogue;
   /** Tools that widgets may call without asking. */
   alwaysAllowed: string[];
+}
+
+/** A server's request for the user: to fill in a form, visit a URL, or stand in for the model. */
+export interface ServerQuestion {
+  id: string;
+  serverId: string;
+  method: 'elicitation/create' | 'sampling/createMessage';
+  params: JsonObject;
 }
 
 export function describeFailure({ message, detail }: Failure): string {

@@ -8,6 +8,7 @@ import { Workspace, type WorkspaceOptions } from './workspace';
 export interface Backend {
   workspace: Workspace;
   server: LocalServer;
+  sites: SandboxSites;
   /** Returns the way to disconnect the page. */
   connectPage(carrier: Carrier): () => void;
   /** Ends every server that was started. */
@@ -21,6 +22,7 @@ export async function startBackend(options: WorkspaceOptions, port = 0): Promise
   return {
     workspace,
     server,
+    sites,
     connectPage: (carrier) => connectPage(carrier, workspace, sites),
     close: async () => {
       server.close();

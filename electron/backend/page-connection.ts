@@ -1,6 +1,9 @@
 import type { BackendApi, Carrier, PageApi } from '../../shared/backend-api';
+import { asObject } from '../../shared/json';
 import { joinCarrier } from '../../shared/rpc';
+import type { Progress } from '../../shared/runs';
 import { excerpt } from '../../shared/text';
+import { fetchDownload } from './http/fetch-download';
 import type { SandboxSites } from './http/sandbox-sites';
 import { EXAMPLES } from './launch/examples';
 import type { Workspace } from './workspace';
@@ -8,7 +11,7 @@ import type { Workspace } from './workspace';
 /** Serves the backend interface to one page. Returns the way to release what that page held. */
 export function connectPage(carrier: Carrier, workspace: Workspace, sites: SandboxSites): () => void {
   const { journal, runs } = workspace;
-  const publishedSites = new Set<string>();
+  const publishedIds = new Set<string>();
   const requests = new Map<string, AbortController>();
   let unsubscribe: (() => void) | undefined;
 
@@ -21,7 +24,7 @@ export function connectPage(carrier: Carrier, workspace: Workspace, sites: Sandb
       });
       return snapshot;
     },
-    setConsent: (mode) => workspace.setConsent(mode),
+    choose: (choices) => workspace.choose(choices),
     setTheme: (theme) => workspace.setTheme(theme),
     dismissNotice: (notice) => workspace.dismissNotice(notice),
 
@@ -38,7 +41,8 @@ export function connectPage(carrier: Carrier, workspace: Workspace, sites: Sandb
       workspace.session(serverId).setAlwaysAllowed(toolName, isAllowed),
 
     startRun: (serverId, toolName, args) => workspace.startRun(serverId, toolName, args),
-    saveWidgetState: (runId, state) => runs.saveWidgetState(runId, state),
+    runAsTextOnly: (runId) => void runs.callAsTextOnly(runId, (serverId) => workspace.session(serverId)),
+    saveState: (runId, kind, state) => runs.saveState(runId, kind, state),
     readResource: (serverId, uri) => {
       const cause = journal.append({
         source: 'user',
@@ -53,31 +57,42 @@ export function connectPage(carrier: Carrier, workspace: Workspace, sites: Sandb
     request: async ({ serverId, method, params, cause, runId }) => {
       const stop = new AbortController();
       requests.set(cause, stop);
+      const onProgress = (progress: Progress): void =>
+        void page.requestProgressed.asEvent({ cause, progress });
+      const sent =
+        method === 'tools/call'
+          ? { ...params, _meta: { ...asObject(params._meta), ...workspace.requestMeta() } }
+          : params;
       try {
         return await workspace
           .session(serverId)
-          .request(method, params, { cause, runId, signal: stop.signal });
+          .request(method, sent, { cause, runId, signal: stop.signal, onProgress });
       } finally {
         requests.delete(cause);
       }
     },
+    fetchDownload,
+    answerQuestion: (questionId, answer) => workspace.questions.answer(questionId, answer),
     cancel: (handle) => {
       runs.cancel(handle);
       requests.get(handle)?.abort();
     },
 
-    record: (event) => void journal.append(event),
+    record: (event) => {
+      journal.append(event);
+      if (event.kind === 'utterance') runs.addUtterance(event);
+    },
     readPayload: (eventId) => journal.payloadOf(eventId),
     searchJournal: (text, after, upTo) => journal.search(text, after, upTo),
     clearJournal: () => journal.clear(),
 
-    publishWidget: (site, document) => {
-      publishedSites.add(site);
-      sites.publish(site, document);
+    publishWidget: (document) => {
+      publishedIds.add(document.id);
+      sites.publish(document);
     },
-    retireWidget: (site) => {
-      publishedSites.delete(site);
-      sites.retire(site);
+    retireWidget: (documentId) => {
+      publishedIds.delete(documentId);
+      sites.retire(documentId);
     },
   };
   const page = joinCarrier<PageApi>(carrier, api);
@@ -85,6 +100,6 @@ export function connectPage(carrier: Carrier, workspace: Workspace, sites: Sandb
   return () => {
     unsubscribe?.();
     page.$close();
-    publishedSites.forEach((site) => sites.retire(site));
+    publishedIds.forEach((id) => sites.retire(id));
   };
 }

@@ -1,5 +1,7 @@
-import type { ConsentMode, PageApi, Preferences, Snapshot, ThemeChoice } from '../../shared/backend-api';
+import type { HostChoices, PageApi, Preferences, Snapshot, ThemeChoice } from '../../shared/backend-api';
 import { Emitter } from '../../shared/emitter';
+import { HOST_PROFILES } from '../../shared/hosts/profiles';
+import { requestMeta } from '../../shared/hosts/request-meta';
 import type { JsonObject } from '../../shared/json';
 import type { Run } from '../../shared/runs';
 import {
@@ -15,6 +17,7 @@ import { DEMO, EXAMPLES, exampleTarget, type BundledExample } from './launch/exa
 import type { LaunchRequest } from './launch/launch-request';
 import { configOfForm } from './launch/server-form';
 import { RunList } from './runs/run-list';
+import { ServerQuestions } from './sessions/server-questions';
 import { Session } from './sessions/session';
 import { SettingsFile } from './storage/settings-file';
 
@@ -33,18 +36,20 @@ export interface WorkspaceOptions {
 export class Workspace {
   readonly journal = new Journal();
   readonly runs = new RunList(this.journal);
+  readonly questions = new ServerQuestions();
   readonly onUpdate = new Emitter<PageUpdate>();
   private readonly sessions = new Map<string, Session>();
   private readonly removals = new Set<Promise<void>>();
   private readonly notices = new Set<string>();
   private readonly settings: SettingsFile;
-  private consent: ConsentMode = 'ask';
+  private choices: HostChoices = { consent: 'ask', host: 'auto', locale: 'en-US' };
   private serverCount = 0;
 
   constructor(private readonly options: WorkspaceOptions) {
     this.settings = new SettingsFile(options.dataDir, (problem) => this.addNotice(problem));
     this.journal.onChange.subscribe((change) => this.onUpdate.emit(['journalChanged', change]));
     this.runs.onChange.subscribe((run) => this.onUpdate.emit(['runChanged', run]));
+    this.questions.onChange.subscribe((questions) => this.onUpdate.emit(['questionsChanged', questions]));
     this.runs.onRemove.subscribe((runId) => this.onUpdate.emit(['runRemoved', runId]));
   }
 
@@ -56,6 +61,7 @@ export class Workspace {
       preferences: this.preferences(),
       examples: EXAMPLES,
       notices: [...this.notices],
+      questions: this.questions.all(),
       defaultCwd: this.options.cwd,
     };
   }
@@ -67,8 +73,8 @@ export class Workspace {
   }
 
   /** Does what a command line asks. Resolves to what went wrong, which the window shows too. */
-  async launch({ target, demo, tool, args = {}, consent }: LaunchRequest): Promise<string | undefined> {
-    if (consent) this.setConsent(consent);
+  async launch({ target, demo, tool, args = {}, consent, host }: LaunchRequest): Promise<string | undefined> {
+    this.choose({ ...(consent && { consent }), ...(host && { host }) });
     if (demo) return this.openExample(DEMO, tool, args);
     if (!target) return undefined;
     const session = this.sessionFor(defaultConfig(target));
@@ -109,11 +115,15 @@ export class Workspace {
     const session = this.session(serverId);
     const tool = session.state.catalogue.tools.find(({ name }) => name === toolName);
     if (!tool) throw new Error(missingToolMessage(session, toolName));
-    return this.runs.start(session, tool, args);
+    return this.runs.start(session, tool, args, this.requestMeta());
   }
 
-  setConsent(mode: ConsentMode): void {
-    this.consent = mode;
+  requestMeta(): JsonObject {
+    return requestMeta(HOST_PROFILES[this.choices.host], this.choices.locale);
+  }
+
+  choose(choices: Partial<HostChoices>): void {
+    this.choices = { ...this.choices, ...choices };
     this.announcePreferences();
   }
 
@@ -139,9 +149,13 @@ export class Workspace {
     const existing = [...this.sessions.values()].find((session) => session.hasConfig(config));
     if (existing) return existing;
     const id = `s${++this.serverCount}`;
-    const session = new Session(id, config, this.journal, (state) => {
-      if (this.sessions.has(id)) this.onUpdate.emit(['serverChanged', state]);
-    });
+    const session = new Session(
+      config,
+      { serverId: id, journal: this.journal, questions: this.questions },
+      (state) => {
+        if (this.sessions.has(id)) this.onUpdate.emit(['serverChanged', state]);
+      },
+    );
     this.sessions.set(id, session);
     return session;
   }
@@ -181,7 +195,7 @@ export class Workspace {
 
   private preferences(): Preferences {
     const { theme, recentServers } = this.settings.current;
-    return { consent: this.consent, theme, recentServers };
+    return { ...this.choices, theme, recentServers };
   }
 
   private announcePreferences(): void {

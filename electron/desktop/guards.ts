@@ -1,16 +1,8 @@
 import type { Event, WebContents, WebContentsWillFrameNavigateEventParams } from 'electron';
-import { isPermitted, mayNavigate } from './frame-rules';
+import { mayNavigate } from './frame-rules';
 
-/** Replaces Electron's permissive defaults. It must run before anything loads. */
+/** Keeps every frame where it belongs. It must run before anything loads. */
 export function guard(contents: WebContents, pageOrigin: string): void {
-  contents.session.setPermissionRequestHandler(
-    (_contents, permission, answer, { requestingUrl, isMainFrame }) =>
-      answer(isPermitted(permission, requestingUrl, isMainFrame, pageOrigin)),
-  );
-  contents.session.setPermissionCheckHandler((_contents, permission, requestingOrigin, { isMainFrame }) =>
-    isPermitted(permission, requestingOrigin, isMainFrame, pageOrigin),
-  );
-
   const checkNavigation = (event: Event<WebContentsWillFrameNavigateEventParams>): void => {
     const depth = event.isMainFrame ? 0 : event.frame?.parent?.parent ? 2 : 1;
     if (!mayNavigate(event.url, depth, pageOrigin)) event.preventDefault();

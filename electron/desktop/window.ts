@@ -5,6 +5,7 @@ import type { Backend } from '../backend/backend';
 import { guard } from './guards';
 import { carryOverIpc } from './ipc';
 import { addContextMenu } from './menu';
+import { handlePermissions } from './permissions';
 
 export async function openWindow(backend: Backend, distDir: string): Promise<BrowserWindow> {
   const window = new BrowserWindow({
@@ -26,6 +27,7 @@ export async function openWindow(backend: Backend, distDir: string): Promise<Bro
       spellcheck: false,
     },
   });
+  handlePermissions(window.webContents.session, backend);
   guard(window.webContents, backend.server.origin);
   carryOverIpc(window.webContents, backend);
   addContextMenu(window);

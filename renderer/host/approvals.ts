@@ -1,13 +1,21 @@
 import { Emitter } from '../../shared/emitter';
 import type { JsonObject } from '../../shared/json';
 import type { Tool } from '../../shared/servers';
+import type { Download } from '../../shared/widgets/downloads';
 
 export type Question =
   | { kind: 'tool'; serverId: string; toolName: string; args: JsonObject; tool?: Tool }
-  | { kind: 'link'; url: string };
+  | { kind: 'link'; url: string }
+  | { kind: 'download'; files: Download[] }
+  | { kind: 'sampling'; params: JsonObject }
+  | { kind: 'data'; requestType: string; params: unknown };
 
-/** `withdrawn`: the widget cancelled its request or went away. */
-export type Answer = 'once' | 'always' | 'deny' | 'withdrawn' | 'too-many';
+export interface Answer {
+  /** `withdrawn`: the widget cancelled its request or went away. */
+  choice: 'once' | 'always' | 'deny' | 'withdrawn' | 'too-many';
+  /** What the user wrote, for a question that asks for something. */
+  value?: unknown;
+}
 
 export interface PendingQuestion {
   id: number;
@@ -17,28 +25,32 @@ export interface PendingQuestion {
 
 export const MAX_PENDING = 20;
 
-/** What widgets are waiting to be allowed, oldest first. */
+/** What widgets are waiting to hear from the user, oldest first. */
 export class Approvals {
   readonly onChange = new Emitter<PendingQuestion[]>();
   private pending: PendingQuestion[] = [];
   private count = 0;
 
   ask(question: Question, signal: AbortSignal): Promise<Answer> {
-    if (signal.aborted) return Promise.resolve('withdrawn');
-    if (this.pending.length >= MAX_PENDING) return Promise.resolve('too-many');
+    if (signal.aborted) return Promise.resolve({ choice: 'withdrawn' });
+    if (this.pending.length >= MAX_PENDING) return Promise.resolve({ choice: 'too-many' });
     return new Promise((resolve) => {
       const id = ++this.count;
-      const withdraw = (): void => answer('withdrawn');
+      const withdraw = (): void => answer({ choice: 'withdrawn' });
       const answer = (given: Answer): void => {
         signal.removeEventListener('abort', withdraw);
         this.setPending(this.pending.filter((other) => other.id !== id));
         resolve(given);
-        if (given === 'always')
+        if (given.choice === 'always')
           this.pending.find((other) => asksForSameTool(other.question, question))?.answer(given);
       };
       signal.addEventListener('abort', withdraw);
       this.setPending([...this.pending, { id, question, answer }]);
     });
+  }
+
+  denyToolCalls(): void {
+    for (const { question, answer } of this.pending) if (question.kind === 'tool') answer({ choice: 'deny' });
   }
 
   private setPending(pending: PendingQuestion[]): void {

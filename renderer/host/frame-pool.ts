@@ -1,11 +1,14 @@
+import { newSite } from '../../shared/sandbox-site';
+import type { FrameAttributes } from '../../shared/widgets/sandbox';
 import { SandboxFrame } from './sandbox-frame';
 
 /** Moving a frame any other way reloads it. */
 const canMoveFrames = 'moveBefore' in Element.prototype;
 
-/** Keeps one proxy frame warm, which takes the start of a process out of each run. */
+/** Hands out frames, keeping one warm, which takes the start of a process out of each run. */
 export class FramePool {
   private readonly parking = document.createElement('div');
+  private readonly stableSites = new Map<string, string>();
   private spare?: SandboxFrame;
 
   constructor() {
@@ -13,14 +16,22 @@ export class FramePool {
     document.body.append(this.parking);
   }
 
-  warm(): void {
-    if (canMoveFrames) this.spare ??= new SandboxFrame(this.parking);
+  warm(attributes: FrameAttributes): void {
+    if (!canMoveFrames || this.spareFor(attributes)) return;
+    this.spare?.destroy();
+    this.spare = new SandboxFrame(this.parking, newSite(), attributes);
   }
 
-  take(slot: HTMLElement): SandboxFrame {
-    const frame = this.spare;
+  /** A frame on a new site, or with `domain` on the site that this name always gets, so that its storage lasts. */
+  take(slot: HTMLElement, attributes: FrameAttributes, domain: string | undefined): SandboxFrame {
+    if (domain !== undefined) {
+      const site = this.stableSites.get(domain) ?? newSite();
+      this.stableSites.set(domain, site);
+      return new SandboxFrame(slot, site, attributes);
+    }
+    const frame = this.spareFor(attributes);
+    if (!frame) return new SandboxFrame(slot, newSite(), attributes);
     this.spare = undefined;
-    if (!frame) return new SandboxFrame(slot);
     slot.moveBefore(frame.element, null);
     return frame;
   }
@@ -29,5 +40,11 @@ export class FramePool {
   withdraw({ element }: SandboxFrame): void {
     if (canMoveFrames && element.isConnected) this.parking.moveBefore(element, null);
     else element.hidden = true;
+  }
+
+  /** A frame's attributes are fixed when it loads. */
+  private spareFor({ sandbox, allow }: FrameAttributes): SandboxFrame | undefined {
+    const { spare } = this;
+    return spare?.attributes.sandbox === sandbox && spare.attributes.allow === allow ? spare : undefined;
   }
 }

@@ -1,15 +1,21 @@
-import { isObject, type JsonObject } from '../../shared/json';
-import type { Run } from '../../shared/runs';
+import { Emitter } from '../../shared/emitter';
+import type { UtteranceKind } from '../../shared/hosts/model-view';
+import type { HostProfile } from '../../shared/hosts/profile';
+import { asArray, asObject, asString, isObject, type JsonObject } from '../../shared/json';
+import { preview } from '../../shared/json-rpc';
+import type { Progress, Run, StateKind } from '../../shared/runs';
 import type { Tool } from '../../shared/servers';
-import { excerpt } from '../../shared/text';
-import { widgetCallRefusal } from '../../shared/visibility';
+import { decodeBase64, errorMessage, excerpt } from '../../shared/text';
 import { asWebUrl } from '../../shared/web-url';
-import { MAX_PENDING, type Answer } from './approvals';
+import { downloadOf, type Download } from '../../shared/widgets/downloads';
+import type { WidgetSource } from '../../shared/widgets/source';
+import { widgetCallRefusal } from '../../shared/widgets/visibility';
+import { MAX_PENDING, type Answer, type Question } from './approvals';
 import type { HostServices } from './host-services';
 import type { Ticket, WidgetWire } from './widget-wire';
 
-export const REFUSED = -32000;
-export const INVALID_PARAMS = -32602;
+const REFUSED = -32000;
+const INVALID_PARAMS = -32602;
 const INTERNAL_ERROR = -32603;
 
 /** An action that was not carried out. Each dialect passes it to the widget in its own way. */
@@ -22,9 +28,23 @@ export class ActionError extends Error {
   }
 }
 
-export type UtteranceKind = 'prompt' | 'intent' | 'notice' | 'model context';
+export interface ToolCall {
+  name: unknown;
+  args: unknown;
+  meta?: JsonObject;
+  signal?: AbortSignal;
+  onProgress?(progress: Progress): void;
+}
 
-const REFUSALS: Partial<Record<Answer, string>> = {
+/** A widget's tool call that has gone to the server. */
+export interface CallInFlight {
+  /** What the backend cancels it by. */
+  handle: string;
+  toolName: string;
+  progress?: Progress;
+}
+
+const REFUSALS: Partial<Record<Answer['choice'], string>> = {
   deny: 'denied by the user',
   withdrawn: 'withdrawn before it was answered',
   'too-many': `refused, because ${MAX_PENDING} requests are already waiting for an answer`,
@@ -32,17 +52,24 @@ const REFUSALS: Partial<Record<Answer, string>> = {
 
 /** What a widget can have the host do. Every dialect ends here, so consent and visibility are written once. */
 export class HostActions {
+  readonly onCallsChange = new Emitter<CallInFlight[]>();
+  private readonly calls = new Map<string, CallInFlight>();
   private readonly closing = new AbortController();
 
   constructor(
     private readonly services: HostServices,
     private readonly wire: WidgetWire,
     private readonly run: Run,
-    private readonly isSkybridge: boolean,
-    readonly resize: (height: number) => void,
+    private readonly source: WidgetSource,
+    private readonly profile: HostProfile,
   ) {}
 
-  async callTool(name: unknown, args: unknown, request: Ticket, signal?: AbortSignal): Promise<JsonObject> {
+  /** Why the widget may not call this tool, or nothing if it may. */
+  refusalOf(tool: Tool): string | undefined {
+    return widgetCallRefusal(tool, this.source.isSkybridge, this.profile);
+  }
+
+  async callTool({ name, args, meta, signal, onProgress }: ToolCall, request: Ticket): Promise<JsonObject> {
     if (typeof name !== 'string' || name === '')
       this.refuse('tool call', 'The call names no tool.', request, INVALID_PARAMS);
     const toolArgs = args ?? {};
@@ -52,18 +79,31 @@ export class HostActions {
     const tool = this.services
       .server(this.run.serverId)
       ?.catalogue.tools.find((listed) => listed.name === name);
-    const refusal = tool && widgetCallRefusal(tool, this.isSkybridge);
+    const refusal = tool && this.refusalOf(tool);
     if (refusal) this.refuse('visibility', refusal, request);
     if (!tool) {
-      this.wire.note(
-        'visibility',
-        `${name} is not in the server's tool list. Most hosts refuse such a call.`,
-        request.eventId,
-        'warning',
-      );
+      const warning = `${name} is not in the server's tool list.`;
+      if (!this.profile.isLenient) this.refuse('visibility', warning, request, INVALID_PARAMS);
+      this.wire.note('visibility', `${warning} Most hosts refuse such a call.`, request.eventId, 'warning');
     }
-    const consentId = await this.obtainConsent(name, toolArgs, tool, request, signal);
-    return this.askServer('tools/call', { name, arguments: toolArgs }, consentId, signal);
+    const handle = await this.obtainConsent(
+      { kind: 'tool', serverId: this.run.serverId, toolName: name, args: toolArgs, tool },
+      request,
+      signal,
+    );
+
+    this.track(handle, { handle, toolName: name });
+    const unsubscribe = this.services.onProgress.subscribe(({ cause, progress }) => {
+      if (cause !== handle) return;
+      this.track(handle, { handle, toolName: name, progress });
+      onProgress?.(progress);
+    });
+    try {
+      return await this.askServer('tools/call', { name, arguments: toolArgs, _meta: meta }, handle, signal);
+    } finally {
+      unsubscribe();
+      this.track(handle, undefined);
+    }
   }
 
   async askServer(
@@ -88,23 +128,48 @@ export class HostActions {
     if (!url)
       this.refuse(
         'link',
-        `Only http and https links are opened, not ${excerpt(JSON.stringify(address) ?? 'nothing')}.`,
+        `Only http and https links are opened, not ${preview(address) || 'nothing'}.`,
         request,
       );
-    const refusal = REFUSALS[await this.services.approvals.ask({ kind: 'link', url }, this.closing.signal)];
-    if (refusal) this.refuse('link', `Opening ${url} was ${refusal}.`, request);
+    await this.askUser({ kind: 'link', url }, `Opening ${url}`, request);
     this.wire.note('link', `Opened ${url}`, request.eventId);
     this.services.openExternal(url);
+  }
+
+  async download(blocks: JsonObject[], request: Ticket): Promise<void> {
+    const files = blocks.map(downloadOf);
+    await this.askUser({ kind: 'download', files }, 'The download', request);
+    for (const file of files) {
+      const contents = await this.contentsOf(file, request).catch((error: unknown) =>
+        this.refuse('download', `${file.name} could not be read: ${errorMessage(error)}`, request),
+      );
+      this.services.saveFile(file.name, contents);
+      this.wire.note('download', `Saved ${file.name}`, request.eventId);
+    }
+  }
+
+  /** Puts a question to the user, and throws unless they agree. `subject` begins the sentence of a refusal. */
+  async askUser(question: Question, subject: string, request: Ticket, signal?: AbortSignal): Promise<Answer> {
+    const withdrawal = AbortSignal.any(signal ? [this.closing.signal, signal] : [this.closing.signal]);
+    const answer = await this.services.approvals.ask(question, withdrawal);
+    const refusal = REFUSALS[answer.choice];
+    if (refusal)
+      this.refuse(
+        question.kind === 'tool' ? 'consent' : question.kind,
+        `${subject} was ${refusal}.`,
+        request,
+      );
+    return answer;
   }
 
   /** There is no model here, so what the widget says to the conversation is shown instead. */
   say(kind: UtteranceKind, text: string, request: Ticket): void {
     const about = { method: kind, summary: excerpt(text), payload: text, cause: request.eventId };
-    this.wire.record({ source: 'host', kind: 'utterance', ...about });
+    this.wire.record({ source: 'host', kind: 'utterance', widgetUri: this.source.uri, ...about });
   }
 
-  async saveState(state: unknown): Promise<void> {
-    await this.services.backend.saveWidgetState(this.run.id, state ?? null);
+  async saveState(kind: StateKind, state: unknown): Promise<void> {
+    await this.services.backend.saveState(this.run.id, kind, state ?? null);
   }
 
   close(): void {
@@ -113,13 +178,11 @@ export class HostActions {
 
   /** Returns the id of the event that records the consent. */
   private async obtainConsent(
-    toolName: string,
-    args: JsonObject,
-    tool: Tool | undefined,
+    call: Extract<Question, { kind: 'tool' }>,
     request: Ticket,
     signal?: AbortSignal,
   ): Promise<string> {
-    const { serverId } = this.run;
+    const { serverId, toolName } = call;
     const allow = (how: string): string => this.wire.note('consent', `${toolName} ${how}`, request.eventId);
     const mode = this.services.consentMode();
     if (mode === 'deny')
@@ -127,16 +190,24 @@ export class HostActions {
     if (mode === 'allow') return allow('allowed: widget calls are set to Allow');
     if (this.services.server(serverId)?.alwaysAllowed.includes(toolName)) return allow('is always allowed');
 
-    const withdrawal = AbortSignal.any(signal ? [this.closing.signal, signal] : [this.closing.signal]);
-    const answer = await this.services.approvals.ask(
-      { kind: 'tool', serverId, toolName, args, tool },
-      withdrawal,
-    );
-    const refusal = REFUSALS[answer];
-    if (refusal) this.refuse('consent', `The call to ${toolName} was ${refusal}.`, request);
-    if (answer === 'once') return allow('allowed once');
+    const { choice } = await this.askUser(call, `The call to ${toolName}`, request, signal);
+    if (choice === 'once') return allow('allowed once');
     await this.services.backend.setAlwaysAllowed(serverId, toolName, true);
     return allow('allowed from now on');
+  }
+
+  private async contentsOf({ uri, resource }: Download, request: Ticket): Promise<BlobPart> {
+    if (!resource && asWebUrl(uri)) return decodeBase64(await this.services.backend.fetchDownload(uri));
+    const read =
+      resource ?? asArray((await this.askServer('resources/read', { uri }, request.eventId)).contents)[0];
+    const { text, blob } = asObject(read);
+    return asString(text) ?? decodeBase64(asString(blob) ?? '');
+  }
+
+  private track(handle: string, call: CallInFlight | undefined): void {
+    if (call) this.calls.set(handle, call);
+    else this.calls.delete(handle);
+    this.onCallsChange.emit([...this.calls.values()]);
   }
 
   private refuse(subject: string, reason: string, request: Ticket, code = REFUSED): never {

@@ -1,5 +1,7 @@
 import type { BackendApi, ConsentMode } from '../../shared/backend-api';
+import type { Emitter } from '../../shared/emitter';
 import type { Remote } from '../../shared/rpc';
+import type { Progress } from '../../shared/runs';
 import type { ServerState } from '../../shared/servers';
 import type { Approvals } from './approvals';
 
@@ -7,13 +9,27 @@ import type { Approvals } from './approvals';
 export interface HostServices {
   backend: Remote<BackendApi>;
   approvals: Approvals;
+  onProgress: Emitter<{ cause: string; progress: Progress }>;
   server(serverId: string): ServerState | undefined;
   consentMode(): ConsentMode;
   openExternal(url: string): void;
+  saveFile(name: string, contents: BlobPart): void;
+}
+
+export interface Insets {
+  top: number;
+  right: number;
+  bottom: number;
+  left: number;
 }
 
 /** The surroundings that a widget is told about. They change while it runs. */
 export interface Conditions {
   theme: 'light' | 'dark';
-  width: number;
+  device: 'mobile' | 'tablet' | 'desktop';
+  locale: string;
+  timeZone: string;
+  touch: boolean;
+  safeArea: Insets;
+  streamsArguments: boolean;
 }

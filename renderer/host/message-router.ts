@@ -1,4 +1,5 @@
-import type { Dialect } from '../../shared/dialects';
+import { DIALECT_NAMES, type Dialect } from '../../shared/dialects';
+import type { HostProfile } from '../../shared/hosts/profile';
 import { asObject, isObject, tryParseJson } from '../../shared/json';
 import { preview } from '../../shared/json-rpc';
 import { errorMessage } from '../../shared/text';
@@ -9,7 +10,12 @@ import type { WidgetWire } from './widget-wire';
  * Gives a widget's message to the dialect whose shape it has, and returns that dialect.
  * The mime type does not tell, and one widget may speak two.
  */
-export function routeMessage(data: unknown, hosts: DialectHost[], wire: WidgetWire): Dialect | undefined {
+export function routeMessage(
+  data: unknown,
+  hosts: DialectHost[],
+  wire: WidgetWire,
+  profile: HostProfile,
+): Dialect | undefined {
   const ignore = (text: string, reason: string): undefined =>
     void wire.received(text, {
       kind: 'malformed',
@@ -26,6 +32,9 @@ export function routeMessage(data: unknown, hosts: DialectHost[], wire: WidgetWi
   // Acting on the JSON, not on the cloned object, makes the log and the consent bar show what is really sent.
   const message = asObject(tryParseJson(text));
   const host = hosts.find((candidate) => candidate.accepts(message));
+  if (host && !profile.dialects.includes(host.dialect)) {
+    return ignore(text, `${profile.name} ignores ${DIALECT_NAMES[host.dialect]} messages: ${preview(text)}`);
+  }
   if (host) {
     host.receive(message, text);
     return host.dialect;

@@ -1,49 +1,45 @@
 import { asObject, type JsonObject } from '../../shared/json';
-import { newSite, PROXY_PATH, siteOrigin } from '../../shared/sandbox-site';
-import { SANDBOX_FLAGS, type ToProxy } from '../sandbox/frame-protocol';
+import { PROXY_PATH, siteOrigin } from '../../shared/sandbox-site';
+import type { FrameAttributes } from '../../shared/widgets/sandbox';
+import type { ToProxy } from '../sandbox/frame-protocol';
 
-/** One widget instance's outer frame, on a site of its own. It is never reused. */
+/** One widget instance's outer frame. It is never reused. */
 export class SandboxFrame {
-  readonly site = newSite();
   readonly element = document.createElement('div');
   readonly ready: Promise<void>;
   onMessage?: (message: JsonObject) => void;
   /** The widget posted to `window.top`, past its proxy. */
-  onStray?: (data: unknown) => void;
+  onStray?: () => void;
   private readonly iframe = document.createElement('iframe');
-  private readonly origin = siteOrigin(this.site, location.port);
+  private readonly origin: string;
   private readonly listening = new AbortController();
 
-  constructor(parent: HTMLElement) {
+  constructor(
+    parent: HTMLElement,
+    readonly site: string,
+    readonly attributes: FrameAttributes,
+  ) {
+    this.origin = siteOrigin(site, location.port);
     this.ready = new Promise((resolve) => {
       const receive = ({ source, origin, data }: MessageEvent<unknown>): void => {
-        if (origin !== this.origin) return;
-        if (source !== this.iframe.contentWindow) this.onStray?.(data);
-        else if (asObject(data).kind === 'ready') resolve();
-        else this.onMessage?.(asObject(data));
+        const proxy = this.iframe.contentWindow;
+        if (origin !== this.origin || !source) return;
+        if (source === proxy && asObject(data).kind === 'ready') resolve();
+        else if (source === proxy) this.onMessage?.(asObject(data));
+        else if ('parent' in source && source.parent === proxy) this.onStray?.();
       };
       addEventListener('message', receive, { signal: this.listening.signal });
     });
     this.watchForEscape();
     this.iframe.title = 'Widget sandbox';
-    this.iframe.setAttribute('sandbox', SANDBOX_FLAGS);
+    this.iframe.setAttribute('sandbox', attributes.sandbox);
+    this.iframe.allow = attributes.allow;
     this.iframe.style.cssText = 'display: block; width: 100%; height: 100%; border: 0';
     this.iframe.src = this.origin + PROXY_PATH;
     this.element.style.height = '100%';
     // A frame in a shadow tree is left out of `top.frames`, through which one widget could post to another.
     this.element.attachShadow({ mode: 'open' }).append(this.iframe);
     parent.append(this.element);
-  }
-
-  /** A blocked navigation of the proxy is reported to the page, with no word of which frame; its second load tells. */
-  private watchForEscape(): void {
-    const options = { signal: this.listening.signal };
-    let blocked = 'another page';
-    let loads = 0;
-    addEventListener('securitypolicyviolation', (event) => (blocked = event.blockedURI), options);
-    this.iframe.addEventListener('load', () => {
-      if (++loads > 1) this.onMessage?.({ kind: 'escape', directive: 'frame-src', blocked });
-    });
   }
 
   send(command: ToProxy): void {
@@ -53,5 +49,17 @@ export class SandboxFrame {
   destroy(): void {
     this.listening.abort();
     this.element.remove();
+  }
+
+  /** A blocked navigation of the proxy is reported to the page, with no word of which frame; its second load tells. */
+  private watchForEscape(): void {
+    let blocked = '';
+    let loads = 0;
+    addEventListener('securitypolicyviolation', (event) => (blocked = event.blockedURI), {
+      signal: this.listening.signal,
+    });
+    this.iframe.addEventListener('load', () => {
+      if (++loads > 1) this.onMessage?.({ kind: 'escape', directive: 'frame-src', blocked });
+    });
   }
 }

@@ -1,157 +1,144 @@
-import { embeddedWidgetResources } from '../../shared/dialects';
 import { Emitter } from '../../shared/emitter';
-import { asObject, tryParseJson, type JsonObject } from '../../shared/json';
+import type { EventHeader } from '../../shared/events';
+import type { DisplayMode, HostProfile } from '../../shared/hosts/profile';
 import type { Run } from '../../shared/runs';
-import { errorMessage } from '../../shared/text';
-import { sourceFromResource, sourceFromTemplate, type WidgetSource } from '../../shared/widget-source';
-import type { CallEnding } from './dialects/dialect-host';
+import { frameAttributes } from '../../shared/widgets/sandbox';
 import { FramePool } from './frame-pool';
 import type { Conditions, HostServices } from './host-services';
-import { WidgetMount, type MountView } from './widget-mount';
+import { Showing, type ShowingOptions, type ShowingView } from './showing';
 
-export interface StageView {
-  runId?: string;
-  result?: JsonObject;
-  widget?: MountView;
-  /** Why the widget that the run names cannot be shown. */
-  problem?: string;
-  /** The run has been read to its end and names no widget. */
-  hasNoWidget?: boolean;
-}
-
-/** One run on the stage. A new showing replaces it whole, so that a late read cannot touch its successor. */
-interface Showing {
-  run: Run;
-  /** The run is shown as it happens, so its mount belongs to its chain. */
-  isLive: boolean;
+export interface StageView extends ShowingView {
   isReportOnly: boolean;
-  requested: Set<string>;
-  result?: JsonObject;
-  template?: JsonObject;
-  mount?: WidgetMount;
-  problem?: string;
-  hasNoWidget?: boolean;
+  prefersEmbedded: boolean;
 }
 
-/** Shows one run at a time: reads what it captured from the journal and mounts its widget when it can. */
+export const EMPTY_STAGE: StageView = {
+  slots: [],
+  problems: [],
+  hasBothRoutes: false,
+  hasNoWidget: false,
+  isReportOnly: false,
+  prefersEmbedded: false,
+};
+
+const LIST_CHANGE = /^notifications\/(tools|resources|prompts)\/list_changed$/;
+
+/** Shows one run at a time. A new showing replaces the old one whole, so that a late read cannot touch its successor. */
 export class Stage {
   readonly onChange = new Emitter<StageView>();
   private readonly frames = new FramePool();
+  private readonly confirmedUrls = new Set<string>();
   private showing?: Showing;
-  private slot?: HTMLElement;
+  private lastEnded: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly services: HostServices,
+    private profile: HostProfile,
     private conditions: Conditions,
-  ) {}
-
-  /** Gives the stage the element that frames go into. */
-  attach(slot: HTMLElement): void {
-    this.slot = slot;
-    this.frames.warm();
-    this.advance();
+  ) {
+    this.warmSpare();
   }
 
   /** To be called with each new state of the run. */
   show(run: Run | undefined, isLive: boolean): void {
-    if (run && this.showing?.run.id === run.id) this.showing.run = run;
-    else this.replace(run && { run, isLive, isReportOnly: false, requested: new Set() });
-    this.advance();
-  }
-
-  /** Mounts the widget again from what was captured. The tool is not called. */
-  remount(isReportOnly: boolean): void {
-    if (!this.showing) return;
-    this.replace({ run: this.showing.run, isLive: false, isReportOnly, requested: new Set() });
-    this.advance();
-  }
-
-  setConditions(change: Partial<Conditions>): void {
-    this.conditions = { ...this.conditions, ...change };
-    this.showing?.mount?.setConditions(this.conditions);
-  }
-
-  private replace(next: Showing | undefined): void {
-    const mount = this.showing?.mount;
-    this.showing = next;
-    if (!mount) return;
-    this.frames.withdraw(mount.frame);
-    void mount.dispose();
-  }
-
-  private advance(): void {
     const { showing } = this;
-    if (showing) {
-      this.read(showing, 'result', showing.run.resultEventId);
-      this.read(showing, 'template', showing.run.template?.eventId);
-      const ending = endingOf(showing);
-      if (!showing.mount) this.tryMount(showing, ending);
-      else if (ending) showing.mount.endCall(ending);
+    if (run && showing?.run.id === run.id) {
+      if (showing.run === run) return;
+      showing.run = run;
+      showing.advance();
+    } else if (run ?? showing) {
+      this.replace(
+        run,
+        { profile: this.profile, isLive, isReportOnly: false, prefersEmbedded: false },
+        'another run is shown',
+      );
+      this.showing?.start();
     }
+  }
+
+  /** Mounts the widgets again from what was captured. The tool is not called. */
+  remount(change: Partial<ShowingOptions> = {}): void {
+    void this.remountAfter(async () => undefined, change);
+  }
+
+  /** Remounts, with a step between the old widget's teardown and the new one's load. */
+  async remountAfter(step: () => Promise<void>, change: Partial<ShowingOptions> = {}): Promise<void> {
+    if (!this.showing) return;
+    const { run, options } = this.showing;
+    this.replace(
+      run,
+      { ...options, profile: this.profile, isLive: false, ...change },
+      'it is being mounted again',
+    );
+    // The old widget may save state as it is torn down, and the new one should start with it.
+    const next = this.showing;
+    await this.lastEnded;
+    await step();
+    next.start();
+  }
+
+  setProfile(profile: HostProfile): void {
+    if (profile === this.profile) return;
+    this.profile = profile;
+    this.remount();
+    this.warmSpare();
+  }
+
+  setConditions(conditions: Conditions): void {
+    this.conditions = conditions;
+    this.showing?.advance();
+  }
+
+  setMode(mode: DisplayMode): void {
+    this.showing?.mounts[0]?.requestMode(mode);
+  }
+
+  confirmUrl(url: string): void {
+    this.confirmedUrls.add(url);
+    this.showing?.advance();
+  }
+
+  close(slotKey: string): void {
+    this.showing?.close(slotKey);
+  }
+
+  /** Passes a server's list changes on to its widgets. */
+  noticeEvent({ id, source, direction, method, serverId }: EventHeader): void {
+    const { showing } = this;
+    if (
+      source !== 'server' ||
+      direction !== 'in' ||
+      serverId !== showing?.run.serverId ||
+      !LIST_CHANGE.test(method)
+    )
+      return;
+    for (const mount of showing?.mounts ?? []) mount.relayListChange(method, id);
+  }
+
+  private replace(run: Run | undefined, options: ShowingOptions, reason: string): void {
+    this.lastEnded = Promise.all([this.lastEnded, this.showing?.end(reason)]);
+    const { services, frames, confirmedUrls } = this;
+    const owner = {
+      services,
+      frames,
+      confirmedUrls,
+      conditions: () => this.conditions,
+      changed: () => this.publish(),
+    };
+    this.showing = run && new Showing(owner, run, options);
+    this.showing?.advance();
     this.publish();
   }
 
-  private read(showing: Showing, part: 'result' | 'template', eventId: string | undefined): void {
-    if (eventId === undefined || showing.requested.has(eventId)) return;
-    showing.requested.add(eventId);
-    void this.services.backend.readPayload(eventId).then((payload) => {
-      showing[part] = asObject(asObject(tryParseJson(payload ?? '')).result);
-      if (showing === this.showing) this.advance();
-    });
-  }
-
-  private tryMount(showing: Showing, ending: CallEnding | undefined): void {
-    const source = chooseSource(showing);
-    // Many Apps SDK widgets read their data once, at load.
-    if (!source || !this.slot || (source.needsOpenAi && !showing.result)) return;
-    const { run, isReportOnly, isLive } = showing;
-    const options = {
-      run,
-      source,
-      ending,
-      isReportOnly,
-      conditions: this.conditions,
-      cause: isLive ? run.id : undefined,
-    };
-    showing.mount = new WidgetMount(this.frames.take(this.slot), this.services, options, () => {
-      // Not sooner: starting another process would slow this widget's own load.
-      if (showing.mount?.view.isLoaded) this.frames.warm();
-      this.publish();
-    });
-  }
-
   private publish(): void {
-    const { run, result, mount, problem, hasNoWidget } = this.showing ?? {};
-    this.onChange.emit({ runId: run?.id, result, widget: mount?.view, problem, hasNoWidget });
+    const { showing } = this;
+    const view = showing ? { ...showing.view, ...showing.options } : EMPTY_STAGE;
+    // Not sooner: starting another process would slow a widget's own load.
+    if (view.slots.some((slot) => slot.view?.isLoaded)) this.warmSpare();
+    this.onChange.emit(view);
   }
-}
 
-function endingOf({ run, result }: Showing): CallEnding | undefined {
-  if (result) return { result };
-  return run.failure && { cancelled: run.failure.message };
-}
-
-/** The template if the tool names one; else, or if that fails, the widget embedded in the result. */
-function chooseSource(showing: Showing): WidgetSource | undefined {
-  const { run, template, result } = showing;
-  const attempt = (make: () => WidgetSource): WidgetSource | undefined => {
-    try {
-      return make();
-    } catch (error) {
-      showing.problem ??= errorMessage(error);
-      return undefined;
-    }
-  };
-  if (run.template) {
-    const { uri, failure } = run.template;
-    if (failure && run.status !== 'cancelled')
-      showing.problem = `The template ${uri} could not be read. ${failure.message}`;
-    if (!failure && !template) return undefined;
-    const link = run.template;
-    const source = template && attempt(() => sourceFromTemplate(run.tool, link, template));
-    if (source) return source;
+  private warmSpare(): void {
+    this.frames.warm(frameAttributes(this.profile, []));
   }
-  const [embedded] = result ? embeddedWidgetResources(result) : [];
-  showing.hasNoWidget = result !== undefined && !embedded && !run.template;
-  return embedded && attempt(() => sourceFromResource(embedded));
 }

@@ -76,18 +76,19 @@ const OTHERS = {
 };
 
 /** All the style variables of MCP Apps. A view rejects any name outside the specification's list. */
-export const STYLE_VARIABLES = Object.fromEntries([
-  ...Object.entries(COLORS).flatMap(([role, pairs]) =>
+export function styleVariables(theme: 'light' | 'dark'): McpUiStyles {
+  // Plain colours, not light-dark(), so that they are right in a widget that sets no colour scheme.
+  const colors = Object.entries(COLORS).flatMap(([role, pairs]) =>
     Object.entries(pairs).map(([name, [light, dark]]) => [
       `--color-${role}-${name}`,
-      `light-dark(${light}, ${dark})`,
+      theme === 'dark' ? dark : light,
     ]),
-  ),
-  ...Object.entries(FONT_SIZES).flatMap(([role, sizes]) =>
+  );
+  const fonts = Object.entries(FONT_SIZES).flatMap(([role, sizes]) =>
     Object.entries(sizes).flatMap(([name, size]) => [
       [`--font-${role}-${name}-size`, `${size}px`],
       [`--font-${role}-${name}-line-height`, role === 'text' ? '1.5' : '1.25'],
     ]),
-  ),
-  ...Object.entries(OTHERS),
-]) as McpUiStyles;
+  );
+  return Object.fromEntries([...colors, ...fonts, ...Object.entries(OTHERS)]) as McpUiStyles;
+}

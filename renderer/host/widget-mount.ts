@@ -1,229 +1,288 @@
-import { buildPolicy } from '../../shared/csp';
 import type { Dialect } from '../../shared/dialects';
-import { asObject, asString, type JsonObject } from '../../shared/json';
-import { preview } from '../../shared/json-rpc';
-import type { Run } from '../../shared/runs';
-import { countOf, excerpt } from '../../shared/text';
-import type { WidgetSource } from '../../shared/widget-source';
-import { PROBE_KEY } from '../sandbox/frame-protocol';
-import { ProbeReport } from '../sandbox/probe-report';
+import { supports, type DisplayMode, type HostProfile } from '../../shared/hosts/profile';
+import type { JsonObject } from '../../shared/json';
+import { gistOfCall } from '../../shared/json-rpc';
+import type { Tool } from '../../shared/servers';
+import { excerpt } from '../../shared/text';
+import { spellPolicy } from '../../shared/widgets/csp';
+import { sandboxOf, type Sandbox } from '../../shared/widgets/sandbox';
+import type { WidgetSource } from '../../shared/widgets/source';
 import { AppsSdkHost } from './dialects/apps-sdk';
-import type { CallEnding, DialectHost, MountContext } from './dialects/dialect-host';
+import type { DialectHost, ModalRequest, MountContext, Situation, Surface } from './dialects/dialect-host';
 import { McpAppsHost } from './dialects/mcp-apps';
 import { McpUiHost } from './dialects/mcp-ui';
-import { FrameHeight } from './frame-height';
-import { HostActions } from './host-actions';
-import type { Conditions, HostServices } from './host-services';
+import { Display, type Box } from './display';
+import type { FramePool } from './frame-pool';
+import { FrameReader, type Violation } from './frame-reader';
+import { HostActions, type CallInFlight } from './host-actions';
+import type { HostServices } from './host-services';
 import { routeMessage } from './message-router';
-import { ProbeReader, type Violation } from './probe-reader';
-import { RateLimit } from './rate-limit';
 import type { SandboxFrame } from './sandbox-frame';
 import { WidgetWire } from './widget-wire';
 
-const MESSAGES_PER_SECOND = 1000;
 const MAX_LISTED_VIOLATIONS = 50;
 
-export interface MountOptions {
-  run: Run;
+export interface MountOptions extends Situation {
   source: WidgetSource;
-  conditions: Conditions;
-  ending?: CallEnding;
+  profile: HostProfile;
   isReportOnly: boolean;
+  modal?: ModalRequest;
   /** The event that asked for this mount, if it is not to head a chain of its own. */
   cause?: string;
 }
 
+/** What a mount needs from the stage that holds it. */
+export interface MountOwner extends Pick<Surface, 'close' | 'openModal'> {
+  services: HostServices;
+  frames: FramePool;
+  changed(): void;
+}
+
 /** What the window shows about a mounted widget. */
 export interface MountView {
-  source: WidgetSource;
-  isReportOnly: boolean;
   isLoaded: boolean;
+  /** The host keeps it out of sight until it has shaken hands. */
+  isHidden: boolean;
+  hasBorder: boolean;
+  mode: DisplayMode;
+  allowedModes: DisplayMode[];
   height: number;
   spoken: Dialect[];
+  calls: CallInFlight[];
   violations: Violation[];
   /** The first uncaught error. */
   scriptError?: string;
   /** Where the widget tried to navigate, which leaves its frame empty. */
   blockedNavigation?: string;
+  hasShakenHands?: boolean;
+  viewTools?: Tool[];
+  appUrl?: string;
 }
+
+type Observed = Omit<MountView, 'isHidden' | 'hasBorder' | 'mode' | 'allowedModes' | 'height'>;
 
 /** One widget instance, from its frame's load to its teardown. */
 export class WidgetMount {
-  view: MountView;
+  readonly id = crypto.randomUUID();
+  private observed: Observed = { isLoaded: false, spoken: [], calls: [], violations: [] };
   private readonly context: MountContext;
-  private readonly hosts: DialectHost[];
-  private readonly probe: ProbeReader;
-  private readonly height = new FrameHeight();
+  private readonly mcpApps: McpAppsHost;
+  private hosts: DialectHost[] = [];
+  private frame?: SandboxFrame;
   private isDisposed = false;
+  private isSyncDue = false;
 
   constructor(
-    readonly frame: SandboxFrame,
-    private readonly services: HostServices,
-    { run, source, conditions, ending, isReportOnly, cause }: MountOptions,
-    private readonly onChange: () => void,
+    private readonly owner: MountOwner,
+    private readonly options: MountOptions,
   ) {
-    this.view = {
-      source,
-      isReportOnly,
-      isLoaded: false,
-      height: this.height.value,
-      spoken: [],
-      violations: [],
-    };
-    const wire = new WidgetWire(services.backend, run, (data) => frame.send({ kind: 'deliver', data }));
-    const policy = buildPolicy(source.csp.domains);
-    const mountId = recordMount(wire, source, policy, isReportOnly, cause);
-    const actions = new HostActions(services, wire, run, source.isSkybridge, (height) =>
-      this.resize(() => this.height.report(height)),
+    const { run, source, profile, conditions, ending, modal } = options;
+    const wire = new WidgetWire(owner.services.backend, run, (data) =>
+      this.frame?.send({ kind: 'deliver', data }),
     );
-    this.context = { run, source, wire, actions, mountId, conditions, ending };
-    const appsSdk = source.needsOpenAi ? new AppsSdkHost(this.context) : undefined;
-    this.hosts = [new McpAppsHost(this.context), ...(appsSdk ? [appsSdk] : []), new McpUiHost(this.context)];
-    this.probe = new ProbeReader(wire, isReportOnly, {
-      measured: (height, followsViewport) => this.resize(() => this.height.measure(height, followsViewport)),
-      violated: (violation) => this.addViolation(violation),
-      failed: (message) => this.update({ scriptError: this.view.scriptError ?? message }),
-    });
-    this.listen();
-
-    const document = {
-      html: source.html,
-      policy,
-      reportOnly: isReportOnly,
-      openAiGlobals: appsSdk?.globals(),
+    const sandbox = sandboxOf(source, profile);
+    const actions = new HostActions(owner.services, wire, run, source, profile);
+    const surface: Surface = {
+      resize: (height) => this.resize(height),
+      requestMode: (mode) => this.requestMode(mode),
+      close: owner.close,
+      openModal: owner.openModal,
+      show: (facts) => this.observe(facts),
     };
-    void Promise.all([services.backend.publishWidget(frame.site, document), frame.ready]).then(() => {
+    const mountId = recordMount(wire, options, sandbox);
+    const display = new Display(source, profile);
+    this.context = {
+      run,
+      source,
+      profile,
+      conditions,
+      ending,
+      modal,
+      sandbox,
+      display,
+      wire,
+      actions,
+      surface,
+      mountId,
+    };
+    this.mcpApps = new McpAppsHost(this.context);
+    actions.onCallsChange.subscribe((calls) => this.observe({ calls }));
+  }
+
+  get view(): MountView {
+    const { display, profile, source } = this.context;
+    return {
+      ...this.observed,
+      isHidden: profile.needsHandshake && !this.observed.hasShakenHands,
+      hasBorder: source.meta.prefersBorder?.value === true && supports(profile, 'border'),
+      mode: display.mode,
+      allowedModes: display.allowedModes,
+      height: display.height,
+    };
+  }
+
+  /** Loads the widget into this element, which has to stay where it is. */
+  attach(slot: HTMLElement): void {
+    if (this.frame || this.isDisposed) return;
+    const { services, frames } = this.owner;
+    const { source, profile, sandbox, run, wire, mountId, display } = this.context;
+    display.box = { width: slot.clientWidth, height: slot.clientHeight };
+    const appsSdk =
+      source.expectsOpenAi || profile.openAi?.isAlwaysInjected ? new AppsSdkHost(this.context) : undefined;
+    this.hosts = [this.mcpApps, ...(appsSdk ? [appsSdk] : []), new McpUiHost(this.context)];
+
+    const frame = frames.take(
+      slot,
+      sandbox.frame,
+      source.meta.domain && `${run.serverId} ${source.meta.domain.value}`,
+    );
+    this.frame = frame;
+    this.createReader().listenTo(frame);
+    const published = services.backend.publishWidget({
+      id: this.id,
+      site: frame.site,
+      kind: source.kind,
+      body: source.body,
+      permissions: sandbox.permissions,
+      policy: spellPolicy(sandbox.directives),
+      reportOnly: this.options.isReportOnly,
+      openAi: appsSdk && { globals: appsSdk.initialGlobals, lacks: profile.openAi?.lacks ?? [] },
+    });
+    void Promise.all([published, frame.ready]).then(() => {
       if (this.isDisposed) return;
       wire.causes.begin(mountId);
-      frame.send({ kind: 'load' });
-    });
-  }
-
-  endCall(ending: CallEnding): void {
-    if (this.context.ending) return;
-    this.context.ending = ending;
-    for (const host of this.hosts) host.callEnded?.();
-  }
-
-  setConditions(conditions: Conditions): void {
-    this.context.conditions = conditions;
-    if (this.view.isLoaded) this.announceConditions();
-  }
-
-  async dispose(): Promise<void> {
-    this.isDisposed = true;
-    this.context.actions.close();
-    await Promise.all(this.hosts.map(async (host) => host.close?.()));
-    this.frame.destroy();
-    await this.services.backend.retireWidget(this.frame.site);
-  }
-
-  private listen(): void {
-    const { wire } = this.context;
-    const limit = new RateLimit(MESSAGES_PER_SECOND, (count) => {
-      const note = `Dropped ${countOf(count, 'message')}: the limit is ${MESSAGES_PER_SECOND} a second.`;
-      wire.note('flood', note, undefined, 'warning');
-    });
-    this.frame.onMessage = (message) => {
-      if (limit.admit()) this.receive(message);
-    };
-    this.frame.onStray = () => {
-      if (!limit.admit()) return;
-      const note = 'The widget posted to window.top. Hosts listen only to window.parent, so it was ignored.';
-      wire.note('protocol', note, wire.causes.causeOf(note), 'warning');
-    };
-  }
-
-  private receive({ kind, data, directive, blocked }: JsonObject): void {
-    const { wire } = this.context;
-    if (kind === 'loaded') {
-      wire.causes.settle();
-      this.update({ isLoaded: true });
-      this.announceConditions();
-    } else if (kind === 'escape') {
-      const target = excerpt(asString(blocked) ?? '');
-      const isNavigation = directive === 'frame-src';
-      const summary = isNavigation
-        ? `Blocked navigation to ${target}`
-        : `${preview(asString(directive))} blocked ${target} in the proxy frame`;
-      const cause = wire.causes.causeOf(summary);
-      wire.record({
-        source: 'console',
-        kind: 'violation',
-        method: 'CSP',
-        summary,
-        payload: summary,
-        level: 'error',
-        cause,
+      frame.send({
+        kind: 'load',
+        documentId: this.id,
+        attributes: sandbox.frame,
+        hasRenderData: source.meta.renderData !== undefined,
       });
-      if (isNavigation) this.update({ blockedNavigation: target });
-    } else if (PROBE_KEY in asObject(data)) {
-      const report = ProbeReport.safeParse(asObject(data)[PROBE_KEY]);
-      if (report.success) this.probe.read(report.data);
-    } else {
-      const dialect = routeMessage(data, this.hosts, wire);
-      if (dialect && !this.view.spoken.includes(dialect))
-        this.update({ spoken: [...this.view.spoken, dialect] });
-    }
+    });
   }
 
-  private announceConditions(): void {
-    for (const host of this.hosts) host.conditionsChanged?.();
+  setSituation(situation: Situation): void {
+    Object.assign(this.context, situation);
+    this.scheduleSync();
   }
 
-  private resize(change: () => void): void {
-    const wasLooping = this.height.isLooping;
-    change();
-    if (this.height.isLooping && !wasLooping) {
-      const note =
-        "The widget's height follows its frame's (100vh or 100%), so the frame has stopped following it.";
-      this.context.wire.note('size', note, this.context.mountId, 'warning');
-    }
-    if (this.height.value !== this.view.height) this.update({ height: this.height.value });
+  setBox(box: Box): void {
+    this.context.display.box = box;
+    this.scheduleSync();
   }
 
-  private addViolation(violation: Violation): void {
-    const { violations } = this.view;
-    const isKnown = violations.some(
-      (known) => known.blocked === violation.blocked && known.directive === violation.directive,
+  requestMode(mode: DisplayMode): DisplayMode {
+    const { display, modal } = this.context;
+    const granted = modal ? display.mode : display.request(mode);
+    this.observe({});
+    this.scheduleSync();
+    return granted;
+  }
+
+  relayListChange(method: string, cause: string): void {
+    this.mcpApps.relayListChange(method, cause);
+  }
+
+  callViewTool(name: string, args: JsonObject): Promise<JsonObject> {
+    const params = { name, arguments: args };
+    const about = {
+      method: 'call view tool',
+      ...gistOfCall('tools/call', params),
+      payload: JSON.stringify(params),
+    };
+    return this.mcpApps.callViewTool(
+      name,
+      args,
+      this.context.wire.record({ source: 'user', kind: 'note', ...about }),
     );
-    if (!isKnown && violations.length < MAX_LISTED_VIOLATIONS)
-      this.update({ violations: [...violations, violation] });
   }
 
-  private update(change: Partial<MountView>): void {
-    this.view = { ...this.view, ...change };
-    if (!this.isDisposed) this.onChange();
+  async dispose(reason: string): Promise<void> {
+    if (this.isDisposed) return;
+    this.isDisposed = true;
+    if (this.frame) this.owner.frames.withdraw(this.frame);
+    this.context.actions.close();
+    await Promise.all(this.hosts.map(async (host) => host.close?.(reason)));
+    this.frame?.destroy();
+    await this.owner.services.backend.retireWidget(this.id);
+  }
+
+  private createReader(): FrameReader {
+    const { wire, display, profile } = this.context;
+    return new FrameReader(this.context, this.options.isReportOnly, {
+      loaded: () => {
+        wire.causes.settle();
+        for (const host of this.hosts) host.loaded?.();
+        this.observe({ isLoaded: true });
+        this.scheduleSync();
+      },
+      posted: (data) => {
+        const { spoken } = this.observed;
+        const dialect = routeMessage(data, this.hosts, wire, profile);
+        if (dialect && !spoken.includes(dialect)) this.observe({ spoken: [...spoken, dialect] });
+      },
+      measured: (height, followsViewport) => {
+        display.measure(height, followsViewport);
+        this.observe({});
+      },
+      violated: (violation) => {
+        const { violations } = this.observed;
+        const isKnown = violations.some(
+          ({ blocked, directive }) => blocked === violation.blocked && directive === violation.directive,
+        );
+        if (!isKnown && violations.length < MAX_LISTED_VIOLATIONS)
+          this.observe({ violations: [...violations, violation] });
+      },
+      failed: (message) => this.observe({ scriptError: this.observed.scriptError ?? message }),
+      left: (target) => this.observe({ blockedNavigation: target }),
+    });
+  }
+
+  private resize(height: number): void {
+    const { display, wire, mountId } = this.context;
+    if (display.report(height)) return this.observe({});
+    const note =
+      "The widget's height follows its frame's (100vh or 100%), so the frame has stopped following it.";
+    wire.note('size', note, mountId, 'warning');
+  }
+
+  /** Deferred, so that a new mode and the box that comes with it reach the widget as one change. */
+  private scheduleSync(): void {
+    if (this.isSyncDue) return;
+    this.isSyncDue = true;
+    setTimeout(() => {
+      this.isSyncDue = false;
+      if (!this.isDisposed) for (const host of this.hosts) host.sync();
+    });
+  }
+
+  private observe(change: Partial<Observed>): void {
+    this.observed = { ...this.observed, ...change };
+    if (!this.isDisposed) this.owner.changed();
   }
 }
 
 function recordMount(
   wire: WidgetWire,
-  { uri, csp }: WidgetSource,
-  policy: string,
-  isReportOnly: boolean,
-  cause?: string,
+  { source, profile, isReportOnly, cause }: MountOptions,
+  sandbox: Sandbox,
 ): string {
+  const { uri, meta, warnings } = source;
+  const policy = spellPolicy(sandbox.directives).split('; ');
   const mountId = wire.record({
     source: 'host',
     kind: 'note',
     method: 'mount',
-    summary: excerpt(isReportOnly ? `${uri}, CSP report-only` : uri),
+    summary: excerpt(`${uri} as ${profile.name}${isReportOnly ? ', CSP report-only' : ''}`),
     payload: JSON.stringify({
       uri,
-      cspFrom: csp.origin ?? 'the default',
+      host: profile.id,
+      cspFrom: meta.csp?.key ?? 'the default',
       enforced: !isReportOnly,
-      policy: policy.split('; '),
+      policy,
+      ...sandbox.frame,
     }),
     cause,
   });
-  if (csp.rejected.length > 0) {
-    wire.note(
-      'CSP',
-      `Left out of the policy, not being origins: ${csp.rejected.join(', ')}`,
-      mountId,
-      'warning',
-    );
-  }
+  for (const warning of warnings) wire.note('metadata', warning, mountId, 'warning');
   return mountId;
 }

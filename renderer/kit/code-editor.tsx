@@ -56,9 +56,6 @@ export function CodeEditor({ label, text, language, onChange }: CodeEditorProps)
       if (isGone || !host.current) return;
       const created = create(api, host.current);
       created.onDidChangeModelContent(() => isSettingText.current || report(created.getValue()));
-      created.getModel()?.updateOptions({
-        bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
-      });
       instance = created;
       setLoaded({ api, instance });
     });

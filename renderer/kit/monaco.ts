@@ -23,17 +23,19 @@ const jsonColours = (key: string, text: string, literal: string): editor.ITokenT
   { token: 'number', foreground: literal },
   { token: 'keyword.json', foreground: literal },
 ];
+const plainBrackets = (color: string): editor.IColors =>
+  Object.fromEntries([1, 2, 3].map((depth) => [`editorBracketHighlight.foreground${depth}`, color]));
 editor.defineTheme('light', {
   base: 'vs',
   inherit: true,
   rules: jsonColours('2458d3', '17703a', '8a3fc4'),
-  colors: {},
+  colors: plainBrackets('#5c6472'),
 });
 editor.defineTheme('dark', {
   base: 'vs-dark',
   inherit: true,
   rules: jsonColours('8fb2ff', '8fd6a8', 'd2a8ff'),
-  colors: { 'editor.background': '#1b1d22' },
+  colors: { 'editor.background': '#1b1d22', ...plainBrackets('#9ea6b4') },
 });
 
 export { editor };

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { FaultBoundary } from './fault-boundary';
 import './pane.css';
 
 interface PaneProps {
@@ -17,7 +18,7 @@ export function Pane({ name, heading, tools, children }: PaneProps): ReactNode {
         {heading ?? <h2>{name}</h2>}
         {tools}
       </div>
-      {children}
+      <FaultBoundary>{children}</FaultBoundary>
     </section>
   );
 }

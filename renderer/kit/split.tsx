@@ -1,5 +1,5 @@
-import type { ReactNode } from 'react';
-import { Group, Panel, Separator } from 'react-resizable-panels';
+import { useEffect, useRef, type ReactNode } from 'react';
+import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
 import './split.css';
 
 export interface SplitPart {
@@ -8,6 +8,8 @@ export interface SplitPart {
   /** Pixels, or a share such as "30%". Without it, the part takes what is left. */
   size?: number | string;
   minSize: number;
+  /** The part grows to this many pixels if it can, and goes back when it no longer wants them. */
+  wantedSize?: number;
 }
 
 export function Split({
@@ -19,20 +21,38 @@ export function Split({
 }): ReactNode {
   return (
     <Group orientation={orientation}>
-      {parts.flatMap(({ id, content, size, minSize }, index) => [
+      {parts.flatMap((part, index) => [
         index > 0 && (
-          <Separator key={`before-${id}`} className={`splitter is-${orientation}`} aria-label="Resize" />
+          <Separator key={`before-${part.id}`} className={`splitter is-${orientation}`} aria-label="Resize" />
         ),
-        <Panel
-          key={id}
-          id={id}
-          defaultSize={size}
-          minSize={minSize}
-          groupResizeBehavior={typeof size === 'number' ? 'preserve-pixel-size' : undefined}
-        >
-          {content}
-        </Panel>,
+        <Part key={part.id} {...part} />,
       ])}
     </Group>
+  );
+}
+
+function Part({ id, content, size, minSize, wantedSize = 0 }: SplitPart): ReactNode {
+  const panel = usePanelRef();
+  const sizeBefore = useRef<number>(undefined);
+  useEffect(() => {
+    if (wantedSize === 0 && sizeBefore.current === undefined) return;
+    // On its first render the group has not laid its panels out yet.
+    const frame = requestAnimationFrame(() => {
+      const base = sizeBefore.current ?? panel.current?.getSize().inPixels ?? 0;
+      sizeBefore.current = wantedSize > base ? base : undefined;
+      panel.current?.resize(Math.max(base, wantedSize));
+    });
+    return () => cancelAnimationFrame(frame);
+  }, [panel, wantedSize]);
+  return (
+    <Panel
+      id={id}
+      panelRef={panel}
+      defaultSize={size}
+      minSize={minSize}
+      groupResizeBehavior={typeof size === 'number' ? 'preserve-pixel-size' : undefined}
+    >
+      {content}
+    </Panel>
   );
 }

@@ -31,6 +31,7 @@ export function ServerPicker(): ReactNode {
             >
               <History />
               <span className="mono clip">{address}</span>
+              {cwd && <span className="muted clip recent-folder">in {cwd.split(/[\\/]/).at(-1)}</span>}
             </button>
           ))}
           {error && <p className="is-error">{error}</p>}

@@ -6,14 +6,16 @@ import { EditorTheme } from '../kit/code-editor';
 import { Empty } from '../kit/pane';
 import { Split } from '../kit/split';
 import { backend, useLink } from '../stores/backend';
-import { themeOf, usePreferences } from '../stores/preferences';
+import { fixedWidth, useConditions } from '../stores/conditions';
+import { profileOf, themeOf, usePreferences } from '../stores/preferences';
 import { useServers } from '../stores/servers';
+import { DetailsPane } from './beside/details-pane';
+import { TextFallback } from './beside/text-fallback';
 import { LogPane } from './log/log-pane';
 import { ServerDialog } from './server-dialog';
 import { ServerStatus } from './server-status';
 import { Sidebar } from './sidebar/sidebar';
-import { TextFallback } from './text-fallback';
-import { Toolbar } from './toolbar';
+import { Toolbar } from './toolbar/toolbar';
 import { Welcome } from './welcome';
 import { WidgetPane } from './widget/widget-pane';
 import './window.css';
@@ -64,13 +66,34 @@ function Notices(): ReactNode {
   ));
 }
 
+/** The padding, width handle and scrollbar around a widget. */
+const WIDGET_MARGINS = 30;
+
 function Inspector(): ReactNode {
+  const profile = usePreferences(profileOf);
+  const widgetWidth = useConditions(({ width }) =>
+    typeof width === 'number' ? undefined : fixedWidth(width, profile),
+  );
+  const beside = (
+    <Split
+      orientation="vertical"
+      parts={[
+        { id: 'fallback', content: <TextFallback />, minSize: 80 },
+        { id: 'details', content: <DetailsPane />, size: '52%', minSize: 31 },
+      ]}
+    />
+  );
   const result = (
     <Split
       orientation="horizontal"
       parts={[
-        { id: 'widget', content: <WidgetPane />, minSize: 280 },
-        { id: 'fallback', content: <TextFallback />, size: '35%', minSize: 180 },
+        {
+          id: 'widget',
+          content: <WidgetPane />,
+          minSize: 280,
+          wantedSize: widgetWidth && widgetWidth + WIDGET_MARGINS,
+        },
+        { id: 'beside', content: beside, size: '35%', minSize: 228 },
       ]}
     />
   );
@@ -82,7 +105,7 @@ function Inspector(): ReactNode {
         orientation="vertical"
         parts={[
           { id: 'result', content: result, minSize: 160 },
-          { id: 'log', content: <LogPane />, size: '39%', minSize: 100 },
+          { id: 'log', content: <LogPane />, size: '34%', minSize: 100 },
         ]}
       />
     </div>
@@ -91,7 +114,7 @@ function Inspector(): ReactNode {
     <Split
       orientation="horizontal"
       parts={[
-        { id: 'sidebar', content: <Sidebar />, size: 310, minSize: 250 },
+        { id: 'sidebar', content: <Sidebar />, size: 298, minSize: 250 },
         { id: 'workbench', content: workbench, minSize: 520 },
       ]}
     />

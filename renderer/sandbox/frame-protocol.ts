@@ -1,13 +1,17 @@
-/** The sandbox flags of both frames. Without popups or top navigation, a link has to go through the host. */
-export const SANDBOX_FLAGS = 'allow-scripts allow-same-origin allow-forms';
+import type { FrameAttributes } from '../../shared/widgets/sandbox';
 
-export type ToProxy = { kind: 'load' } | { kind: 'deliver'; data: unknown };
+export type ToProxy =
+  | { kind: 'load'; documentId: string; attributes: FrameAttributes; hasRenderData: boolean }
+  | { kind: 'deliver'; data: unknown };
 
 export type FromProxy =
   | { kind: 'ready' }
   | { kind: 'loaded' }
   | { kind: 'message'; data: unknown }
   | { kind: 'escape'; directive: string; blocked: string };
+
+/** The height of a frame whose content takes whatever it is given. */
+export const DEFAULT_HEIGHT = 320;
 
 /** Marks a message from the probe, which shares the widget's channel so that their order is kept. */
 export const PROBE_KEY = 'widgetscopeProbe';

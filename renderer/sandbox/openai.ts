@@ -1,41 +1,59 @@
-import { asObject, type JsonObject } from '../../shared/json';
+import { asArray, asObject, type JsonObject } from '../../shared/json';
 import { OPENAI_KEY } from './frame-protocol';
+import { takeScriptInput } from './script-input';
 
+const { globals, lacks } = asObject(takeScriptInput());
 const post = parent.postMessage.bind(parent);
 const pending = new Map<unknown, { resolve: (value: unknown) => void; reject: (error: Error) => void }>();
 let lastId = 0;
 
+// What reaches a host is JSON, and a framework's reactive proxy could not be posted as it is.
+function send(message: JsonObject): void {
+  post(JSON.parse(JSON.stringify(message)), '*');
+}
+
+function tell(method: string, params: unknown): void {
+  send({ [OPENAI_KEY]: method, params });
+}
+
 function ask(method: string, params: unknown): Promise<unknown> {
   return new Promise((resolve, reject) => {
-    // What reaches a server is JSON, and a framework's reactive proxy could not be posted as it is.
-    const message: unknown = JSON.parse(JSON.stringify({ [OPENAI_KEY]: method, id: ++lastId, params }));
+    send({ [OPENAI_KEY]: method, id: ++lastId, params });
     pending.set(lastId, { resolve, reject });
-    post(message, '*');
   });
 }
 
-// Widgets test whether a method exists, so what the host does not do stays undefined.
-const openai: JsonObject = {
-  ...asObject(JSON.parse(decodeURIComponent(document.currentScript?.dataset.globals ?? '{}'))),
-  callTool: (name: unknown, args: unknown) => ask('callTool', { name, arguments: args }),
+function announce(name: string, detail: JsonObject): void {
+  dispatchEvent(new CustomEvent(`openai:${name}`, { detail }));
+}
+
+const methods = {
+  callTool: async (name: unknown, args: unknown) => {
+    const result = await ask('callTool', { name, arguments: args });
+    announce('tool_response', { tool: { name, args } });
+    return result;
+  },
   sendFollowUpMessage: (message: unknown) => ask('sendFollowUpMessage', message),
+  sendFollowupTurn: (message: unknown) => ask('sendFollowUpMessage', message),
   // Nobody awaits this one, so a refusal must not surface as the widget's own unhandled rejection.
   openExternal: (link: unknown) => void ask('openExternal', link).catch(() => undefined),
-  notifyIntrinsicHeight: (height: unknown) =>
-    post({ [OPENAI_KEY]: 'notifyIntrinsicHeight', params: { height } }, '*'),
+  notifyIntrinsicHeight: (height: unknown) => tell('notifyIntrinsicHeight', { height }),
+  setOpenInAppUrl: (link: unknown) => tell('setOpenInAppUrl', link),
   requestDisplayMode: (request: unknown) => ask('requestDisplayMode', request),
+  requestModal: (request: unknown) => ask('requestModal', request),
+  requestClose: async () => tell('requestClose', {}),
   setWidgetState: (state: unknown) => {
     const saved = ask('setWidgetState', { state });
     openai.widgetState = state;
     // Deferred, because widgets call this while React is rendering.
-    queueMicrotask(() => announce({ widgetState: state }));
+    queueMicrotask(() => announce('set_globals', { globals: { widgetState: state } }));
     return saved;
   },
 };
 
-function announce(globals: JsonObject): void {
-  dispatchEvent(new CustomEvent('openai:set_globals', { detail: { globals } }));
-}
+// Widgets test whether a method exists, so what the host does not do stays undefined.
+const offered = Object.entries(methods).filter(([name]) => !asArray(lacks).includes(name));
+const openai: JsonObject = { ...asObject(globals), ...Object.fromEntries(offered) };
 
 addEventListener('message', (event: MessageEvent<unknown>) => {
   const message = asObject(event.data);
@@ -44,7 +62,7 @@ addEventListener('message', (event: MessageEvent<unknown>) => {
   event.stopImmediatePropagation();
   if (message[OPENAI_KEY] === 'set_globals') {
     Object.assign(openai, message.params);
-    announce(asObject(message.params));
+    announce('set_globals', { globals: message.params });
     return;
   }
   const waiting = pending.get(message.id);
@@ -53,5 +71,5 @@ addEventListener('message', (event: MessageEvent<unknown>) => {
   else waiting?.resolve(message.result);
 });
 
-Object.assign(window, { openai });
-document.currentScript?.remove();
+// The other two are the object's earlier names.
+Object.assign(window, { openai, oai: openai, webplus: openai });

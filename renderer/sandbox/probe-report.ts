@@ -29,6 +29,12 @@ export const ProbeReport = z.discriminatedUnion('type', [
     /** The text of the row or item around the element, which tells twins apart. */
     within: z.string(),
   }),
+  /** Something that the sandbox stops without a word. */
+  z.object({
+    type: z.literal('thwarted'),
+    what: z.enum(['dialog', 'popup', 'download']),
+    detail: z.string(),
+  }),
   /** The gesture's handlers have all run. */
   z.object({ type: z.literal('settled') }),
   z.object({ type: z.literal('content-height'), height: z.number(), followsViewport: z.boolean() }),

@@ -4,6 +4,7 @@ import { watchConsole } from './probe/console';
 import { watchContentHeight } from './probe/content-height';
 import { watchFailures } from './probe/failures';
 import { watchGestures } from './probe/gestures';
+import { watchSandboxLimits } from './probe/sandbox-limits';
 
 // Taken before the widget runs, because the MCP-UI adapters replace it.
 const post = parent.postMessage.bind(parent);
@@ -12,5 +13,6 @@ const report: Reporter = (found) => post({ [PROBE_KEY]: found }, '*');
 watchConsole(report);
 watchFailures(report);
 watchGestures(report);
+watchSandboxLimits(report);
 watchContentHeight(report);
 document.currentScript?.remove();

@@ -1,5 +1,5 @@
 import { WIDGET_PATH } from '../../shared/sandbox-site';
-import { SANDBOX_FLAGS, type FromProxy, type ToProxy } from './frame-protocol';
+import type { FromProxy, ToProxy } from './frame-protocol';
 
 // The widget can script this frame, so nothing here is a guard: the page validates all that it receives.
 const pageOrigin = `http://127.0.0.1:${location.port}`;
@@ -13,9 +13,16 @@ function obey(command: ToProxy): void {
   }
   widget = document.createElement('iframe');
   widget.title = 'Widget document';
-  widget.setAttribute('sandbox', SANDBOX_FLAGS);
-  widget.addEventListener('load', () => tellPage({ kind: 'loaded' }));
-  widget.src = WIDGET_PATH;
+  widget.setAttribute('sandbox', command.attributes.sandbox);
+  widget.allow = command.attributes.allow;
+  widget.addEventListener('load', () => {
+    // Any other document here is an error page, whose origin is opaque.
+    tellPage(
+      widget?.contentDocument ? { kind: 'loaded' } : { kind: 'escape', directive: 'frame-src', blocked: '' },
+    );
+  });
+  // The second parameter is how MCP-UI tells a widget that render data will come.
+  widget.src = `${WIDGET_PATH}?id=${command.documentId}${command.hasRenderData ? '&waitForRenderData=true' : ''}`;
   document.body.append(widget);
 }
 

@@ -1,54 +1,52 @@
 import { create } from 'zustand';
+import { requiredDefaults } from '../../shared/form-schema';
 import { isObject, type JsonObject } from '../../shared/json';
 import type { Tool } from '../../shared/servers';
 import { errorMessage } from '../../shared/text';
-import { requiredDefaults } from '../../shared/form-schema';
 
-interface ArgumentsState {
-  /** The JSON text for each tool. The form and the editor both read and write it. */
-  texts: Record<string, string>;
-  /** Form fields that hold text which is not JSON. */
-  brokenFields: string[];
+/** A value being edited as a form, as JSON, or as both. */
+export interface Draft {
+  /** The one source for both editors. */
+  text: string;
+  /** What was typed into form fields and is not JSON, by path. It blocks sending until it is mended. */
+  brokenFields: Record<string, string>;
 }
 
-export const useArguments = create<ArgumentsState>(() => ({ texts: {}, brokenFields: [] }));
+export const useArguments = create<{ drafts: Record<string, Draft> }>(() => ({ drafts: {} }));
 
 export type ParsedArguments = { args: JsonObject; error?: undefined } | { args?: undefined; error: string };
 
 const keyOf = (serverId: string, toolName: string): string => `${serverId}/${toolName}`;
+const firstDrafts = new WeakMap<Tool, Draft>();
 
-export function argumentText({ texts }: ArgumentsState, serverId: string, tool: Tool): string {
-  return texts[keyOf(serverId, tool.name)] ?? JSON.stringify(requiredDefaults(tool.inputSchema), null, 2);
+export function draftOfValue(value: unknown): Draft {
+  return { text: JSON.stringify(value ?? {}, null, 2), brokenFields: {} };
+}
+
+export function draftOf({ drafts }: { drafts: Record<string, Draft> }, serverId: string, tool: Tool): Draft {
+  // Remembered, because a selector must give the same object each time.
+  const first = firstDrafts.get(tool) ?? draftOfValue(requiredDefaults(tool.inputSchema));
+  firstDrafts.set(tool, first);
+  return drafts[keyOf(serverId, tool.name)] ?? first;
+}
+
+export function setDraft(serverId: string, toolName: string, draft: Draft): void {
+  useArguments.setState(({ drafts }) => ({ drafts: { ...drafts, [keyOf(serverId, toolName)]: draft } }));
 }
 
 export function parseArguments(text: string): ParsedArguments {
   try {
     const args: unknown = JSON.parse(text.trim() || '{}');
-    return isObject(args) ? { args } : { error: 'Arguments must be a JSON object.' };
+    return isObject(args) ? { args } : { error: 'This must be a JSON object.' };
   } catch (error) {
     return { error: `Invalid JSON: ${errorMessage(error)}` };
   }
 }
 
-/** What a run would send, or why there can be no run. */
-export function sendableArguments(state: ArgumentsState, serverId: string, tool: Tool): ParsedArguments {
-  const [broken] = state.brokenFields;
+/** What would be sent, or why nothing can be. */
+export function sendable({ text, brokenFields }: Draft): ParsedArguments {
+  const [broken] = Object.keys(brokenFields);
   return broken === undefined
-    ? parseArguments(argumentText(state, serverId, tool))
-    : { error: `${broken} is not valid JSON.` };
-}
-
-export function setArgumentText(serverId: string, toolName: string, text: string): void {
-  useArguments.setState(({ texts }) => ({ texts: { ...texts, [keyOf(serverId, toolName)]: text } }));
-}
-
-export function setArguments(serverId: string, toolName: string, args: unknown): void {
-  setArgumentText(serverId, toolName, JSON.stringify(args ?? {}, null, 2));
-}
-
-export function setFieldBroken(path: string, isBroken: boolean): void {
-  useArguments.setState(({ brokenFields }) => {
-    const others = brokenFields.filter((other) => other !== path);
-    return { brokenFields: isBroken ? [...others, path] : others };
-  });
+    ? parseArguments(text)
+    : { error: `The form field ${broken} is not valid JSON.` };
 }

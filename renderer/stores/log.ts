@@ -7,8 +7,6 @@ interface LogState {
   rows: LogRow[];
   total: number;
   evictedCount: number;
-  /** What widgets have said to the conversation. */
-  utterances: LogEntry[];
   text: string;
   /** None means all. */
   sources: Source[];
@@ -22,7 +20,6 @@ export const useLog = create<LogState>(() => ({
   rows: [],
   total: 0,
   evictedCount: 0,
-  utterances: [],
   text: '',
   sources: [],
   foldedChains: new Set(),
@@ -65,9 +62,6 @@ async function continueSearch(): Promise<void> {
 
 export function applyJournalChange(change: JournalChange): void {
   logModel.apply(change);
-  if (change.removed.length > 0 || change.added.some(({ kind }) => kind === 'utterance')) {
-    useLog.setState({ utterances: [...logModel.all()].filter(({ header }) => header.kind === 'utterance') });
-  }
   void continueSearch();
 }
 

@@ -1,5 +1,7 @@
 import { create } from 'zustand';
 import type { Example, Preferences } from '../../shared/backend-api';
+import type { HostProfile } from '../../shared/hosts/profile';
+import { HOST_PROFILES } from '../../shared/hosts/profiles';
 
 interface PreferencesState extends Preferences {
   systemIsDark: boolean;
@@ -12,6 +14,8 @@ const darkQuery = matchMedia('(prefers-color-scheme: dark)');
 
 export const usePreferences = create<PreferencesState>(() => ({
   consent: 'ask',
+  host: 'auto',
+  locale: 'en-US',
   theme: 'system',
   recentServers: [],
   systemIsDark: darkQuery.matches,
@@ -19,6 +23,10 @@ export const usePreferences = create<PreferencesState>(() => ({
   defaultCwd: '',
   notices: [],
 }));
+
+export function profileOf({ host }: PreferencesState): HostProfile {
+  return HOST_PROFILES[host];
+}
 
 /** The one theme of the page, the editor and the widget. */
 export function themeOf({ theme, systemIsDark }: PreferencesState): 'light' | 'dark' {

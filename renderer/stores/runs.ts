@@ -1,6 +1,7 @@
 import { create } from 'zustand';
+import type { JsonObject } from '../../shared/json';
 import type { Run } from '../../shared/runs';
-import { sendableArguments, setArguments, useArguments } from './arguments';
+import { draftOf, draftOfValue, sendable, setDraft, useArguments } from './arguments';
 import { backend } from './backend';
 import { selectedServer, selectedTool, selectTool, useServers } from './servers';
 
@@ -22,16 +23,18 @@ export function openRun(runId: string, isLive = false): void {
   const run = useRuns.getState().runs.find(({ id }) => id === runId);
   if (!run) return;
   selectTool(run.serverId, run.tool.name);
-  setArguments(run.serverId, run.tool.name, run.args);
+  setDraft(run.serverId, run.tool.name, draftOfValue(run.args));
   useRuns.setState({ shownId: runId, isLive });
 }
 
-export async function runSelectedTool(): Promise<void> {
+/** Runs it with the arguments in the form, unless others are given. */
+export async function runSelectedTool(givenArgs?: JsonObject): Promise<void> {
   const server = selectedServer(useServers.getState());
   const tool = selectedTool(useServers.getState());
   if (server?.status !== 'connected' || !tool) return;
-  const { args } = sendableArguments(useArguments.getState(), server.id, tool);
+  const args = givenArgs ?? sendable(draftOf(useArguments.getState(), server.id, tool)).args;
   if (!args) return;
+  selectTool(server.id, tool.name);
   const run = await backend.startRun(server.id, tool.name, args);
   useRuns.setState({ shownId: run.id, isLive: true });
 }

@@ -1,9 +1,10 @@
 import { create } from 'zustand';
 import { declaredDialects } from '../../shared/dialects';
-import type { ServerState, Tool } from '../../shared/servers';
+import type { ServerQuestion, ServerState, Tool } from '../../shared/servers';
 
 interface ServersState {
   servers: ServerState[];
+  questions: ServerQuestion[];
   selectedId?: string;
   /** The chosen tool's name, per server. */
   chosenTools: Record<string, string>;
@@ -11,19 +12,24 @@ interface ServersState {
   editing?: { serverId?: string };
 }
 
-export const useServers = create<ServersState>(() => ({ servers: [], chosenTools: {} }));
+export const useServers = create<ServersState>(() => ({ servers: [], questions: [], chosenTools: {} }));
 
 export function selectedServer({ servers, selectedId }: ServersState): ServerState | undefined {
   return servers.find(({ id }) => id === selectedId) ?? servers.at(-1);
 }
 
-/** Until the user chooses, the first tool with a widget. */
+/** Until the user chooses, the first tool with a widget. A chosen tool that has gone is not replaced by another. */
 export function selectedTool(state: ServersState): Tool | undefined {
   const server = selectedServer(state);
   if (!server) return undefined;
   const { tools } = server.catalogue;
-  const chosen = tools.find(({ name }) => name === state.chosenTools[server.id]);
-  return chosen ?? tools.find((tool) => declaredDialects(tool).length > 0) ?? tools[0];
+  const chosen = state.chosenTools[server.id];
+  if (chosen !== undefined) return tools.find(({ name }) => name === chosen);
+  return tools.find((tool) => declaredDialects(tool).length > 0) ?? tools[0];
+}
+
+export function useServerName(serverId: string): string | undefined {
+  return useServers(({ servers }) => servers.find(({ id }) => id === serverId)?.name);
 }
 
 export function selectServer(selectedId: string): void {

@@ -1,28 +1,42 @@
 import { create } from 'zustand';
+import { Emitter } from '../../shared/emitter';
 import { Approvals, type PendingQuestion } from '../host/approvals';
-import { Stage, type StageView } from '../host/stage';
+import type { Conditions, HostServices } from '../host/host-services';
+import { EMPTY_STAGE, Stage, type StageView } from '../host/stage';
+import { saveFile } from '../save-file';
 import { backend, openExternal } from './backend';
-import { themeOf, usePreferences } from './preferences';
+import { deviceOf, useConditions } from './conditions';
+import { profileOf, themeOf, usePreferences } from './preferences';
 import { shownRun, useRuns } from './runs';
 import { useServers } from './servers';
 
-const approvals = new Approvals();
+export const hostServices: HostServices = {
+  backend,
+  approvals: new Approvals(),
+  onProgress: new Emitter(),
+  openExternal,
+  saveFile,
+  server: (serverId) => useServers.getState().servers.find(({ id }) => id === serverId),
+  consentMode: () => usePreferences.getState().consent,
+};
 
-export const stage = new Stage(
-  {
-    backend,
-    approvals,
-    openExternal,
-    server: (serverId) => useServers.getState().servers.find(({ id }) => id === serverId),
-    consentMode: () => usePreferences.getState().consent,
-  },
-  { theme: themeOf(usePreferences.getState()), width: 0 },
-);
+function currentConditions(): Conditions {
+  const { width, ...reported } = useConditions.getState();
+  const preferences = usePreferences.getState();
+  return { ...reported, device: deviceOf(width), theme: themeOf(preferences), locale: preferences.locale };
+}
 
-export const useStage = create<StageView>(() => ({}));
+export const stage = new Stage(hostServices, profileOf(usePreferences.getState()), currentConditions());
+
+export const useStage = create<StageView>(() => EMPTY_STAGE);
 export const useApprovals = create<{ pending: PendingQuestion[] }>(() => ({ pending: [] }));
 
-stage.onChange.subscribe((view) => useStage.setState(view));
-approvals.onChange.subscribe((pending) => useApprovals.setState({ pending }));
+stage.onChange.subscribe((view) => useStage.setState(view, true));
+hostServices.approvals.onChange.subscribe((pending) => useApprovals.setState({ pending }));
 useRuns.subscribe((state) => stage.show(shownRun(state), state.isLive));
-usePreferences.subscribe((state) => stage.setConditions({ theme: themeOf(state) }));
+useConditions.subscribe(() => stage.setConditions(currentConditions()));
+usePreferences.subscribe((state) => {
+  stage.setConditions(currentConditions());
+  stage.setProfile(profileOf(state));
+  if (state.consent === 'deny') hostServices.approvals.denyToolCalls();
+});

@@ -4,6 +4,7 @@ import { applyJournalChange } from './log';
 import { usePreferences } from './preferences';
 import { openRun, runSelectedTool, useRuns } from './runs';
 import { openServerDialog, selectServer, useServers } from './servers';
+import { hostServices, stage } from './stage';
 
 function upsert<Item extends { id: string }>(items: Item[], item: Item): Item[] {
   return items.some(({ id }) => id === item.id)
@@ -17,7 +18,12 @@ const handlers: PageApi = {
     useServers.setState(({ servers }) => ({ servers: servers.filter(({ id }) => id !== serverId) })),
   runChanged: (run) => useRuns.setState(({ runs }) => ({ runs: upsert(runs, run) })),
   runRemoved: (runId) => useRuns.setState(({ runs }) => ({ runs: runs.filter(({ id }) => id !== runId) })),
-  journalChanged: applyJournalChange,
+  journalChanged: (change) => {
+    applyJournalChange(change);
+    for (const header of change.added) stage.noticeEvent(header);
+  },
+  questionsChanged: (questions) => useServers.setState({ questions }),
+  requestProgressed: (update) => hostServices.onProgress.emit(update),
   preferencesChanged: (preferences) => usePreferences.setState(preferences),
   noticesChanged: (notices) => usePreferences.setState({ notices }),
   focus: ({ serverId, runId }) => (runId ? openRun(runId, true) : selectServer(serverId)),
@@ -33,9 +39,9 @@ const MENU_COMMANDS: Record<MenuCommand, () => void> = {
 export async function startPage(): Promise<void> {
   const attached = backend
     .attach()
-    .then(({ servers, runs, journal, preferences, examples, notices, defaultCwd }) => {
+    .then(({ servers, runs, journal, preferences, examples, notices, questions, defaultCwd }) => {
       usePreferences.setState({ ...preferences, examples, notices, defaultCwd });
-      useServers.setState({ servers });
+      useServers.setState({ servers, questions });
       useRuns.setState({ runs });
       applyJournalChange(journal);
       const newest = runs.at(-1);

@@ -60,6 +60,9 @@ describe.each(MODES)('over %s', (mode) => {
     expect(failure.message).toMatch(
       mode.startsWith('stdio') ? /exited with code 3/ : /closed the (stream|connection)/,
     );
+    // An HTTP server is known to be gone only when it cannot be reached.
+    await server.call('report');
+    expect(server.session.state.status).toBe('failed');
     if (mode.startsWith('stdio')) expect(server.session.state.failure.detail).toBe('Fatal: out of cheese');
   });
 
@@ -197,6 +200,12 @@ describe('a failed connection names its cause', () => {
     expect(detail).toMatch(/^line 11\n.*line 29\nAPI_KEY is missing$/s);
   });
 
+  test('an invalid handshake', async ({ open }) => {
+    expect((await open(handWritten('no-version'))).problem).toMatch(
+      /^The server's answer to initialize is not valid MCP. serverInfo.version: /,
+    );
+  });
+
   test('silence', async ({ open }) => {
     const server = await open([], { address: commandLine(handWritten('mute')), timeoutSeconds: 1 });
     await expect
@@ -260,6 +269,15 @@ describe('a faulty server', () => {
 });
 
 describe('configuration', () => {
+  test('a standing consent survives an edit, but not a move to another folder', async ({ open, scene }) => {
+    const { session, workspace } = await open(handWritten());
+    session.setAlwaysAllowed('no_schema', true);
+    workspace.saveServer({ ...session.state.form, timeoutSeconds: 5 }, 's1');
+    expect(session.state.alwaysAllowed).toEqual(['no_schema']);
+    workspace.saveServer({ ...session.state.form, cwd: scene.folder() }, 's1');
+    expect(session.state.alwaysAllowed).toEqual([]);
+  });
+
   test('--header reaches the server', async ({ open, scene }) => {
     const server = await open([
       '--header',
@@ -301,7 +319,7 @@ describe('configuration', () => {
       timeoutSeconds: 2,
     });
     await expect.poll(() => server.session.state.status).toBe('connected');
-    expect((await server.report()).capabilities).toEqual({});
+    expect((await server.report()).capabilities.extensions).toBeUndefined();
     expect((await server.call('progress', { steps: 15, everyMs: 200 })).ok).toBe(true);
   });
 });

@@ -30,15 +30,7 @@ async function expectSent(inspector, args) {
   await expect(inspector.fallback.locator('pre')).toHaveText(`make got ${JSON.stringify(args)}`);
 }
 
-/** Monaco closes brackets as they are typed, so text goes in by the clipboard. */
-async function pasteJson(inspector, json) {
-  await inspector.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
-  await inspector.region('Arguments').locator('.view-lines').click();
-  await inspector.page.evaluate((value) => navigator.clipboard.writeText(value), json);
-  await inspector.page.keyboard.press('ControlOrMeta+A');
-  await inspector.page.keyboard.press('ControlOrMeta+V');
-  await expect(inspector.region('Arguments').locator('.view-lines')).toHaveText(json);
-}
+const pasteJson = (inspector, json) => inspector.paste(inspector.region('Arguments'), json);
 
 test('untouched fields are left out, and unset, null and empty stay distinct', async ({ inspector }) => {
   await expect(inspector.region('Arguments').getByRole('status')).toHaveText('name is required.');
@@ -88,6 +80,11 @@ test('invalid JSON blocks the run instead of sending the value before it', async
   await field(inspector, 'anything').fill('{"a": 1}');
   await field(inspector, 'anything').fill('{"a": ');
   await expect(inspector.button('Run')).toBeDisabled();
+  await tab(inspector, 'Schemas');
+  await expect(inspector.button('Run')).toBeDisabled();
+  await tab(inspector, 'Form');
+  await field(inspector, 'name').fill('Another field');
+  await expect(field(inspector, 'anything')).toHaveValue('{"a": ');
   await field(inspector, 'anything').fill('[1]');
   await expect(inspector.button('Run')).toBeEnabled();
 

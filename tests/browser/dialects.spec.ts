@@ -61,9 +61,9 @@ test.describe('MCP Apps', () => {
       ),
     );
     await inspector.press('Say');
-    await expect(inspector.region('Sent to the chat')).toContainText('prompt from the widget<b>Hello</b>');
+    await expect(inspector.model).toContainText(/prompt from the widget.*<b>Hello<\/b>/);
     await inspector.press('Say one');
-    await expect(inspector.region('Sent to the chat')).toContainText('Unwrapped');
+    await expect(inspector.model).toContainText('Unwrapped');
     await expect(inspector.log).toContainText('accept only an array');
     await inspector.press('Grow');
     await expect.poll(() => inspector.frameHeight()).toBe(611);
@@ -105,7 +105,7 @@ test.describe('MCP Apps', () => {
     );
     await expect(inspector.output).toContainText('ready');
     await inspector.button('Dark theme').click();
-    await expect(inspector.output).toHaveText(/ready.*\{"theme":"dark"\}/s);
+    await expect(inspector.output).toHaveText(/ready.*\{"theme":"dark"/s);
     await expect
       .poll(() => inspector.output.evaluate(() => matchMedia('(prefers-color-scheme: dark)').matches))
       .toBe(true);
@@ -158,10 +158,10 @@ test.describe('MCP-UI', () => {
          ${JSON.stringify({ type: 'ui-message-response', messageId, payload: { messageId, ...outcome } })}`,
       );
     }
-    await expect(inspector.region('Sent to the chat').getByRole('listitem')).toHaveText([
-      'notice from the widgetSaved',
-      'intent from the widgetcreate-task {"title":"Milk"}',
-      'prompt from the widgetExplain this',
+    await expect(inspector.model.getByRole('group').filter({ hasText: 'from the widget' })).toHaveText([
+      /^prompt.*Explain this$/,
+      /^intent.*create-task \{"title":"Milk"\}$/,
+      /^notice.*not given.*Saved$/,
     ]);
   });
 
@@ -212,9 +212,7 @@ test.describe('Apps SDK', () => {
     await inspector.open('--tool', 'show_checklist', '--', process.execPath, example('release-checklist'));
     await inspector.widget.getByLabel('Changelog is written').check();
     await inspector.press('Ask what is left');
-    await expect(inspector.region('Sent to the chat')).toContainText(
-      'What is left before this release can ship?',
-    );
+    await expect(inspector.model).toContainText('What is left before this release can ship?');
 
     await inspector.button('Run').click();
     await expect(inspector.widget.getByText('0 of 3 done')).toBeVisible();
@@ -229,6 +227,17 @@ test.describe('a widget that never reports its size', () => {
     ['a short fragment', '<div style="height:40px">Short</div>', 56],
     ['quirks mode', '<html><body><div style="height:40px">Quirky</div></body></html>', 56],
     ['positioned content', '<div style="position:absolute;top:0;height:150px">Placed</div>', 158],
+    ['content always taller than the frame', '<div style="height:100vh">More</div>', 336],
+    [
+      'a full-height app that replaces a loading line',
+      `<body style="margin:0">Loading<script>setTimeout(() => document.body.innerHTML = '<div style="height:100vh">App</div>', 500)</script>`,
+      320,
+    ],
+    [
+      'rows that keep coming',
+      `<body style="margin:0"><div></div><script>let rows = 0; (function add() { document.querySelector('div').insertAdjacentHTML('beforeend', '<p style="margin:0;height:20.25px">Row</p>'); if (++rows < 30) requestAnimationFrame(add) })()</script>`,
+      608,
+    ],
     ['content that fills the frame', '<body style="margin:0"><div style="height:100vh">Full</div>', 320],
   ];
   for (const [name, html, height] of LAYOUTS) {
@@ -238,12 +247,44 @@ test.describe('a widget that never reports its size', () => {
       await expect.poll(() => inspector.frameHeight()).toBe(height);
     });
   }
+});
 
-  test('does not grow for ever when it is always taller than its frame', async ({ inspector }) => {
-    await inspector.show(withTemplate('<div style="height:100vh">More</div>'));
-    await expect(inspector.log).toContainText('stopped following');
-    expect(await inspector.frameHeight()).toBeLessThan(400);
-  });
+test('a widget whose reports chase its frame is stopped, and a later report still counts', async ({
+  inspector,
+}) => {
+  const script = `connect(); const report = (height) => notify('ui/notifications/size-changed', { height });
+    const observer = new ResizeObserver(() => report(document.documentElement.offsetHeight));
+    observer.observe(document.documentElement);
+    button('Fix', () => { observer.disconnect(); setTimeout(() => report(150), 400); });`;
+  await inspector.show(withTemplate(page(script, '<style>body { min-height: 100vh }</style>')));
+  await expect(inspector.log).toContainText('stopped following');
+  expect(await inspector.frameHeight()).toBeLessThan(1000);
+  await inspector.press('Fix');
+  await expect.poll(() => inspector.frameHeight()).toBe(150);
+});
+
+test('what the sandbox stops silently is logged, and a relative link is explained', async ({ inspector }) => {
+  const links =
+    '<a href="https://example.test/" target="_blank">Tab</a> <a href="data:,x" download="a.txt">File</a> <a href="next.html">Next</a>';
+  await inspector.show(
+    withTemplate(
+      page(`button('Ask', () => [confirm('Sure?'), window.open('https://example.test/pop')])`, links),
+    ),
+  );
+  await inspector.press('Ask');
+  await expect(inspector.output).toHaveText('[false,null]');
+  for (const name of ['Tab', 'File']) await inspector.widget.getByRole('link', { name }).click();
+  for (const line of [
+    'confirm() does nothing',
+    'popup to https://example.test/pop was',
+    'popup to https://example.test/ was',
+    'download of a.txt was blocked',
+  ]) {
+    await expect(inspector.log).toContainText(line);
+  }
+  await inspector.widget.getByRole('link', { name: 'Next' }).click();
+  await inspector.button('Show it again').click();
+  await expect(inspector.widget.getByRole('link', { name: 'Next' })).toBeVisible();
 });
 
 for (const [fault, script, reason] of [

@@ -137,7 +137,7 @@ for (const mode of ['stdio', 'http']) {
     await inspector.button('Allow once').click();
     await expect(time).not.toHaveText(first);
     await inspector.press('Send Message');
-    await expect(inspector.region('Sent to the chat')).toContainText('This is message text.');
+    await expect(inspector.model).toContainText('This is message text.');
     await expect(inspector.page.getByRole('alert')).toHaveCount(0);
   });
 

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test } from '../support/inspector';
+import { testServer } from '../support/scene';
 import { base64, text, withTemplate } from '../support/widgets';
 
 const PIXEL =
@@ -146,6 +147,22 @@ test('each run reads the template afresh, and an earlier run reopens as it was',
   await inspector.region('Runs').getByRole('option').last().click();
   await expect(inspector.widget.getByText('Version 1')).toBeVisible();
   expect((await inspector.serverReport()).calls).toEqual(['show', 'show']);
+});
+
+test('a chosen tool that disappears is not replaced by another', async ({ inspector, scene }) => {
+  await inspector.show({ tools: [{ name: 'wipe' }, { name: 'show' }] });
+  await expect(inspector.fallback).toContainText('show got');
+  writeFileSync(scene.script, JSON.stringify({ tools: [{ name: 'wipe' }] }));
+  await inspector.button('Refresh lists').click();
+  await expect(inspector.region('Tools').getByRole('option')).toHaveText(['wipe']);
+  await expect(inspector.button('Run')).toBeDisabled();
+});
+
+test('a result is shown as it came: with all its digits, and when it is malformed', async ({ inspector }) => {
+  await inspector.open('--tool', 'big_number', '--', process.execPath, testServer('hand-written'));
+  await expect(inspector.fallback).toContainText('"n": 12345678901234567890');
+  await inspector.run('no_schema');
+  await expect(inspector.fallback).toContainText(/not an array of blocks.*"not an array"/);
 });
 
 test('resources are listed and read', async ({ inspector }) => {

@@ -66,7 +66,7 @@ export function createStandIn() {
     BrowserWindow,
     ipcRenderer,
     contextBridge: { exposeInMainWorld: (name, api) => (state.exposed[name] = api) },
-    dialog: { showErrorBox: vi.fn() },
+    dialog: { showErrorBox: vi.fn(), showMessageBox: vi.fn() },
     shell: { openExternal: vi.fn(async () => undefined) },
     nativeTheme: { shouldUseDarkColors: false },
     Menu: {

@@ -107,7 +107,11 @@ test('IPC serves only the page’s own frame, and opens only web links', async (
   const { window, desktop, backend, electron, origin } = await launch(scene, []);
   const { ipc } = window.webContents;
   for (const senderFrame of [null, { origin }]) {
-    ipc.emit('widgetscope:rpc', { senderFrame }, JSON.stringify({ t: 'q', m: 'setConsent', a: ['allow'] }));
+    ipc.emit(
+      'widgetscope:rpc',
+      { senderFrame },
+      JSON.stringify({ t: 'q', m: 'choose', a: [{ consent: 'allow' }] }),
+    );
     ipc.emit('widgetscope:open-external', { senderFrame }, 'https://example.test/from-a-frame');
   }
   for (const url of ['file:///etc/hosts', 'vscode://open', 'https://example.test/docs'])
@@ -121,7 +125,7 @@ test('a reload releases what the old page held, and the new one is served', asyn
   await backend.attach();
   window.webContents.emit('did-navigate');
   await backend.attach();
-  await backend.setConsent('deny');
+  await backend.choose({ consent: 'deny' });
   expect(updates.filter(([name]) => name === 'preferencesChanged')).toHaveLength(1);
 });
 
@@ -154,6 +158,36 @@ test('permissions, popups and navigation are denied by default', async ({ scene 
     [false, true, false, false],
     [true, true, true, false],
   ]);
+});
+
+test('a widget gets only the permissions that it was granted, and a device only once the user agrees', async ({
+  scene,
+}) => {
+  const { window, origin, backend, electron } = await launch(scene, []);
+  const site = `w${'b'.repeat(32)}`;
+  const requestingUrl = `http://${site}.localhost:${new URL(origin).port}/widget`;
+  const request = (permission, mediaTypes) =>
+    new Promise((answer) =>
+      window.handlers.request(null, permission, answer, { requestingUrl, isMainFrame: false, mediaTypes }),
+    );
+  await backend.publishWidget({ id: 'one', site, permissions: ['microphone', 'clipboardWrite'] });
+
+  expect([
+    await request('clipboard-sanitized-write'),
+    await request('geolocation'),
+    await request('media', ['audio', 'video']),
+  ]).toEqual([true, false, false]);
+  expect(electron.dialog.showMessageBox).not.toHaveBeenCalled();
+  electron.dialog.showMessageBox
+    .mockResolvedValueOnce({ response: 0 })
+    .mockResolvedValueOnce({ response: 1 });
+  expect([
+    await request('media', ['audio']),
+    await request('media', ['audio']),
+    await request('media', ['audio']),
+  ]).toEqual([false, true, true]);
+  await backend.retireWidget('one');
+  expect(await request('media', ['audio'])).toBe(false);
 });
 
 test('the menu keeps the edit roles and reaches the page', async ({ scene }) => {

@@ -22,7 +22,7 @@ createInterface({ input: process.stdin }).on('line', (line) => {
     answer({
       protocolVersion: '2025-06-18',
       capabilities: {},
-      serverInfo: { name: 'hand-written', version: '1' },
+      serverInfo: { name: 'hand-written', version: quirks.has('no-version') ? undefined : '1' },
     });
   } else if (method === 'tools/list') {
     answer({

@@ -18,9 +18,12 @@ const rpcError = (code, message) => Object.assign(new Error(message), { code });
 const without = (entry, ...keys) =>
   Object.fromEntries(Object.entries(entry).filter(([key]) => !keys.includes(key)));
 
+const seesWidgets = (capabilities) => Boolean(capabilities?.extensions?.['io.modelcontextprotocol/ui']);
+
 const behaviours = {
-  report: (_, { capabilities, headers }) =>
+  report: ({ _meta: meta }, { capabilities, headers }) =>
     data({
+      meta,
       capabilities,
       headers,
       calls,
@@ -29,6 +32,10 @@ const behaviours = {
       cwd: process.cwd(),
       variable: process.env.TEST_VARIABLE,
     }),
+  branch: (_, { capabilities }) =>
+    text(`${seesWidgets(capabilities) ? 'See the widget' : 'Plain answer'} from process ${process.pid}`),
+  ask: ({ arguments: question }, { ask }) =>
+    ask(question, (answer) => text(`Answer: ${JSON.stringify(answer)}`)),
   throw: () => Promise.reject(rpcError(-32603, 'The database is on fire')),
   crash: () => process.stderr.write('Fatal: out of cheese\n', () => process.exit(3)) && new Promise(() => {}),
   addTool: async (_, { toolsChanged }) => {
@@ -68,12 +75,22 @@ function page(key, entries, cursor) {
 }
 
 const handlers = {
-  'tools/list': ({ cursor }) => {
+  'prompts/list': () => ({ prompts: [{ name: 'a_prompt' }] }),
+  'resources/templates/list': () => ({
+    resourceTemplates: [{ name: 'a_template', uriTemplate: 'doc://{id}' }],
+  }),
+  'tools/list': ({ cursor }, { capabilities }) => {
     const listed = (tool) => ({
       inputSchema: { type: 'object' },
-      ...without(tool, 'result', 'behaviour', 'delayMs'),
+      ...without(tool, 'result', 'behaviour', 'delayMs', 'needsWidgets'),
     });
-    return page('tools', [...read().tools, ...addedTools].map(listed), cursor);
+    return page(
+      'tools',
+      [...read().tools, ...addedTools]
+        .filter((tool) => !tool.needsWidgets || seesWidgets(capabilities))
+        .map(listed),
+      cursor,
+    );
   },
   'resources/list': ({ cursor }) => {
     const listed = ({ uri, mimeType, listingMeta }) => ({ uri, name: uri, mimeType, _meta: listingMeta });

@@ -4,7 +4,13 @@ import { createServer } from 'node:http';
 
 async function server2025({ name, handlers }) {
   const { Server } = await import('@modelcontextprotocol/sdk/server/index.js');
-  const capabilities = { tools: { listChanged: true }, resources: { listChanged: true }, logging: {} };
+  const { ResultSchema } = await import('@modelcontextprotocol/sdk/types.js');
+  const capabilities = {
+    prompts: {},
+    tools: { listChanged: true },
+    resources: { listChanged: true },
+    logging: {},
+  };
   const server = new Server({ name, version: '1.0.0' }, { capabilities });
   // The fallback handler leaves results unvalidated, so that a test can send faulty ones.
   server.fallbackRequestHandler = async ({ method, params = {} }, extra) => {
@@ -15,16 +21,17 @@ async function server2025({ name, handlers }) {
       capabilities: server.getClientCapabilities(),
       notify: (method, params) => extra.sendNotification({ method, params }),
       toolsChanged: () => extra.sendNotification({ method: 'notifications/tools/list_changed' }),
+      ask: (question, finish) => extra.sendRequest(question, ResultSchema).then(finish),
     });
   };
   return server;
 }
 
 async function server2026({ name, handlers }, announceToolsChanged) {
-  const { Server } = await import('@modelcontextprotocol/server');
+  const { Server, inputRequired } = await import('@modelcontextprotocol/server');
   const server = new Server(
     { name, version: '1.0.0' },
-    { capabilities: { tools: { listChanged: true }, resources: {} } },
+    { capabilities: { tools: { listChanged: true }, resources: {}, prompts: {} } },
   );
   for (const [method, handle] of Object.entries(handlers)) {
     server.setRequestHandler(method, ({ params = {} }, { mcpReq, http }) =>
@@ -33,6 +40,11 @@ async function server2026({ name, handlers }, announceToolsChanged) {
         headers: Object.fromEntries(http?.req?.headers ?? []),
         capabilities: mcpReq.envelope['io.modelcontextprotocol/clientCapabilities'],
         notify: (method, params) => mcpReq.notify({ method, params }),
+        // This revision ends the call with a question, and the client calls again with the answer.
+        ask: (question, finish) =>
+          mcpReq.inputResponses
+            ? finish(mcpReq.inputResponses.question)
+            : inputRequired({ inputRequests: { question } }),
         toolsChanged: announceToolsChanged ?? (() => server.sendToolListChanged()),
       }),
     );

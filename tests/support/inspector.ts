@@ -7,6 +7,7 @@ class Inspector {
     Object.assign(this, { page, scene });
     this.widgetPane = this.region('Widget');
     this.fallback = this.region('Text fallback');
+    this.model = this.region('Model');
     this.log = this.region('Log');
     this.frame = this.widgetPane.locator('iframe');
     this.proxy = this.frame.contentFrame();
@@ -73,6 +74,37 @@ class Inspector {
     const start = rows.findLastIndex(({ text }) => text === 'user click');
     const end = rows.findIndex(({ isLinked }, index) => index > start && !isLinked);
     return start === -1 ? [] : rows.slice(start, end === -1 ? undefined : end).map(({ text }) => text);
+  }
+
+  choose(label, option) {
+    return this.page.getByLabel(label, { exact: true }).selectOption(option);
+  }
+
+  /** Opens one of the tabs beside the widget, and returns its region. */
+  async tab(name) {
+    await this.page.getByRole('tab', { name, exact: true }).click();
+    return this.region(name);
+  }
+
+  /** Replaces the text of a Monaco editor. It closes brackets as they are typed, so this goes by the clipboard. */
+  async paste(region, text) {
+    await this.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+    await region.locator('.view-lines').click();
+    await this.page.evaluate((value) => navigator.clipboard.writeText(value), text);
+    await this.page.keyboard.press('ControlOrMeta+A');
+    await this.page.keyboard.press('ControlOrMeta+V');
+    await expect(region.locator('.view-lines')).toHaveText(text);
+  }
+
+  /** The last line that the widget showed with this label, as `show({ label: value })`. */
+  async shown(label) {
+    await expect(this.output).toContainText(`{"${label}":`);
+    const lines = (await this.output.textContent()).split('\n');
+    return JSON.parse(lines.findLast((line) => line.startsWith(`{"${label}":`)))[label];
+  }
+
+  async frameWidth() {
+    return (await this.frame.boundingBox()).width;
   }
 
   async frameHeight() {

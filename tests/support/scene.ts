@@ -45,7 +45,12 @@ export class Scene {
 
   /** Starts a Node script. `firstLine` is what it prints first, and rejects if it exits silently. */
   start(args, options = {}) {
-    const child = spawn(process.execPath, args, { cwd: root, ...options });
+    // Playwright sets FORCE_COLOR, which beside a user's NO_COLOR makes Node warn on stderr.
+    const child = spawn(process.execPath, args, {
+      cwd: root,
+      env: { ...process.env, FORCE_COLOR: undefined },
+      ...options,
+    });
     const output = { stdout: '', stderr: '' };
     child.stdout.on('data', (chunk) => (output.stdout += chunk));
     child.stderr.on('data', (chunk) => (output.stderr += chunk));

@@ -1,4 +1,7 @@
 // Scripts for `scripted.mjs` that hold one widget, shown by the tool `show`.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { root } from './scene';
 
 export const MCP_APP = 'text/html;profile=mcp-app';
 export const text = (value) => ({ type: 'text', text: value });
@@ -38,6 +41,16 @@ const BRIDGE = `<script>
 
 export const page = (script, body = '') =>
   `<!doctype html><body>${body}${HELPERS}${BRIDGE}<script>${script}</script>`;
+
+export const SDKS = { '1.x': 'ext-apps-1', '2.x': '@modelcontextprotocol/ext-apps' };
+
+/** A page on the official SDK's own browser bundle, whose exports the script finds in `sdk`. */
+export function sdkPage(script, packageName = SDKS['2.x']) {
+  const bundle = readFileSync(join(root, 'node_modules', packageName, 'dist/src/app-with-deps.js'), 'utf8');
+  const toGlobal = (_, names) => `window.sdk = {${names.replace(/([\w$]+) as ([\w$]+)/g, '$2: $1')}};`;
+  const inlined = bundle.replace(/export\s*\{([^}]*)\};?\s*$/, toGlobal);
+  return `<!doctype html><body>${HELPERS}<script type="module">${inlined}</script><script type="module">${script}</script>`;
+}
 
 const HELPER_TOOLS = [{ name: 'echo' }, { name: 'report', behaviour: 'report' }];
 

@@ -21,23 +21,35 @@ export class SandboxSites {
   constructor(distDir: string) {
     const read = (name: string): string =>
       readFileSync(join(distDir, 'sandbox', `${name}.js`), 'utf8').trim();
-    this.scripts = { proxy: read('proxy'), probe: read('probe'), openai: read('openai') };
+    this.scripts = {
+      proxy: read('proxy'),
+      probe: read('probe'),
+      openai: read('openai'),
+      'external-url': read('external-url'),
+      'remote-dom': read('remote-dom'),
+    };
   }
 
-  publish(site: string, document: WidgetDocument): void {
-    this.documents.set(site, document);
+  publish(document: WidgetDocument): void {
+    this.documents.set(document.id, document);
   }
 
-  retire(site: string): void {
-    this.documents.delete(site);
+  retire(documentId: string): void {
+    this.documents.delete(documentId);
   }
 
-  serve(site: string, path: string, response: ServerResponse): void {
-    const document = this.documents.get(site);
+  /** The widget now running on a site. */
+  documentAt(site: string): WidgetDocument | undefined {
+    return [...this.documents.values()].findLast((document) => document.site === site);
+  }
+
+  serve(site: string, target: string, response: ServerResponse): void {
+    const [path, query] = target.split('?');
+    const document = this.documents.get(new URLSearchParams(query).get('id') ?? '');
     if (path === PROXY_PATH) {
       const proxy = `<!doctype html><title>Sandbox</title><style>${PROXY_STYLE}</style><body><script>${this.scripts.proxy}</script>`;
       sendHtml(response, { 'Content-Security-Policy': PROXY_POLICY }, proxy);
-    } else if (path === WIDGET_PATH && document) {
+    } else if (path === WIDGET_PATH && document?.site === site) {
       const header = `Content-Security-Policy${document.reportOnly ? '-Report-Only' : ''}`;
       sendHtml(response, { [header]: document.policy }, instrument(document, this.scripts));
     } else {

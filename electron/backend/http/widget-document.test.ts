@@ -12,10 +12,10 @@ test.each([
   ],
   ['\n<html lang="fr">', `\n${PROBE}<html lang="fr">`],
 ])('the probe goes first in %j, keeping its lines and mode', (html, expected) => {
-  expect(instrument({ html }, scripts)).toBe(expected);
+  expect(instrument({ kind: 'html', body: html }, scripts)).toBe(expected);
 });
 
 test('globals cannot break out of their attribute or add a line', () => {
-  const document = instrument({ html: '', openAiGlobals: { text: '"></script>\n\ud800' } }, scripts);
-  expect(document).toMatch(/<script data-globals="[\w%]+">openai<\/script>$/);
+  const document = instrument({ kind: 'html', body: '', openAi: { text: '"></script>\n\ud800' } }, scripts);
+  expect(document).toMatch(/<script data-input="[\w%]+">openai<\/script>$/);
 });

@@ -1,23 +1,22 @@
 import type { WidgetDocument } from '../../../shared/backend-api';
 
 /** The scripts that run inside frames, each minified to one line. */
-export interface SandboxScripts {
-  proxy: string;
-  probe: string;
-  openai: string;
-}
+export type SandboxScripts = Record<'proxy' | 'probe' | 'openai' | 'external-url' | 'remote-dom', string>;
 
 /** What may come before the first element, the doctype included. */
 const PROLOGUE = /^(?:\s|<!--[\s\S]*?-->|<\?[^>]*>)*(<!doctype[^>]*>)?/i;
 
 /** Puts our scripts ahead of the widget's own, adding no line and keeping the rendering mode. */
-export function instrument({ html, openAiGlobals }: WidgetDocument, scripts: SandboxScripts): string {
+export function instrument({ kind, body, openAi }: WidgetDocument, scripts: SandboxScripts): string {
+  const html = kind === 'html' ? body : `<body>${inline(scripts[kind], body)}`;
   const [prologue = '', ownDoctype] = PROLOGUE.exec(html) ?? [];
   const rest = html.slice(prologue.length);
   // Hosts that use srcdoc render a fragment in standards mode.
   const doctype = ownDoctype || /^<html[\s>]/i.test(rest) ? '' : '<!doctype html>';
-  const openAi = openAiGlobals
-    ? `<script data-globals="${encodeURIComponent(JSON.stringify(openAiGlobals))}">${scripts.openai}</script>`
-    : '';
-  return `${prologue}${doctype}<script>${scripts.probe}</script>${openAi}${rest}`;
+  return `${prologue}${doctype}<script>${scripts.probe}</script>${openAi ? inline(scripts.openai, openAi) : ''}${rest}`;
+}
+
+/** The input is encoded so that nothing in it can end the attribute or add a line. */
+function inline(script: string, input: unknown): string {
+  return `<script data-input="${encodeURIComponent(JSON.stringify(input))}">${script}</script>`;
 }

@@ -70,9 +70,13 @@ export class Journal {
     return entry.header.bytes;
   }
 
-  unpin(id: string): void {
-    const entry = this.log.get(id);
-    if (this.pinned.delete(id) && entry) this.unpinnedBytes += costOf(entry);
+  /** Returns the size that was pinned. */
+  unpin(id: string): number {
+    const entry = this.pinned.get(id);
+    if (!entry) return 0;
+    this.pinned.delete(id);
+    if (this.log.has(id)) this.unpinnedBytes += costOf(entry);
+    return entry.header.bytes;
   }
 
   search(text: string, after: number, upTo: number): string[] {

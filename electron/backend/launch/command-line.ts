@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import envPaths from 'env-paths';
 import { CONSENT_MODES, type ConsentMode } from '../../../shared/backend-api';
+import { HOST_IDS, type HostId } from '../../../shared/hosts/profile';
 import { isObject, type JsonObject } from '../../../shared/json';
 import { PRODUCT } from '../../../shared/product';
 import type { Target } from '../../../shared/servers';
@@ -20,6 +21,7 @@ interface Flags {
   tool?: string;
   args?: JsonObject;
   consent?: ConsentMode;
+  host?: HostId;
   header?: string[];
   env?: string[];
   cwd?: string;
@@ -49,6 +51,7 @@ function defineProgram(): Command {
         CONSENT_MODES,
       ),
     )
+    .addOption(new Option('--host <profile>', 'the host to imitate; auto by default').choices(HOST_IDS))
     .option('--header <header>', "'Name: value' to send to a URL; repeatable", collect)
     .option('--env <variable>', 'NAME=value to set for a command; repeatable', collect)
     .option('--cwd <dir>', 'working directory for a command')
@@ -82,7 +85,16 @@ export function parseInvocation(argv: string[], cwd: string): Invocation {
   const dataDir = resolve(cwd, flags.dataDir ?? envPaths('widgetscope', { suffix: '' }).data);
   const wantsBrowser = flags.browser === true || !flags.open || flags.port !== undefined;
   return {
-    request: { target, demo, tool: flags.tool, args: flags.args, consent: flags.consent, dataDir, cwd },
+    request: {
+      target,
+      demo,
+      tool: flags.tool,
+      args: flags.args,
+      consent: flags.consent,
+      host: flags.host,
+      dataDir,
+      cwd,
+    },
     browser: wantsBrowser ? { port: flags.port ?? 0, shouldOpen: flags.open } : undefined,
   };
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { CONSENT_MODES } from '../../../shared/backend-api';
+import { HOST_IDS } from '../../../shared/hosts/profile';
 
 const Strings = z.record(z.string(), z.string());
 
@@ -21,6 +22,7 @@ export const LaunchRequest = z.object({
   tool: z.string().optional(),
   args: z.record(z.string(), z.unknown()).optional(),
   consent: z.enum(CONSENT_MODES).optional(),
+  host: z.enum(HOST_IDS).optional(),
   dataDir: z.string(),
   cwd: z.string(),
 });

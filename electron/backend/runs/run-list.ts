@@ -1,8 +1,9 @@
 import { embeddedWidgetResources, templateUri } from '../../../shared/dialects';
 import { Emitter } from '../../../shared/emitter';
+import type { NamedDraft } from '../../../shared/events';
 import type { JsonObject } from '../../../shared/json';
 import { gistOfCall } from '../../../shared/json-rpc';
-import type { Run, RunTemplate } from '../../../shared/runs';
+import type { Outcome, Run, RunTemplate, StateKind } from '../../../shared/runs';
 import type { Tool } from '../../../shared/servers';
 import type { Journal } from '../journal/journal';
 import type { Session } from '../sessions/session';
@@ -15,9 +16,10 @@ export interface RunLimits {
 
 const DEFAULT_LIMITS: RunLimits = { count: 1000, bytes: 256e6 };
 
+const MAX_UTTERANCES = 100;
+
 interface ListedRun {
   run: Run;
-  bytes: number;
   stop: AbortController;
 }
 
@@ -37,28 +39,28 @@ export class RunList {
     return Array.from(this.listed.values(), ({ run }) => run);
   }
 
-  start(session: Session, tool: Tool, args: JsonObject): Run {
+  start(session: Session, tool: Tool, args: JsonObject, meta: JsonObject = {}): Run {
     const { id: serverId, catalogue } = session.state;
     const params = { name: tool.name, arguments: args };
-    const { summary } = gistOfCall('tools/call', params);
-    const payload = JSON.stringify(params);
-    const id = this.journal.append({
-      source: 'user',
-      kind: 'note',
-      method: 'run',
-      summary,
-      payload,
-      serverId,
-    });
+    const id = this.noteRun('run', serverId, params);
     const uri = templateUri(tool);
     const listing = catalogue.resources.find((resource) => resource.uri === uri);
     const template = uri === undefined ? undefined : { uri, listing };
-    const run: Run = { id, serverId, tool, args, template, startedAt: Date.now(), status: 'running' };
-    const entry = { run, bytes: 0, stop: new AbortController() };
+    const run: Run = {
+      id,
+      serverId,
+      tool,
+      args,
+      template,
+      startedAt: Date.now(),
+      status: 'running',
+      utterances: [],
+    };
+    const entry = { run, stop: new AbortController() };
     this.listed.set(id, entry);
     this.onChange.emit(run);
     if (template) void this.readTemplate(session, entry, template);
-    void this.call(session, entry, params);
+    void this.call(session, entry, { ...params, _meta: meta });
     return run;
   }
 
@@ -66,9 +68,49 @@ export class RunList {
     this.listed.get(runId)?.stop.abort();
   }
 
-  saveWidgetState(runId: string, widgetState: unknown): void {
+  saveState(runId: string, kind: StateKind, state: unknown): void {
     const entry = this.listed.get(runId);
-    if (entry) this.update(entry, { widgetState });
+    if (entry) this.update(entry, { [kind]: state });
+  }
+
+  /** Keeps what a widget said with its run. A context update replaces the same widget's earlier one. */
+  addUtterance({ id: eventId, runId = '', method: kind, widgetUri }: NamedDraft): void {
+    const entry = this.listed.get(runId);
+    if (!entry) return;
+    const before = entry.run.utterances;
+    const standing = before.filter(
+      (old) => kind !== 'model context' || old.kind !== kind || old.widgetUri !== widgetUri,
+    );
+    const utterances = [...standing, { eventId, kind, widgetUri }].slice(-MAX_UTTERANCES);
+    for (const old of before) if (!utterances.includes(old)) this.release(old.eventId);
+    this.keep(entry, eventId);
+    this.update(entry, { utterances });
+  }
+
+  /** Calls the run's tool again as a host without widgets, since a server may answer such a host differently. */
+  async callAsTextOnly(runId: string, sessionOf: (serverId: string) => Session): Promise<void> {
+    const entry = this.listed.get(runId);
+    if (!entry) return;
+    const { serverId, tool, args, textOnly } = entry.run;
+    if (textOnly && !textOnly.resultEventId && !textOnly.failure) return;
+    this.release(textOnly?.resultEventId);
+    this.update(entry, { textOnly: {} });
+    const params = { name: tool.name, arguments: args };
+    const cause = this.noteRun('run as text-only host', serverId, params);
+    await sessionOf(serverId).withTextOnlyTwin(cause, async (twin) => {
+      const { status, failure, catalogue } = twin.state;
+      if (status === 'connected' && !catalogue.tools.some(({ name }) => name === tool.name)) {
+        const message = `The server does not offer ${tool.name} to a host without widgets, so it was not called.`;
+        return this.update(entry, { textOnly: { failure: { message } } });
+      }
+      const outcome: Outcome = failure
+        ? { ok: false, failure }
+        : await twin.request('tools/call', params, { cause, runId });
+      if (outcome.ok) this.keep(entry, outcome.eventId);
+      this.update(entry, {
+        textOnly: outcome.ok ? { resultEventId: outcome.eventId } : { failure: outcome.failure },
+      });
+    });
   }
 
   removeForServer(serverId: string): void {
@@ -82,8 +124,8 @@ export class RunList {
       cause: id,
       runId: id,
       signal,
-      onProgress: ({ progress, total, message }) =>
-        this.update(entry, { progress: { progress, total, message } }),
+      onSent: (requestId) => this.update(entry, { requestId }),
+      onProgress: (progress) => this.update(entry, { progress }),
     });
     const ending = { durationMs: Date.now() - startedAt, progress: undefined };
     if (!outcome.ok) {
@@ -114,9 +156,7 @@ export class RunList {
 
   private keep(entry: ListedRun, eventId: string): void {
     if (!this.listed.has(entry.run.id)) return;
-    const bytes = this.journal.pin(eventId);
-    entry.bytes += bytes;
-    this.bytes += bytes;
+    this.bytes += this.journal.pin(eventId);
     for (const oldest of this.listed.values()) {
       if (oldest === entry || (this.listed.size <= this.limits.count && this.bytes <= this.limits.bytes))
         break;
@@ -124,13 +164,29 @@ export class RunList {
     }
   }
 
-  private remove({ run, bytes, stop }: ListedRun): void {
+  private release(eventId: string | undefined): void {
+    if (eventId !== undefined) this.bytes -= this.journal.unpin(eventId);
+  }
+
+  private remove({ run, stop }: ListedRun): void {
     this.listed.delete(run.id);
-    this.bytes -= bytes;
     stop.abort();
-    for (const eventId of [run.resultEventId, run.template?.eventId])
-      if (eventId) this.journal.unpin(eventId);
+    for (const eventId of [run.resultEventId, run.template?.eventId, run.textOnly?.resultEventId])
+      this.release(eventId);
+    for (const { eventId } of run.utterances) this.release(eventId);
     this.onRemove.emit(run.id);
+  }
+
+  private noteRun(method: string, serverId: string, params: JsonObject): string {
+    const { summary } = gistOfCall('tools/call', params);
+    return this.journal.append({
+      source: 'user',
+      kind: 'note',
+      method,
+      summary,
+      payload: JSON.stringify(params),
+      serverId,
+    });
   }
 
   private update(entry: ListedRun, change: Partial<Run>): void {

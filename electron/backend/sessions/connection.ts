@@ -4,19 +4,24 @@ import {
   SdkError,
   SdkErrorCode,
   SdkHttpError,
+  type CreateMessageResult,
+  type ElicitResult,
   type RequestOptions,
   type Tool as SdkTool,
 } from '@modelcontextprotocol/client';
+import { InitializeResultSchema } from '@modelcontextprotocol/core';
 import { z } from 'zod';
 import { MCP_APP_MIME_TYPE, SKYBRIDGE_MIME_TYPE, UI_EXTENSION } from '../../../shared/dialects';
 import { asObject, isObject, type JsonObject } from '../../../shared/json';
 import { PRODUCT } from '../../../shared/product';
 import type { Outcome, Progress } from '../../../shared/runs';
-import type { Failure, ServerConfig, Tool } from '../../../shared/servers';
+import type { Failure, ServerConfig, ServerQuestion, Tool } from '../../../shared/servers';
+import { describeIssues } from '../../../shared/text';
 import type { Journal } from '../journal/journal';
 import { FailureError, failureOf } from './failure';
 import { HttpLink } from './http-link';
 import type { Link } from './link';
+import type { ServerQuestions } from './server-questions';
 import { StdioLink } from './stdio-link';
 import { PROBE_METHOD, WireTap, type Exchange } from './wire-tap';
 
@@ -24,6 +29,9 @@ import { PROBE_METHOD, WireTap, type Exchange } from './wire-tap';
 export type Opening = 'quick-probe' | 'patient-probe' | 'handshake';
 
 const QUICK_PROBE_MS = 2000;
+const USER_REJECTED = -1;
+/** The SDK's timer cannot be paused, so it is set out of the way of ours. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const AnyResult = z.looseObject({});
 
 export interface CallContext {
@@ -31,6 +39,13 @@ export interface CallContext {
   runId?: string;
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
+  onSent?: Exchange['onSent'];
+}
+
+export interface ConnectionServices {
+  journal: Journal;
+  questions: ServerQuestions;
+  serverId: string;
 }
 
 /** One MCP client on one transport, from its opening to its end. */
@@ -41,15 +56,17 @@ export class Connection {
   /** The probe was accepted only after we had fallen back to the handshake. */
   wasProbeLate = false;
   private readonly timeout: number;
+  private readonly silenceTimers = new Set<NodeJS.Timeout>();
+  private readonly closing = new AbortController();
+  private openQuestions = 0;
 
   constructor(
     { target, announceUi, timeoutSeconds }: ServerConfig,
     opening: Opening,
-    journal: Journal,
-    serverId: string,
+    private readonly services: ConnectionServices,
   ) {
     this.timeout = timeoutSeconds * 1000;
-    this.tap = new WireTap(journal, serverId);
+    this.tap = new WireTap(services.journal, services.serverId);
     this.link =
       target.transport === 'http' ? new HttpLink(target, this.tap) : new StdioLink(target, this.tap);
     const ui = { [UI_EXTENSION]: { mimeTypes: [MCP_APP_MIME_TYPE, SKYBRIDGE_MIME_TYPE] } };
@@ -57,8 +74,20 @@ export class Connection {
       timeoutMs: opening === 'quick-probe' ? Math.min(QUICK_PROBE_MS, this.timeout) : this.timeout,
     };
     this.client = new Client(PRODUCT, {
-      capabilities: announceUi ? { extensions: ui } : {},
+      capabilities: {
+        sampling: {},
+        elicitation: { form: {}, url: {} },
+        ...(announceUi && { extensions: ui }),
+      },
       versionNegotiation: opening === 'handshake' ? { mode: 'legacy' } : { mode: 'auto', probe },
+    });
+    this.client.setRequestHandler('elicitation/create', async ({ method, params }, { mcpReq }) => {
+      return ((await this.askUser(method, params, mcpReq.signal)) ?? { action: 'decline' }) as ElicitResult;
+    });
+    this.client.setRequestHandler('sampling/createMessage', async ({ method, params }, { mcpReq }) => {
+      const answer = await this.askUser(method, params, mcpReq.signal);
+      if (!answer) throw new ProtocolError(USER_REJECTED, 'The user declined the sampling request.');
+      return answer as CreateMessageResult;
     });
   }
 
@@ -71,12 +100,17 @@ export class Connection {
       this.wasProbeLate = true;
       onBroken({ message: 'The server answered the probe late.' });
     };
+    const exchange: Exchange = { cause, onBroken };
     try {
-      await this.tap.within({ cause, onBroken }, () =>
+      await this.tap.within(exchange, () =>
         this.client.connect(this.link.transport, { timeout: this.timeout, signal: broken.signal }),
       );
     } catch (error) {
-      throw broken.signal.reason ?? new FailureError(this.explain(error));
+      const isInvalid = error instanceof SdkError && error.code === SdkErrorCode.InvalidResult;
+      throw (
+        broken.signal.reason ??
+        new FailureError(isInvalid ? describeBadHandshake(exchange) : this.explain(error))
+      );
     }
   }
 
@@ -86,6 +120,7 @@ export class Connection {
     const filter = {
       ...(capabilities?.tools?.listChanged && { toolsListChanged: true }),
       ...(capabilities?.resources?.listChanged && { resourcesListChanged: true }),
+      ...(capabilities?.prompts?.listChanged && { promptsListChanged: true }),
     };
     if (this.client.getProtocolEra() !== 'modern' || Object.keys(filter).length === 0) return;
     // A refusal is in the log already, and the lists can still be refreshed by hand.
@@ -93,34 +128,51 @@ export class Connection {
   }
 
   request(method: string, params: JsonObject, context: CallContext): Promise<Outcome> {
-    return this.exchange(context, (options) => this.client.request({ method, params }, AnyResult, options));
+    return this.exchange(context, (options) =>
+      this.client.request({ method, params }, AnyResult, { ...options, onprogress: undefined }),
+    );
   }
 
   callTool(tool: Tool, params: JsonObject, context: CallContext): Promise<Outcome> {
     // Given the definition, the SDK mirrors arguments into headers where 2026-07-28 asks for it.
     const toolDefinition = { name: tool.name, inputSchema: asObject(tool.inputSchema) } as SdkTool;
-    const onprogress = context.onProgress ?? ((): void => undefined);
     return this.exchange(context, (options) =>
-      this.client.callTool({ ...params, name: tool.name }, { ...options, toolDefinition, onprogress }),
+      this.client.callTool({ ...params, name: tool.name }, { ...options, toolDefinition }),
     );
   }
 
   async close(): Promise<void> {
     this.link.onLost = undefined;
+    this.closing.abort();
     await this.link.end();
     this.tap.close();
   }
 
   /** The outcome is what the wire said, so a result that the SDK would reject still reaches the user. */
   private async exchange(
-    { cause, runId, signal }: CallContext,
+    { cause, runId, signal, onSent, onProgress }: CallContext,
     send: (options: RequestOptions) => Promise<unknown>,
   ): Promise<Outcome> {
     const stop = new AbortController();
     const cancel = (): void => stop.abort(new FailureError({ message: 'The call was cancelled.' }));
     signal?.addEventListener('abort', cancel);
-    const exchange: Exchange = { cause, runId, onBroken: (failure) => stop.abort(new FailureError(failure)) };
-    const options = { signal: stop.signal, timeout: this.timeout, resetTimeoutOnProgress: true };
+    const exchange: Exchange = {
+      cause,
+      runId,
+      onSent,
+      onBroken: (failure) => stop.abort(new FailureError(failure)),
+    };
+    // A server that is waiting for the user is not silent.
+    const silence = setTimeout(
+      () => this.openQuestions > 0 || stop.abort(new FailureError(this.timeoutFailure())),
+      this.timeout,
+    );
+    this.silenceTimers.add(silence);
+    const onprogress = ({ progress, total, message }: Progress): void => {
+      silence.refresh();
+      onProgress?.({ progress, total, message });
+    };
+    const options = { signal: stop.signal, timeout: LONGEST_TIMER_MS, onprogress };
     const error: unknown = await this.tap
       .within(exchange, () => send(options))
       .then(
@@ -128,6 +180,8 @@ export class Connection {
         (reason: unknown) => reason,
       );
     signal?.removeEventListener('abort', cancel);
+    clearTimeout(silence);
+    this.silenceTimers.delete(silence);
 
     const { eventId, message } = exchange.response ?? {};
     if (
@@ -141,6 +195,27 @@ export class Connection {
     return { ok: false, failure, eventId, code: error instanceof ProtocolError ? error.code : undefined };
   }
 
+  private async askUser(
+    method: ServerQuestion['method'],
+    params: JsonObject,
+    signal: AbortSignal,
+  ): Promise<JsonObject | undefined> {
+    const { questions, serverId } = this.services;
+    this.openQuestions++;
+    const answer = await questions.ask(
+      { serverId, method, params },
+      AbortSignal.any([signal, this.closing.signal]),
+    );
+    this.openQuestions--;
+    this.silenceTimers.forEach((timer) => timer.refresh());
+    if (this.closing.signal.aborted) throw new Error('The connection was closed.');
+    return answer;
+  }
+
+  private timeoutFailure(): Failure {
+    return { message: `No answer or progress from the server for ${this.timeout / 1000} s.` };
+  }
+
   private explain(error: unknown): Failure {
     if (error instanceof ProtocolError) {
       const detail = error.data === undefined ? undefined : JSON.stringify(error.data, null, 2);
@@ -151,8 +226,13 @@ export class Connection {
       !(error instanceof SdkHttpError) &&
       error.code === SdkErrorCode.RequestTimeout
     ) {
-      return { message: `No answer or progress from the server for ${this.timeout / 1000} s.` };
+      return this.timeoutFailure();
     }
     return this.link.failure ?? failureOf(error);
   }
+}
+
+function describeBadHandshake({ response }: Exchange): Failure {
+  const issues = InitializeResultSchema.safeParse(response?.message.result).error?.issues ?? [];
+  return { message: `The server's answer to initialize is not valid MCP. ${describeIssues(issues)}` };
 }

@@ -61,7 +61,9 @@ export class HttpLink implements Link {
     } catch (error) {
       if (!init.signal?.aborted) {
         this.isUnreachable = true;
-        this.fail(describeNetworkError(error, this.url), request);
+        const failure = describeNetworkError(error, this.url);
+        this.fail(failure, request);
+        this.onLost?.(failure, false);
       }
       throw error;
     }

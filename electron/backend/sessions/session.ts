@@ -7,7 +7,7 @@ import { excerpt } from '../../../shared/text';
 import type { Journal } from '../journal/journal';
 import { formOfConfig, nameOfTarget } from '../launch/server-form';
 import { readCatalogue } from './catalogue';
-import { Connection, type CallContext, type Opening } from './connection';
+import { Connection, type CallContext, type ConnectionServices, type Opening } from './connection';
 import { failureOf } from './failure';
 import { negotiate } from './negotiate';
 
@@ -16,6 +16,8 @@ const LIST_CHANGES = new Set(['notifications/tools/list_changed', 'notifications
 /** One server as the user knows it. It outlives its connections. */
 export class Session {
   state: ServerState;
+  private readonly journal: Journal;
+  private readonly twins = new Set<Session>();
   private connection?: Connection;
   /** Counts connects and disconnects, so that the late end of an older attempt changes nothing. */
   private generation = 0;
@@ -26,12 +28,12 @@ export class Session {
   private nextRefreshCause?: string;
 
   constructor(
-    id: string,
     private config: ServerConfig,
-    private readonly journal: Journal,
+    private readonly services: ConnectionServices,
     private readonly onChange: (state: ServerState) => void,
   ) {
-    this.state = { id, status: 'disconnected', ...freshState(config) };
+    this.journal = services.journal;
+    this.state = { id: services.serverId, status: 'disconnected', ...freshState(config) };
   }
 
   hasConfig(config: ServerConfig): boolean {
@@ -40,27 +42,28 @@ export class Session {
 
   reconfigure(config: ServerConfig): void {
     // Consent was given to one server, and does not pass to another put in its place.
-    const isSameServer = formOfConfig(config).address === this.state.form.address;
+    const { address, cwd } = formOfConfig(config);
+    const isSameServer = address === this.state.form.address && cwd === this.state.form.cwd;
     this.config = config;
     this.opening = 'quick-probe';
     this.update({ ...freshState(config), ...(isSameServer && { alwaysAllowed: this.state.alwaysAllowed }) });
   }
 
   /** Settles when the catalogue is in or the attempt has failed; `state` tells which. */
-  async connect(): Promise<void> {
+  async connect(reason?: string): Promise<void> {
     const closed = this.dropConnection();
     const generation = this.generation;
     const assertCurrent = (): void => {
       if (generation !== this.generation) throw new Error('Superseded.');
     };
     this.update({ status: 'connecting', failure: undefined });
-    const cause = this.note('connect', this.state.form.address);
+    const cause = this.note('connect', this.state.form.address, reason);
     try {
       // The old process may hold a port or a lock that the new one needs.
       await closed;
       const { connection, openNextTime } = await negotiate(this.opening, cause, (opening) => {
         assertCurrent();
-        this.connection = new Connection(this.config, opening, this.journal, this.state.id);
+        this.connection = new Connection(this.config, opening, this.services);
         return this.connection;
       });
       assertCurrent();
@@ -74,16 +77,30 @@ export class Session {
     }
   }
 
-  async disconnect(): Promise<void> {
-    if (this.connection) this.note('disconnect', this.state.name);
+  async disconnect(reason?: string): Promise<void> {
+    if (this.connection) this.note('disconnect', this.state.name, reason);
     const closed = this.dropConnection();
     this.update({ status: 'disconnected', failure: undefined });
-    await closed;
+    await Promise.all([closed, ...Array.from(this.twins, (twin) => twin.disconnect())]);
   }
 
-  async dispose(): Promise<void> {
+  async dispose(reason?: string): Promise<void> {
     this.catalogueEventIds.forEach((id) => this.journal.unpin(id));
-    await this.disconnect();
+    await this.disconnect(reason);
+  }
+
+  /** Lends a second connection that does not announce the UI extension. Over stdio that is a second process. */
+  async withTextOnlyTwin(reason: string, use: (twin: Session) => Promise<void>): Promise<void> {
+    const twin = new Session({ ...this.config, announceUi: false }, this.services, () => undefined);
+    twin.opening = this.opening;
+    this.twins.add(twin);
+    try {
+      await twin.connect(reason);
+      await use(twin);
+    } finally {
+      await twin.dispose(reason);
+      this.twins.delete(twin);
+    }
   }
 
   /** Changes that arrive during a listing fold into one more listing. */
@@ -132,7 +149,14 @@ export class Session {
   private announce({ client, link }: Connection, cause: string): void {
     const info = client.getServerVersion();
     const protocolVersion = client.getNegotiatedProtocolVersion();
-    this.update({ status: 'connected', protocolVersion, name: info?.title || info?.name || this.state.name });
+    const isSessionless =
+      this.state.transport === 'http' && client.getProtocolEra() === 'legacy' && !link.transport.sessionId;
+    this.update({
+      status: 'connected',
+      protocolVersion,
+      isSessionless,
+      name: info?.title || info?.name || this.state.name,
+    });
     const peer = link.peer === undefined ? '' : `, ${link.peer}`;
     this.note('connected', `${this.state.name}, protocol ${protocolVersion}${peer}`, cause);
   }

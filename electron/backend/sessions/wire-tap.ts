@@ -21,6 +21,7 @@ export interface Exchange {
   cause?: string;
   runId?: string;
   response?: { eventId: string; message: JsonObject };
+  onSent?: (id: RequestId) => void;
   /** Called when the wire shows that no usable answer will come. */
   onBroken?: (failure: Failure) => void;
 }
@@ -88,6 +89,7 @@ export class WireTap {
     const { id, method } = shape;
     const request = { id, method, eventId, exchange, sentAt: performance.now(), isAnswered: false };
     this.sent.set(id, request);
+    exchange?.onSent?.(id);
     return request;
   }
 

@@ -4,7 +4,7 @@ import { writeFileSync } from 'atomically';
 import { z } from 'zod';
 import { THEME_CHOICES } from '../../../shared/backend-api';
 import { asObject } from '../../../shared/json';
-import { errorMessage } from '../../../shared/text';
+import { describeIssues, errorMessage } from '../../../shared/text';
 
 const VERSION = 1;
 
@@ -62,7 +62,5 @@ function parseSettings(text: string): Settings {
   if (typeof version === 'number' && version > VERSION) throw new Error('it is from a newer Widgetscope');
   const parsed = Settings.safeParse(stored);
   if (parsed.success) return parsed.data;
-  throw new Error(
-    parsed.error.issues.map(({ path, message }) => `${path.join('.') || 'the file'}: ${message}`).join('; '),
-  );
+  throw new Error(describeIssues(parsed.error.issues));
 }

@@ -1,8 +1,9 @@
 import { asObject, asString, type JsonObject } from '../../../shared/json';
 import { gistOfCall, gistOfResult, preview, textOfContent } from '../../../shared/json-rpc';
 import { errorMessage } from '../../../shared/text';
+import { asWebUrl } from '../../../shared/web-url';
+import { asDisplayMode } from '../../../shared/widgets/meta';
 import { OPENAI_KEY } from '../../sandbox/frame-protocol';
-import { MAX_HEIGHT } from '../frame-height';
 import { ActionError } from '../host-actions';
 import type { Ticket } from '../widget-wire';
 import { resultOf, type DialectHost, type MountContext } from './dialect-host';
@@ -10,32 +11,17 @@ import { resultOf, type DialectHost, type MountContext } from './dialect-host';
 /** The host's end of `window.openai`. */
 export class AppsSdkHost implements DialectHost {
   readonly dialect = 'apps-sdk';
-  private theme: string;
+  /** What `window.openai` holds when the widget's first script runs. */
+  readonly initialGlobals: JsonObject;
+  /** What it holds now; nothing until the document has loaded. */
+  private told?: JsonObject;
+  /** Saves on their way to the backend, whose echoes must not undo later ones. */
+  private savesInFlight = 0;
+  private savedState: unknown;
+  private responseMetadata?: JsonObject;
 
   constructor(private readonly mount: MountContext) {
-    this.theme = mount.conditions.theme;
-  }
-
-  /** What `window.openai` holds when the widget's first script runs. */
-  globals(): JsonObject {
-    const { run, conditions } = this.mount;
-    const result = resultOf(this.mount);
-    return {
-      toolInput: run.args,
-      toolOutput: result?.structuredContent ?? null,
-      // Widgets look for hidden data both at the top and inside the envelopes that came later.
-      toolResponseMetadata: result
-        ? { ...asObject(result._meta), call_tool_result: result, mcp_tool_result: result }
-        : null,
-      widgetState: run.widgetState ?? null,
-      theme: conditions.theme,
-      displayMode: 'inline',
-      view: { mode: 'inline', params: {} },
-      maxHeight: MAX_HEIGHT,
-      locale: new Intl.DateTimeFormat().resolvedOptions().locale,
-      safeArea: { insets: { top: 0, right: 0, bottom: 0, left: 0 } },
-      userAgent: { device: { type: 'desktop' }, capabilities: { hover: true, touch: false } },
-    };
+    this.initialGlobals = this.globals();
   }
 
   accepts(message: JsonObject): boolean {
@@ -52,26 +38,78 @@ export class AppsSdkHost implements DialectHost {
     const kind = message.id === undefined ? 'notification' : 'request';
     const ticket = this.mount.wire.received(text, { kind, method: `openai.${method}`, summary });
     if (kind === 'request') void this.answer(method, params, message.id, ticket);
-    else if (typeof params.height === 'number') this.mount.actions.resize(params.height);
+    else this.obey(method, params);
   }
 
-  conditionsChanged(): void {
-    const { theme } = this.mount.conditions;
-    if (theme === this.theme) return;
-    this.theme = theme;
+  loaded(): void {
+    this.told = {
+      ...this.initialGlobals,
+      ...(this.savedState !== undefined && !this.told && { widgetState: this.savedState }),
+    };
+  }
+
+  sync(): void {
+    const { told } = this;
+    if (!told) return;
+    const isNews = ([key, value]: [string, unknown]): boolean =>
+      value !== told[key] &&
+      JSON.stringify(value) !== JSON.stringify(told[key]) &&
+      (key !== 'widgetState' || this.savesInFlight === 0);
+    const globals = Object.entries(this.globals());
+    const params = Object.fromEntries(globals.filter(isNews));
+    if (Object.keys(params).length === 0) return;
+    Object.assign(told, params);
     const entry = {
       kind: 'notification',
       method: 'openai:set_globals',
-      summary: preview({ theme }),
+      summary: Object.keys(params).join(', '),
     } as const;
-    this.mount.wire.send({ [OPENAI_KEY]: 'set_globals', params: { theme } }, entry);
+    this.mount.wire.send({ [OPENAI_KEY]: 'set_globals', params }, entry);
+  }
+
+  private globals(): JsonObject {
+    const { run, conditions, display, modal } = this.mount;
+    const { maxHeight, mode } = display;
+    const result = resultOf(this.mount);
+    // Widgets look for hidden data both at the top and inside the envelopes that came later.
+    this.responseMetadata ??= result && {
+      ...asObject(result._meta),
+      'openai/widgetSessionId': crypto.randomUUID(),
+      call_tool_result: result,
+      mcp_tool_result: result,
+    };
+    return {
+      toolInput: run.args,
+      toolOutput: result?.structuredContent ?? null,
+      toolResponseMetadata: this.responseMetadata ?? null,
+      widgetState: run.widgetState ?? null,
+      theme: conditions.theme,
+      displayMode: mode,
+      view: modal ? { mode: 'modal', params: modal.params } : { mode, params: {} },
+      maxHeight,
+      locale: conditions.locale,
+      safeArea: { insets: conditions.safeArea },
+      userAgent: {
+        device: { type: conditions.device },
+        capabilities: { hover: !conditions.touch, touch: conditions.touch },
+      },
+    };
+  }
+
+  private obey(method: string, params: JsonObject): void {
+    const { surface } = this.mount;
+    if (method === 'notifyIntrinsicHeight' && typeof params.height === 'number')
+      surface.resize(params.height);
+    if (method === 'setOpenInAppUrl') surface.show({ appUrl: asWebUrl(params.href) });
+    if (method === 'requestClose') surface.close();
   }
 
   private async answer(method: string, params: JsonObject, id: unknown, ticket: Ticket): Promise<void> {
-    const { wire } = this.mount;
+    const { wire, surface } = this.mount;
     try {
       const result = await this.perform(method, params, ticket);
       wire.reply({ [OPENAI_KEY]: 'response', id, result }, ticket, gistOfResult(result ?? {}));
+      if (closesWidget(result)) surface.close();
     } catch (error) {
       const message = errorMessage(error);
       wire.reply({ [OPENAI_KEY]: 'response', id, error: { message } }, ticket, {
@@ -82,10 +120,10 @@ export class AppsSdkHost implements DialectHost {
   }
 
   private async perform(method: string, params: JsonObject, ticket: Ticket): Promise<JsonObject | undefined> {
-    const { actions } = this.mount;
+    const { actions, surface, display } = this.mount;
     switch (method) {
       case 'callTool': {
-        const result = await actions.callTool(params.name, params.arguments, ticket);
+        const result = await actions.callTool({ name: params.name, args: params.arguments }, ticket);
         // Early widgets read the text from `result`.
         return { ...result, result: textOfContent(result.content) };
       }
@@ -96,15 +134,36 @@ export class AppsSdkHost implements DialectHost {
         return undefined;
       }
       case 'setWidgetState':
-        await actions.saveState(params.state);
+        await this.saveState(params.state ?? null);
         return undefined;
       case 'openExternal':
         await actions.openLink(params.href, ticket);
         return undefined;
       case 'requestDisplayMode':
-        return { mode: 'inline' };
+        return { mode: surface.requestMode(asDisplayMode(params.mode) ?? display.mode) };
+      case 'requestModal':
+        await surface.openModal(
+          {
+            title: asString(params.title),
+            template: asString(params.template),
+            params: asObject(params.params),
+          },
+          ticket,
+        );
+        return undefined;
       default:
         throw new ActionError(`window.openai has no method ${method}.`);
     }
   }
+
+  private async saveState(state: unknown): Promise<void> {
+    this.savedState = state;
+    if (this.told) this.told.widgetState = state;
+    this.savesInFlight++;
+    await this.mount.actions.saveState('widgetState', state).finally(() => this.savesInFlight--);
+  }
+}
+
+export function closesWidget(result: JsonObject | undefined): boolean {
+  return asObject(result?._meta)['openai/closeWidget'] === true;
 }

@@ -1,24 +1,54 @@
 import type { Dialect } from '../../../shared/dialects';
+import type { DisplayMode, HostProfile } from '../../../shared/hosts/profile';
 import type { JsonObject } from '../../../shared/json';
 import type { Run } from '../../../shared/runs';
-import type { WidgetSource } from '../../../shared/widget-source';
+import type { Tool } from '../../../shared/servers';
+import type { Sandbox } from '../../../shared/widgets/sandbox';
+import type { WidgetSource } from '../../../shared/widgets/source';
+import type { Display } from '../display';
 import type { HostActions } from '../host-actions';
 import type { Conditions } from '../host-services';
-import type { WidgetWire } from '../widget-wire';
+import type { Ticket, WidgetWire } from '../widget-wire';
 
 /** How the run's tool call ended. */
 export type CallEnding = { result: JsonObject } | { cancelled: string };
 
-/** One mounted widget, as a dialect sees it. `conditions` and `ending` are kept current. */
-export interface MountContext {
-  readonly run: Run;
-  readonly source: WidgetSource;
-  readonly wire: WidgetWire;
-  readonly actions: HostActions;
-  /** The event that began this mount. */
-  readonly mountId: string;
+export interface ModalRequest {
+  title?: string;
+  template?: string;
+  params: JsonObject;
+}
+
+/** What a widget can do to its place on the screen. */
+export interface Surface {
+  resize(height: number): void;
+  /** Returns the mode in force. */
+  requestMode(mode: DisplayMode): DisplayMode;
+  close(): void;
+  openModal(request: ModalRequest, ticket: Ticket): Promise<void>;
+  show(facts: { hasShakenHands?: boolean; viewTools?: Tool[]; appUrl?: string }): void;
+}
+
+/** What changes while a widget is mounted. */
+export interface Situation {
+  run: Run;
   conditions: Conditions;
   ending?: CallEnding;
+}
+
+/** One mounted widget, as a dialect sees it. Its situation is kept current. */
+export interface MountContext extends Situation {
+  readonly source: WidgetSource;
+  readonly profile: HostProfile;
+  readonly sandbox: Sandbox;
+  readonly display: Display;
+  readonly wire: WidgetWire;
+  readonly actions: HostActions;
+  readonly surface: Surface;
+  /** The event that began this mount. */
+  readonly mountId: string;
+  /** Present when the widget is shown as a modal. */
+  readonly modal?: ModalRequest;
 }
 
 /** Translates one dialect's messages to host actions and back. */
@@ -27,11 +57,13 @@ export interface DialectHost {
   accepts(message: JsonObject): boolean;
   /** `text` is the message as JSON, for the journal. */
   receive(message: JsonObject, text: string): void;
-  callEnded?(): void;
-  conditionsChanged?(): void;
-  close?(): Promise<void>;
+  /** The widget's document has loaded, or loaded again. */
+  loaded?(): void;
+  /** Tells the widget whatever has changed in its situation since it was last told. */
+  sync(): void;
+  close?(reason: string): Promise<void>;
 }
 
-export function resultOf({ ending }: MountContext): JsonObject | undefined {
+export function resultOf({ ending }: Situation): JsonObject | undefined {
   return ending && 'result' in ending ? ending.result : undefined;
 }

@@ -1,39 +1,57 @@
 import { ToolSchema } from '@modelcontextprotocol/core';
 import type { McpUiHostCapabilities, McpUiHostContext } from '@modelcontextprotocol/ext-apps/app-bridge';
+import { supports, type Feature } from '../../../shared/hosts/profile';
+import { isObject } from '../../../shared/json';
 import { PRODUCT } from '../../../shared/product';
-import { MAX_HEIGHT } from '../frame-height';
-import { STYLE_VARIABLES } from '../style-variables';
+import { styleVariables } from '../style-variables';
 import type { MountContext } from './dialect-host';
 
-/** Only what the host really handles. */
-export function hostCapabilities({ source }: MountContext): McpUiHostCapabilities {
-  return {
+export const MAX_VIEW_STATE_BYTES = 256_000;
+
+const CONTENT_KINDS = { text: {}, image: {}, audio: {}, resource: {}, resourceLink: {} };
+
+/** Only what this host really handles. */
+export function hostCapabilities({ profile, sandbox }: MountContext): McpUiHostCapabilities {
+  const given = (feature: Feature, capabilities: McpUiHostCapabilities): McpUiHostCapabilities =>
+    supports(profile, feature) ? capabilities : {};
+  const handled: McpUiHostCapabilities = {
     openLinks: {},
-    logging: {},
-    serverTools: {},
-    serverResources: {},
-    message: { text: {} },
-    updateModelContext: { text: {}, structuredContent: {} },
-    sandbox: { csp: source.csp.domains },
+    serverTools: { listChanged: true },
+    sandbox: {
+      ...(sandbox.domains && { csp: sandbox.domains }),
+      permissions: Object.fromEntries(sandbox.permissions.map((permission) => [permission, {}])),
+    },
+    ...given('resourceReads', { serverResources: { listChanged: true } }),
+    ...given('logging', { logging: {} }),
+    ...given('message', { message: CONTENT_KINDS }),
+    ...given('modelContext', { updateModelContext: { ...CONTENT_KINDS, structuredContent: {} } }),
+    ...given('download', { downloadFile: {} }),
+    ...given('sampling', { sampling: {} }),
+    ...given('viewState', { viewState: { maxBytes: MAX_VIEW_STATE_BYTES } }),
   };
+  return Object.fromEntries(
+    Object.entries(handled).filter(([name]) => profile.announcesOnly?.includes(name) ?? true),
+  );
 }
 
-export function hostContext({ run, conditions }: MountContext): McpUiHostContext {
+export function hostContext({ run, conditions, display, profile }: MountContext): McpUiHostContext {
   // A view refuses the whole handshake over one invalid field, so a faulty tool is left out.
   const tool = ToolSchema.safeParse(run.tool);
-  const { locale, timeZone } = new Intl.DateTimeFormat().resolvedOptions();
+  const { theme, locale, timeZone, touch, device, safeArea } = conditions;
   return {
-    ...(tool.success && { toolInfo: { tool: tool.data } }),
-    theme: conditions.theme,
-    styles: { variables: STYLE_VARIABLES },
-    displayMode: 'inline',
-    availableDisplayModes: ['inline'],
-    containerDimensions: { width: conditions.width, maxHeight: MAX_HEIGHT },
+    ...(tool.success &&
+      supports(profile, 'toolInfo') && { toolInfo: { id: run.requestId, tool: tool.data } }),
+    ...(supports(profile, 'viewState') && { viewState: isObject(run.viewState) ? run.viewState : null }),
+    theme,
+    styles: { variables: styleVariables(theme) },
+    displayMode: display.mode,
+    availableDisplayModes: profile.modes,
+    containerDimensions: display.container,
     locale,
     timeZone,
     userAgent: `${PRODUCT.name}/${PRODUCT.version}`,
-    platform: 'desktop',
-    deviceCapabilities: { touch: false, hover: true },
-    safeAreaInsets: { top: 0, right: 0, bottom: 0, left: 0 },
+    platform: device === 'desktop' ? 'desktop' : 'mobile',
+    deviceCapabilities: { touch, hover: !touch },
+    safeAreaInsets: safeArea,
   };
 }

@@ -1,22 +1,36 @@
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
 import { JSONRPCMessageSchema } from '@modelcontextprotocol/core';
 import type { JsonObject } from '../../../shared/json';
-import { classifyRpc, gistOfCall, gistOfResponse, preview, type RequestId } from '../../../shared/json-rpc';
+import {
+  asRequestId,
+  classifyRpc,
+  gistOfCall,
+  gistOfResponse,
+  preview,
+  type RequestId,
+} from '../../../shared/json-rpc';
 import type { Ticket, WidgetWire } from '../widget-wire';
+import { schemaFault } from './mcp-apps-schemas';
 
 const INVALID_REQUEST = -32600;
+/** The bridge numbers its requests from 0, which views that test `id` for truth never answer. */
+const ID_OFFSET = 1;
+
+interface SentRequest {
+  eventId: string;
+  method: string;
+  sentAt: number;
+}
 
 /** Carries JSON-RPC between `AppBridge` and the widget, journaling what the bridge would drop unseen. */
 export class McpAppsTransport implements Transport {
   onmessage?: (message: JSONRPCMessage) => void;
   onclose?: () => void;
-  /** The event that the host's next requests and notifications follow from. */
-  cause?: string;
+  /** Until the view is initialized, only responses go to it. */
+  isOpen = false;
+  private cause?: string;
   private readonly fromWidget = new Map<RequestId | undefined, Ticket>();
-  private readonly toWidget = new Map<
-    RequestId | undefined,
-    { eventId: string; method: string; sentAt: number }
-  >();
+  private readonly toWidget = new Map<RequestId | undefined, SentRequest>();
 
   constructor(private readonly wire: WidgetWire) {}
 
@@ -26,16 +40,20 @@ export class McpAppsTransport implements Transport {
     this.onclose?.();
   }
 
+  /** Makes what the bridge sends from now on follow from this event. */
+  because(cause: string | undefined): void {
+    this.cause = cause;
+  }
+
   ticketOf(id: RequestId): Ticket | undefined {
     return this.fromWidget.get(id);
   }
 
-  /** Journals a message from the widget. A request or a notification gets a ticket. */
+  /** Journals a message from the widget. A request or a notification gets a ticket, and is the caller's to pass on. */
   record(message: JsonObject, text: string): Ticket | undefined {
     const shape = classifyRpc(message);
     if (shape.kind === 'response') {
-      this.recordResponse(this.toWidget.get(shape.id), message, text);
-      this.toWidget.delete(shape.id);
+      this.takeResponse(shape.id, message, text);
       return undefined;
     }
     if (shape.kind === 'malformed') {
@@ -53,44 +71,62 @@ export class McpAppsTransport implements Transport {
     return ticket;
   }
 
-  /** Hands a journaled message to the bridge, or says why it cannot have it. */
-  pass(message: JsonObject, ticket: Ticket | undefined): void {
+  pass(message: JsonObject, ticket: Ticket): void {
     const parsed = JSONRPCMessageSchema.safeParse(message);
     if (parsed.success) return this.onmessage?.(parsed.data);
-    if (!ticket) return;
     const reason =
       'Not valid JSON-RPC: only jsonrpc, id, method and params may be present, and params must be an object.';
-    const shape = classifyRpc(message);
-    if (shape.kind !== 'request') this.wire.note('protocol', reason, ticket.eventId, 'warning');
-    else void this.send({ jsonrpc: '2.0', id: shape.id, error: { code: INVALID_REQUEST, message: reason } });
+    this.reject(message, ticket, INVALID_REQUEST, reason);
+  }
+
+  /** Answers a request with an error. For a notification, which cannot be answered, it leaves a warning. */
+  reject(message: JsonObject, ticket: Ticket, code: number, reason: string): void {
+    const id = asRequestId(message.id);
+    if (id === undefined) this.wire.note('protocol', reason, ticket.eventId, 'warning');
+    else void this.send({ jsonrpc: '2.0', id, error: { code, message: reason } });
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
     const shape = classifyRpc(message);
-    if (shape.kind === 'malformed') return;
     if (shape.kind === 'response') {
       const request = this.fromWidget.get(shape.id);
       const gist = gistOfResponse(shape.message);
       this.fromWidget.delete(shape.id);
-      if (request) this.wire.reply(message, request, gist);
-      else this.wire.send(message, { kind: 'response', method: 'response', ...gist });
-      return;
+      if (!request) return void this.wire.send(message, { kind: 'response', method: 'response', ...gist });
+      this.wire.reply(message, request, gist);
+      this.check(request.method, message, request.eventId);
+    } else if (shape.kind !== 'malformed' && this.isOpen) {
+      const { kind, method, params } = shape;
+      const id = shape.kind === 'request' ? Number(shape.id) + ID_OFFSET : undefined;
+      const cancelled = method === 'notifications/cancelled' && {
+        params: { ...params, requestId: Number(params.requestId) + ID_OFFSET },
+      };
+      const sent = { ...message, ...(id !== undefined && { id }), ...cancelled };
+      const eventId = this.wire.send(sent, {
+        kind,
+        method,
+        ...gistOfCall(method, params),
+        cause: this.cause,
+      });
+      if (id !== undefined) this.toWidget.set(id, { eventId, method, sentAt: performance.now() });
+      this.check(method, sent, eventId);
     }
-    const { kind, method, params } = shape;
-    const eventId = this.wire.send(message, {
-      kind,
-      method,
-      ...gistOfCall(method, params),
-      cause: this.cause,
-    });
-    if (shape.kind === 'request') this.toWidget.set(shape.id, { eventId, method, sentAt: performance.now() });
   }
 
-  private recordResponse(
-    request: { eventId: string; method: string; sentAt: number } | undefined,
-    message: JsonObject,
-    payload: string,
-  ): void {
+  private check(method: string, message: JsonObject, cause: string): void {
+    const fault = schemaFault(method, message);
+    if (fault)
+      this.wire.note(
+        'schema',
+        `A widget built on the SDK drops this ${method} as invalid. ${fault}`,
+        cause,
+        'warning',
+      );
+  }
+
+  private takeResponse(id: RequestId | undefined, message: JsonObject, payload: string): void {
+    const request = this.toWidget.get(id);
+    this.toWidget.delete(id);
     const gist = gistOfResponse(message);
     this.wire.record({
       source: 'widget',
@@ -104,5 +140,7 @@ export class McpAppsTransport implements Transport {
       cause: request?.eventId,
       durationMs: request && performance.now() - request.sentAt,
     });
+    const parsed = JSONRPCMessageSchema.safeParse({ ...message, id: Number(id) - ID_OFFSET });
+    if (request && parsed.success) this.onmessage?.(parsed.data);
   }
 }

@@ -1,31 +1,41 @@
-import type {
-  BaseContext,
-  CallToolResult,
-  ListResourcesResult,
-  ReadResourceResult,
-} from '@modelcontextprotocol/client';
-import { AppBridge } from '@modelcontextprotocol/ext-apps/app-bridge';
-import { asObject, isObject, type JsonObject } from '../../../shared/json';
-import { textOfContent } from '../../../shared/json-rpc';
+import type { CallToolResult } from '@modelcontextprotocol/client';
+import { AppBridge, type McpUiResourceTeardownRequest } from '@modelcontextprotocol/ext-apps/app-bridge';
+import { z } from 'zod';
+import { supports } from '../../../shared/hosts/profile';
+import { asObject, type JsonObject } from '../../../shared/json';
 import { PRODUCT } from '../../../shared/product';
+import { asDisplayModes } from '../../../shared/widgets/meta';
 import type { Ticket } from '../widget-wire';
 import type { DialectHost, MountContext } from './dialect-host';
 import { hostCapabilities, hostContext } from './mcp-apps-context';
+import { handleRequests } from './mcp-apps-requests';
+import { screen } from './mcp-apps-screening';
 import { McpAppsTransport } from './mcp-apps-transport';
+import { partialArguments } from './partial-arguments';
 
 const TEARDOWN_MS = 500;
+const PARTIAL_INPUT_MS = 80;
+const VIEW_TOOL_MS = 30_000;
+const MAX_VIEW_TOOLS = 50;
+const MAX_HELD = 100;
+
+const ViewTools = z.object({ tools: z.array(z.looseObject({ name: z.string() })) });
 
 /** MCP Apps: JSON-RPC, through the official bridge. The order of things is ours to keep; the bridge does not. */
 export class McpAppsHost implements DialectHost {
   readonly dialect = 'mcp-apps';
   private readonly transport: McpAppsTransport;
   private readonly bridge: AppBridge;
-  private phase: 'silent' | 'greeted' | 'initialized' = 'silent';
+  /** How far the view has been brought. A reload or React's strict mode shakes hands again, and starts over. */
+  private phase: 'silent' | 'greeted' | 'streaming' | 'has-input' | 'has-ending' = 'silent';
+  private streamTimer?: number;
+  private readonly held: [JsonObject, Ticket][] = [];
 
   constructor(private readonly mount: MountContext) {
+    const hostInfo = { ...PRODUCT, name: mount.profile.hostInfoName ?? PRODUCT.name };
     this.transport = new McpAppsTransport(mount.wire);
-    this.bridge = new AppBridge(null, PRODUCT, hostCapabilities(mount), { hostContext: hostContext(mount) });
-    this.handleRequests();
+    this.bridge = new AppBridge(null, hostInfo, hostCapabilities(mount), { hostContext: hostContext(mount) });
+    handleRequests(this.bridge, this.transport, mount);
     void this.bridge.connect(this.transport);
   }
 
@@ -34,95 +44,114 @@ export class McpAppsHost implements DialectHost {
   }
 
   receive(message: JsonObject, text: string): void {
-    const ticket = this.transport.record(message, text);
-    this.transport.pass(ticket ? this.tolerate(message, ticket) : message, ticket);
-    // A reload or React's strict mode shakes hands again, and gets the data again.
-    if (message.method === 'ui/initialize') this.phase = 'greeted';
-    if (message.method === 'ui/notifications/initialized' && this.phase !== 'initialized') this.open(ticket);
+    const { transport, mount } = this;
+    const ticket = transport.record(message, text);
+    if (!ticket) return;
+    const verdict = screen(message, mount.profile, transport.isOpen);
+    if ('refusal' in verdict)
+      return transport.reject(message, ticket, verdict.refusal.code, verdict.refusal.reason);
+    if (verdict.warning) mount.wire.note('protocol', verdict.warning, ticket.eventId, 'warning');
+
+    if (ticket.method === 'ui/initialize') this.greet(asObject(asObject(message.params).appCapabilities));
+    if (!verdict.isHeld) transport.pass(verdict.message, ticket);
+    else if (this.held.length < MAX_HELD) this.held.push([verdict.message, ticket]);
+    if (ticket.method === 'ui/notifications/initialized') this.open(ticket);
+    if (ticket.method === 'ui/notifications/request-teardown') mount.surface.close();
+    if (ticket.method === 'notifications/tools/list_changed') this.listViewTools(ticket.eventId);
   }
 
-  callEnded(): void {
-    const { ending, mountId } = this.mount;
-    if (this.phase !== 'initialized' || !ending) return;
-    this.transport.cause = mountId;
-    if ('result' in ending) void this.bridge.sendToolResult(ending.result as CallToolResult);
-    else void this.bridge.sendToolCancelled({ reason: ending.cancelled });
+  sync(): void {
+    const { transport, bridge } = this;
+    const { profile, ending, mountId } = this.mount;
+    if (!transport.isOpen) return;
+    transport.because(undefined);
+    if (supports(profile, 'contextChanges')) bridge.setHostContext(hostContext(this.mount));
+    if (this.phase !== 'has-input' || !ending) return;
+    this.phase = 'has-ending';
+    transport.because(mountId);
+    if ('result' in ending) void bridge.sendToolResult(ending.result as CallToolResult);
+    else if (supports(profile, 'cancellation')) void bridge.sendToolCancelled({ reason: ending.cancelled });
   }
 
-  conditionsChanged(cause?: string): void {
-    this.transport.cause = cause;
-    if (this.phase === 'initialized') this.bridge.setHostContext(hostContext(this.mount));
+  /** Passes on a server's notice that one of its lists has changed. */
+  relayListChange(method: string, cause: string): void {
+    this.transport.because(cause);
+    void this.bridge.notification({ method, params: {} });
   }
 
-  async close(): Promise<void> {
-    if (this.phase === 'initialized') {
-      this.transport.cause = this.mount.wire.note('unmount', this.mount.source.uri, undefined);
-      await this.bridge.teardownResource({}, { timeout: TEARDOWN_MS }).catch(() => undefined);
+  async callViewTool(name: string, args: JsonObject, cause: string): Promise<JsonObject> {
+    if (!this.transport.isOpen) throw new Error('The widget has gone, and its tools with it.');
+    this.transport.because(cause);
+    return this.bridge.callTool({ name, arguments: args }, { timeout: VIEW_TOOL_MS });
+  }
+
+  async close(reason: string): Promise<void> {
+    const { wire, profile, source } = this.mount;
+    clearTimeout(this.streamTimer);
+    if (this.transport.isOpen && supports(profile, 'teardown')) {
+      this.transport.because(wire.note('unmount', `${source.uri}: ${reason}`, undefined));
+      const params: McpUiResourceTeardownRequest['params'] = { reason };
+      await this.bridge.teardownResource(params, { timeout: TEARDOWN_MS }).catch(() => undefined);
     }
+    this.transport.isOpen = false;
     await this.bridge.close();
   }
 
-  private open(ticket: Ticket | undefined): void {
-    this.phase = 'initialized';
-    this.conditionsChanged(ticket?.eventId ?? this.mount.mountId);
-    void this.bridge.sendToolInput({ arguments: this.mount.run.args });
-    this.callEnded();
+  private greet(appCapabilities: JsonObject): void {
+    const { display, surface } = this.mount;
+    clearTimeout(this.streamTimer);
+    this.phase = 'greeted';
+    this.transport.isOpen = false;
+    display.declare(asDisplayModes(appCapabilities.availableDisplayModes));
+    surface.show({ viewTools: undefined });
+    // With the transport shut, this only freshens what the handshake will answer.
+    this.bridge.setHostContext(hostContext(this.mount));
   }
 
-  /** Lets through what some real host would, and says what a stricter one would make of it. */
-  private tolerate(message: JsonObject, ticket: Ticket): JsonObject {
-    const warn = (text: string): void =>
-      void this.mount.wire.note('protocol', text, ticket.eventId, 'warning');
-    const params = asObject(message.params);
-    if (message.method === 'tools/call' && this.phase !== 'initialized') {
-      warn(
-        'tools/call came before the handshake was complete. It is served, but a strict host would not serve it.',
+  private open(ticket: Ticket): void {
+    const { profile, conditions, run, surface, wire } = this.mount;
+    // The MCP-UI adapter repeats this notification, and must not get its input twice.
+    if (this.transport.isOpen) return;
+    if (this.phase === 'silent' && !profile.isLenient) {
+      wire.note(
+        'protocol',
+        'initialized came with no ui/initialize before it, and is ignored.',
+        ticket.eventId,
+        'warning',
       );
+      return;
     }
-    if (message.method === 'ui/message' && isObject(params.content)) {
-      warn('The content of ui/message is one block. Hosts built on the SDK accept only an array.');
-      return { ...message, params: { ...params, content: [params.content] } };
-    }
-    return message;
+    this.transport.isOpen = true;
+    this.phase = 'streaming';
+    surface.show({ hasShakenHands: true });
+    const streams = conditions.streamsArguments && supports(profile, 'partialInput');
+    this.sendInput(streams ? partialArguments(run.args) : [], ticket.eventId);
+    for (const request of this.held.splice(0)) this.transport.pass(...request);
+    // The bridge has taken the view's capabilities only once it has answered the handshake.
+    setTimeout(() => this.listViewTools(ticket.eventId));
   }
 
-  // Results are passed on as the server sent them, so the casts below assert nothing about their shape.
-  private handleRequests(): void {
-    const { bridge } = this;
-    const { actions } = this.mount;
-    const ticketOf = ({ mcpReq }: BaseContext): Ticket => {
-      const ticket = this.transport.ticketOf(mcpReq.id);
-      if (!ticket) throw new Error(`The id ${mcpReq.id} was used for two requests at once.`);
-      return ticket;
-    };
-    const proxy = (
-      method: string,
-      params: JsonObject | undefined,
-      context: BaseContext,
-    ): Promise<JsonObject> =>
-      actions.askServer(method, params ?? {}, ticketOf(context).eventId, context.mcpReq.signal);
+  private sendInput([partial, ...later]: JsonObject[], cause: string): void {
+    this.transport.because(cause);
+    if (partial) {
+      void this.bridge.sendToolInputPartial({ arguments: partial });
+      this.streamTimer = window.setTimeout(() => this.sendInput(later, cause), PARTIAL_INPUT_MS);
+      return;
+    }
+    void this.bridge.sendToolInput({ arguments: this.mount.run.args });
+    this.phase = 'has-input';
+    this.sync();
+  }
 
-    bridge.oncalltool = ({ name, arguments: args }, context) =>
-      actions.callTool(name, args, ticketOf(context), context.mcpReq.signal) as Promise<CallToolResult>;
-    bridge.onreadresource = ({ uri }, context) =>
-      proxy('resources/read', { uri }, context) as Promise<ReadResourceResult>;
-    bridge.onlistresources = (params, context) =>
-      proxy('resources/list', { cursor: params?.cursor }, context) as Promise<ListResourcesResult>;
-    bridge.onmessage = async ({ content }, context) => {
-      actions.say('prompt', textOfContent(content) || JSON.stringify(content), ticketOf(context));
-      return {};
-    };
-    bridge.onupdatemodelcontext = async ({ content, structuredContent }, context) => {
-      const parts = [textOfContent(content), JSON.stringify(structuredContent)];
-      actions.say('model context', parts.filter(Boolean).join('\n'), ticketOf(context));
-      return {};
-    };
-    bridge.onopenlink = async ({ url }, context) => {
-      await actions.openLink(url, ticketOf(context));
-      return {};
-    };
-    bridge.addEventListener('sizechange', ({ height }) => {
-      if (height !== undefined) actions.resize(height);
-    });
+  private listViewTools(cause: string): void {
+    const { profile, surface } = this.mount;
+    if (!this.transport.isOpen || !this.bridge.getAppCapabilities()?.tools || !supports(profile, 'viewTools'))
+      return;
+    this.transport.because(cause);
+    this.bridge.request({ method: 'tools/list', params: {} }, ViewTools, { timeout: VIEW_TOOL_MS }).then(
+      ({ tools }) => surface.show({ viewTools: tools.slice(0, MAX_VIEW_TOOLS) }),
+      // The view's error is in the log already.
+      () => undefined,
+    );
   }
 }

@@ -1,4 +1,4 @@
-import { asObject, asString, isObject, type JsonObject } from '../../../shared/json';
+import { asObject, asString, type JsonObject } from '../../../shared/json';
 import { gistOfResult, preview, type Gist } from '../../../shared/json-rpc';
 import { errorMessage } from '../../../shared/text';
 import { ActionError } from '../host-actions';
@@ -11,6 +11,8 @@ const SIGNALS = new Set(['ui-size-change', 'ui-lifecycle-iframe-ready', 'ui-requ
 /** MCP-UI: `{ type, messageId, payload }` objects, with no handshake. */
 export class McpUiHost implements DialectHost {
   readonly dialect = 'mcp-ui';
+  /** The conditions in the last render data; nothing until the widget has had some. */
+  private told?: string;
 
   constructor(private readonly mount: MountContext) {}
 
@@ -25,12 +27,28 @@ export class McpUiHost implements DialectHost {
     const ticket = this.mount.wire.received(text, { kind, method: type, summary: summarise(type, payload) });
     const messageId = message.messageId ?? payload.messageId;
     if (type === 'ui-size-change') this.resize(payload.height);
-    else if (SIGNALS.has(type)) this.sendRenderData(messageId, ticket);
+    else if (SIGNALS.has(type)) this.sendRenderData(messageId, ticket.eventId);
     else void this.answer(type, payload, messageId, ticket);
   }
 
+  loaded(): void {
+    if (this.mount.source.meta.renderData) this.sendRenderData(undefined, this.mount.mountId);
+  }
+
+  sync(): void {
+    if (this.told !== undefined && this.told !== JSON.stringify(this.conditions()))
+      this.sendRenderData(undefined, undefined);
+  }
+
   private async answer(type: string, payload: JsonObject, messageId: unknown, ticket: Ticket): Promise<void> {
-    const { wire } = this.mount;
+    const { wire, source } = this.mount;
+    // No host answers a Remote DOM script; a failure is still worth a line in the log.
+    if (source.kind === 'remote-dom') {
+      await this.perform(type, payload, ticket).catch((error: unknown) =>
+        wire.note(type, errorMessage(error), ticket.eventId, 'error'),
+      );
+      return;
+    }
     // The reference client puts the id at the top and the adapters put it in the payload; widgets read either.
     const envelope = (replyType: string, body: JsonObject): JsonObject => ({
       type: replyType,
@@ -47,15 +65,19 @@ export class McpUiHost implements DialectHost {
     const respond = (body: JsonObject, gist: Gist): void =>
       wire.reply(envelope('ui-message-response', body), { ...ticket, method: 'ui-message-response' }, gist);
     try {
-      const response = (await this.perform(type, payload, ticket)) ?? {};
-      respond({ response }, gistOfResult(response));
+      const performed = await this.perform(type, payload, ticket);
+      const response = performed === undefined ? {} : performed;
+      respond(
+        { response },
+        type === 'ui-request-data' ? { summary: preview(response) } : gistOfResult(asObject(response)),
+      );
     } catch (error) {
       const message = errorMessage(error);
       respond({ error: { message } }, { summary: preview(message), level: 'error' });
     }
   }
 
-  private async perform(type: string, payload: JsonObject, ticket: Ticket): Promise<JsonObject | undefined> {
+  private async perform(type: string, payload: JsonObject, ticket: Ticket): Promise<unknown> {
     const { actions } = this.mount;
     const required = (key: string): string => {
       const value = asString(payload[key]);
@@ -64,7 +86,15 @@ export class McpUiHost implements DialectHost {
     };
     switch (type) {
       case 'tool':
-        return actions.callTool(required('toolName'), payload.params, ticket);
+        return actions.callTool({ name: required('toolName'), args: payload.params }, ticket);
+      case 'ui-request-data': {
+        const question = {
+          kind: 'data',
+          requestType: required('requestType'),
+          params: payload.params,
+        } as const;
+        return (await actions.askUser(question, 'The request for data', ticket)).value;
+      }
       case 'link':
         await actions.openLink(required('url'), ticket);
         break;
@@ -88,23 +118,36 @@ export class McpUiHost implements DialectHost {
   }
 
   private resize(height: unknown): void {
-    if (typeof height === 'number' && height > 0) this.mount.actions.resize(height);
+    if (typeof height === 'number' && height > 0) this.mount.surface.resize(height);
   }
 
-  private sendRenderData(messageId: unknown, ticket: Ticket): void {
-    const { source, run, conditions, wire } = this.mount;
-    const initial = source.meta['mcpui.dev/ui-initial-render-data'];
+  private conditions(): JsonObject {
+    const { conditions, display } = this.mount;
+    return {
+      theme: conditions.theme,
+      locale: conditions.locale,
+      displayMode: display.mode,
+      maxHeight: display.maxHeight,
+    };
+  }
+
+  /** The resource's own data, with the host's laid over it. */
+  private sendRenderData(messageId: unknown, cause: string | undefined): void {
+    const { source, run, wire } = this.mount;
+    if (source.kind === 'remote-dom') return;
+    const conditions = this.conditions();
+    this.told = JSON.stringify(conditions);
     const renderData = {
+      ...source.meta.renderData?.value,
       toolInput: run.args,
       toolOutput: resultOf(this.mount),
-      theme: conditions.theme,
-      ...(isObject(initial) && initial),
+      ...conditions,
     };
     const type = 'ui-lifecycle-iframe-render-data';
     const summary = Object.keys(renderData).join(', ');
     wire.send(
       { type, messageId, payload: { renderData } },
-      { kind: 'notification', method: type, summary, cause: ticket.eventId },
+      { kind: 'notification', method: type, summary, cause },
     );
   }
 }

@@ -1,8 +1,10 @@
 import { Plus, X } from 'lucide-react';
-import { useId, type ReactNode } from 'react';
+import { createContext, use, useId, useMemo, type ReactNode } from 'react';
 import { emptyValue, fitsControl, shapeOf, type Control, type FieldShape } from '../../../shared/form-schema';
-import { asArray, asObject, type JsonObject } from '../../../shared/json';
+import { asArray, asObject } from '../../../shared/json';
 import { IconButton, Toggle } from '../../kit/button';
+import { draftOfValue, parseArguments, sendable, type Draft } from '../../stores/arguments';
+import { argumentWarnings } from './argument-warnings';
 import { ChoiceInput, JsonInput, NumberInput, TextInput } from './inputs';
 
 /** In these props `undefined` means unset, which stays distinct from `null` and from empty. */
@@ -10,24 +12,65 @@ interface ValueProps {
   root: unknown;
   path: string;
   value: unknown;
-  onChange(value: unknown): void;
+  /** `at` is the path of the field that the change began in. */
+  onChange(value: unknown, at?: string): void;
 }
+
+const BrokenFields = createContext<{ texts: Draft['brokenFields']; add(path: string, text: string): void }>({
+  texts: {},
+  add: () => undefined,
+});
 
 export function ArgumentsForm({
   schema,
-  args,
+  draft,
   onChange,
 }: {
   schema: unknown;
-  args: JsonObject;
-  onChange(args: unknown): void;
+  draft: Draft;
+  onChange(draft: Draft): void;
 }): ReactNode {
+  const { args } = parseArguments(draft.text);
   const { control } = shapeOf(schema, schema);
   const listed =
     control.type === 'object' ? control : { type: 'object' as const, properties: [], required: [] };
+  if (!args) return <p className="muted">Mend the JSON to use the form.</p>;
   if (listed.properties.length === 0 && Object.keys(args).length === 0)
-    return <p className="muted">This tool lists no arguments.</p>;
-  return <Properties control={listed} root={schema} path="" value={args} onChange={onChange} />;
+    return <p className="muted">No arguments are listed.</p>;
+
+  const add = (path: string, text: string): void =>
+    onChange({ ...draft, brokenFields: { ...draft.brokenFields, [path]: text } });
+  function change(value: unknown, at = ''): void {
+    const isReplaced = (path: string): boolean =>
+      path === at || path.startsWith(`${at}.`) || path.startsWith(`${at}[`);
+    const stillBroken = Object.entries(draft.brokenFields).filter(([path]) => !isReplaced(path));
+    onChange({ ...draftOfValue(value), brokenFields: Object.fromEntries(stillBroken) });
+  }
+  return (
+    <BrokenFields value={{ texts: draft.brokenFields, add }}>
+      <Properties control={listed} root={schema} path="" value={args} onChange={change} />
+    </BrokenFields>
+  );
+}
+
+/** Why the value cannot be sent, or where it departs from its schema. */
+export function ArgumentsVerdict({ schema, draft }: { schema: unknown; draft: Draft }): ReactNode {
+  const { args, error } = useMemo(() => sendable(draft), [draft]);
+  const warnings = useMemo(() => (args ? argumentWarnings(args, schema) : []), [args, schema]);
+  if (error !== undefined) {
+    return (
+      <p className="argument-verdict is-error" role="alert">
+        {error}
+      </p>
+    );
+  }
+  return (
+    warnings.length > 0 && (
+      <p className="argument-verdict is-warning" role="status" title="It is sent as it is">
+        {warnings.join(' ')}
+      </p>
+    )
+  );
 }
 
 function Properties({
@@ -49,7 +92,7 @@ function Properties({
       root={root}
       path={path ? `${path}.${name}` : name}
       value={values.get(name)}
-      onChange={(changed) => onChange(Object.fromEntries(new Map(values).set(name, changed)))}
+      onChange={(changed, at) => onChange(Object.fromEntries(new Map(values).set(name, changed)), at)}
     />
   ));
 }
@@ -67,14 +110,14 @@ function Items({ items, root, path, value, onChange }: ValueProps & { items: unk
           root={root}
           path={`${path}[${index}]`}
           value={item}
-          onChange={(changed) => onChange(values.with(index, changed === undefined ? '' : changed))}
+          onChange={(changed, at) => onChange(values.with(index, changed === undefined ? '' : changed), at)}
           onRemove={() => onChange(values.toSpliced(index, 1))}
         />
       ))}
       <AddButton
         label={`Add an item to ${path}`}
         text="Add item"
-        onClick={() => onChange([...values, emptyValue(shape)])}
+        onClick={() => onChange([...values, emptyValue(shape)], `${path}[${values.length}]`)}
       />
     </>
   );
@@ -87,8 +130,10 @@ interface FieldProps extends ValueProps {
   onRemove?(): void;
 }
 
-function Field({ name, shape, isRequired, onRemove, ...valueProps }: FieldProps): ReactNode {
-  const { path, value, onChange } = valueProps;
+function Field({ name, shape, isRequired, onRemove, onChange: passUp, ...rest }: FieldProps): ReactNode {
+  const { path, value } = rest;
+  const onChange: ValueProps['onChange'] = (changed, at = path) => passUp(changed, at);
+  const valueProps = { ...rest, onChange };
   const id = useId();
   const isNull = value === null && shape.isNullable;
   return (
@@ -123,6 +168,7 @@ function Field({ name, shape, isRequired, onRemove, ...valueProps }: FieldProps)
 
 function Editor({ id, shape, ...valueProps }: ValueProps & { id: string; shape: FieldShape }): ReactNode {
   const { path, value, onChange } = valueProps;
+  const broken = use(BrokenFields);
   const control: Control =
     value === undefined || fitsControl(shape.control, value) ? shape.control : { type: 'json' };
   const placeholder =
@@ -136,7 +182,13 @@ function Editor({ id, shape, ...valueProps }: ValueProps & { id: string; shape: 
     case 'choice':
       return <ChoiceInput {...input} options={control.options} />;
     case 'json':
-      return <JsonInput {...input} path={path} />;
+      return (
+        <JsonInput
+          {...input}
+          brokenText={new Map(Object.entries(broken.texts)).get(path)}
+          onBroken={(text) => broken.add(path, text)}
+        />
+      );
     case 'array':
       return (
         <div className="form-group">

@@ -1,6 +1,5 @@
-import { useEffect, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { asString, tryParseJson } from '../../../shared/json';
-import { setFieldBroken } from '../../stores/arguments';
 
 interface InputProps {
   id: string;
@@ -50,7 +49,7 @@ export function ChoiceInput({
 /** What is not a number is passed on as text and warned about, never replaced by the value before it. */
 function parseNumber(text: string): unknown {
   if (text.trim() === '') return undefined;
-  return Number.isFinite(Number(text)) ? Number(text) : text;
+  return Number.isFinite(Number(text)) && !/[xob]/i.test(text) ? Number(text) : text;
 }
 
 export function NumberInput({ id, value, placeholder, onChange }: InputProps): ReactNode {
@@ -64,7 +63,7 @@ export function NumberInput({ id, value, placeholder, onChange }: InputProps): R
       className="field"
       inputMode="decimal"
       value={text}
-      placeholder={placeholder}
+      placeholder={value === '' ? 'empty string' : placeholder}
       aria-invalid={typeof value === 'string'}
       onChange={({ target }) => {
         setText(target.value);
@@ -74,29 +73,30 @@ export function NumberInput({ id, value, placeholder, onChange }: InputProps): R
   );
 }
 
+interface JsonInputProps extends InputProps {
+  /** What was typed, while it is not JSON. */
+  brokenText: string | undefined;
+  onBroken(text: string): void;
+}
+
 export function JsonInput({
   id,
   value,
   placeholder,
-  path,
+  brokenText,
   onChange,
-}: InputProps & { path: string }): ReactNode {
+  onBroken,
+}: JsonInputProps): ReactNode {
+  const [typed, setTyped] = useState('');
   const spelled = JSON.stringify(value) ?? '';
-  // Invalid text leaves the value alone and blocks the run, until it is mended or the value changes elsewhere.
-  const [typed, setTyped] = useState<{ text: string; standsFor: string }>();
-  const text = typed?.standsFor === spelled ? typed.text : spelled;
-  const isBroken = text.trim() !== '' && tryParseJson(text) === undefined;
-  useEffect(() => {
-    if (!isBroken) return;
-    setFieldBroken(path, true);
-    return () => setFieldBroken(path, false);
-  }, [path, isBroken]);
+  const text =
+    brokenText ?? (typed !== '' && JSON.stringify(tryParseJson(typed)) === spelled ? typed : spelled);
 
   function change(changed: string): void {
     const parsed = tryParseJson(changed);
-    const isUsable = parsed !== undefined || changed.trim() === '';
-    setTyped({ text: changed, standsFor: isUsable ? (JSON.stringify(parsed) ?? '') : spelled });
-    if (isUsable) onChange(parsed);
+    setTyped(changed);
+    if (parsed !== undefined || changed.trim() === '') onChange(parsed);
+    else onBroken(changed);
   }
   return (
     <textarea
@@ -106,7 +106,7 @@ export function JsonInput({
       spellCheck={false}
       value={text}
       placeholder={`JSON, ${placeholder}`}
-      aria-invalid={isBroken}
+      aria-invalid={brokenText !== undefined}
       onChange={({ target }) => change(target.value)}
     />
   );

@@ -1,19 +1,13 @@
-import { useMemo, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
+import { declaredDialects } from '../../../shared/dialects';
 import type { ServerState, Tool } from '../../../shared/servers';
 import { CodeEditor } from '../../kit/code-editor';
 import { Empty, Pane } from '../../kit/pane';
 import { Tabs } from '../../kit/tabs';
-import {
-  argumentText,
-  parseArguments,
-  sendableArguments,
-  setArguments,
-  setArgumentText,
-  useArguments,
-} from '../../stores/arguments';
+import { draftOf, setDraft, useArguments, type Draft } from '../../stores/arguments';
+import { useConditions } from '../../stores/conditions';
 import { selectedServer, selectedTool, useServers } from '../../stores/servers';
-import { argumentWarnings } from './argument-warnings';
-import { ArgumentsForm } from './arguments-form';
+import { ArgumentsForm, ArgumentsVerdict } from './arguments-form';
 import { ToolSummary } from './tool-summary';
 import './tool-pane.css';
 
@@ -46,56 +40,51 @@ export function ToolPane(): ReactNode {
 }
 
 function ToolBody({ server, tool, tab }: { server: ServerState; tool: Tool; tab: Tab }): ReactNode {
-  const text = useArguments((state) => argumentText(state, server.id, tool));
-  const error = useArguments((state) => sendableArguments(state, server.id, tool).error);
-  const { args } = useMemo(() => parseArguments(text), [text]);
-  const warnings = useMemo(() => (args ? argumentWarnings(args, tool.inputSchema) : []), [args, tool]);
-
-  if (tab === 'definition') {
-    const { inputSchema, outputSchema, annotations, _meta } = tool;
-    const definition = JSON.stringify({ inputSchema, outputSchema, annotations, _meta }, null, 2);
-    return (
-      <CodeEditor
-        key="definition"
-        label="Schemas, annotations and metadata"
-        text={definition}
-        language="json"
-      />
-    );
-  }
+  const draft = useArguments((state) => draftOf(state, server.id, tool));
+  const change = (changed: Draft): void => setDraft(server.id, tool.name, changed);
+  const { inputSchema, outputSchema, annotations, _meta } = tool;
   return (
     <>
-      {tab === 'json' ? (
+      {tab === 'definition' && (
+        <CodeEditor
+          label="Schemas, annotations and metadata"
+          text={JSON.stringify({ inputSchema, outputSchema, annotations, _meta }, null, 2)}
+          language="json"
+        />
+      )}
+      {tab === 'json' && (
         <CodeEditor
           label="Arguments as JSON"
-          text={text}
+          text={draft.text}
           language="json"
-          onChange={(changed) => setArgumentText(server.id, tool.name, changed)}
+          onChange={(text) => change({ text, brokenFields: {} })}
         />
-      ) : (
+      )}
+      {tab === 'form' && (
         <div className="pane-body tool-form">
           <ToolSummary server={server} tool={tool} />
-          {args ? (
-            <ArgumentsForm
-              schema={tool.inputSchema}
-              args={args}
-              onChange={(changed) => setArguments(server.id, tool.name, changed)}
-            />
-          ) : (
-            <p className="muted">Mend the JSON to use the form.</p>
-          )}
+          <ArgumentsForm schema={inputSchema} draft={draft} onChange={change} />
         </div>
       )}
-      {error !== undefined && (
-        <p className="argument-verdict is-error" role="alert">
-          {error}
-        </p>
-      )}
-      {error === undefined && warnings.length > 0 && (
-        <p className="argument-verdict is-warning" role="status" title="The arguments are sent as they are">
-          {warnings.join(' ')}
-        </p>
-      )}
+      <ArgumentsVerdict schema={inputSchema} draft={draft} />
+      {declaredDialects(tool).includes('mcp-apps') && <StreamSwitch />}
     </>
+  );
+}
+
+function StreamSwitch(): ReactNode {
+  const isOn = useConditions((state) => state.streamsArguments);
+  return (
+    <label
+      className="check stream-switch"
+      title="Send the widget its arguments piece by piece, as a model writes them"
+    >
+      <input
+        type="checkbox"
+        checked={isOn}
+        onChange={({ target }) => useConditions.setState({ streamsArguments: target.checked })}
+      />
+      Stream the arguments
+    </label>
   );
 }

@@ -1,8 +1,10 @@
 import type { ReactNode } from 'react';
-import { asObject, asString } from '../../../shared/json';
+import { templateUri } from '../../../shared/dialects';
+import { asArray, asObject, asString } from '../../../shared/json';
 import type { ServerState, Tool } from '../../../shared/servers';
-import { Toggle } from '../../kit/button';
+import { Button, Toggle } from '../../kit/button';
 import { backend } from '../../stores/backend';
+import { runSelectedTool } from '../../stores/runs';
 
 /** Each hint's name when true and when false. */
 const HINTS: Record<string, [string, string]> = {
@@ -39,6 +41,7 @@ export function ToolSummary({ server, tool }: { server: ServerState; tool: Tool 
       <div className="tool-tags">
         <AnnotationTags tool={tool} />
       </div>
+      <Entrypoints tool={tool} isDisabled={server.status !== 'connected'} />
       {server.alwaysAllowed.includes(tool.name) && (
         <p className="standing-consent">
           Widgets call this without asking.
@@ -47,6 +50,28 @@ export function ToolSummary({ server, tool }: { server: ServerState; tool: Tool 
           </Toggle>
         </p>
       )}
+    </div>
+  );
+}
+
+const ENTRYPOINTS = { global: 'Open from the app list', thread: 'Open in a conversation' };
+
+/** The ways in which a user can open the widget without the model. The host then calls the tool with no arguments. */
+function Entrypoints({ tool, isDisabled }: { tool: Tool; isDisabled: boolean }): ReactNode {
+  const { ui, 'openai/ui': openAiUi } = asObject(tool._meta);
+  const declared = asArray(asObject(ui).entrypoints ?? asObject(openAiUi).entrypoints).map(
+    (entry) => asObject(entry).type,
+  );
+  const known = Object.entries(ENTRYPOINTS).filter(
+    ([type]) => declared.includes(type) && templateUri(tool) !== undefined,
+  );
+  return (
+    <div className="tool-tags">
+      {known.map(([type, title]) => (
+        <Button key={type} disabled={isDisabled} onClick={() => void runSelectedTool({})}>
+          {title}
+        </Button>
+      ))}
     </div>
   );
 }

@@ -3,12 +3,13 @@ import { useState, type ReactNode } from 'react';
 import { declaredDialects, type Dialect } from '../../../shared/dialects';
 import { asString } from '../../../shared/json';
 import type { Resource, ServerState, Tool } from '../../../shared/servers';
-import { isHiddenFromModel } from '../../../shared/visibility';
+import { isHiddenFromModel } from '../../../shared/widgets/visibility';
 import { IconButton } from '../../kit/button';
 import { List } from '../../kit/list';
 import { Empty, Pane } from '../../kit/pane';
 import { Tabs } from '../../kit/tabs';
 import { backend } from '../../stores/backend';
+import { profileOf, usePreferences } from '../../stores/preferences';
 import { useRuns } from '../../stores/runs';
 import { selectedServer, selectedTool, selectTool, useServers } from '../../stores/servers';
 import { DialectTags } from '../dialect-tags';
@@ -77,6 +78,7 @@ export function CataloguePane(): ReactNode {
 
 function ToolList({ server, tools }: { server: ServerState; tools: Tool[] }): ReactNode {
   const selected = useServers(selectedTool);
+  const profile = usePreferences(profileOf);
   const runs = useRuns((state) => state.runs);
   const embedding = new Set(
     runs.filter((run) => run.serverId === server.id && run.embedsWidget).map((run) => run.tool.name),
@@ -96,7 +98,7 @@ function ToolList({ server, tools }: { server: ServerState; tools: Tool[] }): Re
       render={(tool) => (
         <div className="row" title={tool.name}>
           <span className="mono clip grow">{tool.name}</span>
-          {isHiddenFromModel(tool) && (
+          {isHiddenFromModel(tool, profile) && (
             <span className="tag" title="Hidden from the model">
               app only
             </span>

@@ -33,11 +33,15 @@ export function ServersPane(): ReactNode {
   );
 }
 
+function reveal(row: HTMLElement | null): void {
+  row?.scrollIntoView({ block: 'nearest' });
+}
+
 function ServerRow({ server, isSelected }: { server: ServerState; isSelected: boolean }): ReactNode {
   const { id, name, status, transport, protocolVersion, form } = server;
   const isOpen = status === 'connected' || status === 'connecting';
   return (
-    <li>
+    <li ref={isSelected ? reveal : undefined}>
       <button
         type="button"
         className="row"

@@ -2,55 +2,76 @@ import type { ReactNode } from 'react';
 import { textOfContent } from '../../../shared/json-rpc';
 import type { Run } from '../../../shared/runs';
 import { countOf, excerpt } from '../../../shared/text';
-import type { MountView } from '../../host/widget-mount';
+import type { Violation } from '../../host/frame-reader';
 import { Banner } from '../../kit/banner';
 import { Button } from '../../kit/button';
+import { useServers } from '../../stores/servers';
 import { stage, useStage } from '../../stores/stage';
 
 /** All that is wrong with the run, above the widget where it cannot be missed. */
 export function WidgetBanners({ run }: { run: Run }): ReactNode {
-  const { result, problem, widget } = useStage();
+  const { result, problems, slots, isReportOnly } = useStage();
+  const serverFailure = useServers(({ servers }) => servers.find(({ id }) => id === run.serverId)?.failure);
+  const views = slots.flatMap(({ view }) => view ?? []);
+  const navigation = views.find((view) => view.blockedNavigation !== undefined)?.blockedNavigation;
+  const scriptError = views.find((view) => view.scriptError)?.scriptError;
   return (
     <>
       {run.status === 'failed' && (
-        <Banner tone="error" detail={run.failure?.detail}>
+        <Banner
+          tone="error"
+          detail={run.failure?.detail === serverFailure?.detail ? undefined : run.failure?.detail}
+        >
           <strong>{run.tool.name} failed.</strong>{' '}
           {run.failure?.message ?? excerpt(textOfContent(result?.content), 300)}
         </Banner>
       )}
       {run.status === 'cancelled' && <Banner tone="info">The call to {run.tool.name} was cancelled.</Banner>}
-      {problem && (
-        <Banner tone={widget ? 'warning' : 'error'}>
-          {problem} {widget && 'This is the widget embedded in the result.'}
+      {problems.map((problem) => (
+        <Banner key={problem} tone={slots.length > 0 ? 'warning' : 'error'}>
+          {problem}
+        </Banner>
+      ))}
+      <CspBanner violations={views.flatMap((view) => view.violations)} isReportOnly={isReportOnly} />
+      {navigation !== undefined && (
+        <Banner tone="error" actions={<Button onClick={() => stage.remount()}>Show it again</Button>}>
+          <strong>The widget tried to navigate</strong> to {navigation || 'another page'}. A widget must ask
+          the host to open a link.
         </Banner>
       )}
-      {widget && <CspBanner widget={widget} />}
-      {widget?.blockedNavigation !== undefined && (
-        <Banner
-          tone="error"
-          actions={<Button onClick={() => stage.remount(widget.isReportOnly)}>Show it again</Button>}
-        >
-          <strong>The widget tried to navigate</strong> to {widget.blockedNavigation}. A widget must ask the
-          host to open a link.
-        </Banner>
-      )}
-      {widget?.scriptError && (
+      {scriptError && (
         <Banner tone="error">
-          <strong>Script error.</strong> {widget.scriptError}
+          <strong>Script error.</strong> {scriptError}
         </Banner>
       )}
     </>
   );
 }
 
-function CspBanner({ widget: { violations, isReportOnly } }: { widget: MountView }): ReactNode {
-  const detail = violations.map(({ directive, blocked }) => `${directive} ${blocked}`).join('\n');
+function adviceFor({ directive, blocked }: Violation): string {
+  if (directive === 'form-action')
+    return 'A form cannot be posted; call preventDefault() in its submit handler.';
+  if (blocked.endsWith('eval')) return 'No declaration allows eval or WebAssembly.';
+  if (!blocked.includes('://')) return `No origin allows ${blocked}: URLs.`;
+  return 'Origins are declared in the resource’s _meta.ui.csp.';
+}
+
+function CspBanner({
+  violations,
+  isReportOnly,
+}: {
+  violations: Violation[];
+  isReportOnly: boolean;
+}): ReactNode {
+  const detail = violations
+    .map(({ directive, blocked }) => (directive === 'form-action' ? directive : `${directive} ${blocked}`))
+    .join('\n');
   if (isReportOnly) {
     return (
       <Banner
         tone="warning"
         detail={detail}
-        actions={<Button onClick={() => stage.remount(false)}>Enforce the CSP</Button>}
+        actions={<Button onClick={() => stage.remount({ isReportOnly: false })}>Enforce the CSP</Button>}
       >
         <strong>CSP is report-only.</strong> Nothing is blocked here; a real host would block{' '}
         {violations.length > 0 ? 'these:' : 'what is undeclared.'}
@@ -62,10 +83,10 @@ function CspBanner({ widget: { violations, isReportOnly } }: { widget: MountView
       <Banner
         tone="error"
         detail={detail}
-        actions={<Button onClick={() => stage.remount(true)}>Rerun report-only</Button>}
+        actions={<Button onClick={() => stage.remount({ isReportOnly: true })}>Rerun report-only</Button>}
       >
-        <strong>The CSP blocked {countOf(violations.length, 'request')}.</strong> Origins are declared in the
-        resource’s <code>_meta.ui.csp</code>.
+        <strong>The CSP blocked {countOf(violations.length, 'thing')}.</strong>{' '}
+        {[...new Set(violations.map(adviceFor))].join(' ')}
       </Banner>
     )
   );

@@ -1,56 +1,90 @@
 import { RotateCw } from 'lucide-react';
-import { useLayoutEffect, useRef, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
+import { CONSENT_MODES } from '../../../shared/backend-api';
 import type { Run } from '../../../shared/runs';
-import { IconButton } from '../../kit/button';
+import { IconButton, Toggle } from '../../kit/button';
 import { Empty, Pane } from '../../kit/pane';
+import { Select } from '../../kit/select';
+import { backend } from '../../stores/backend';
+import { profileOf, usePreferences } from '../../stores/preferences';
 import { shownRun, useRuns } from '../../stores/runs';
 import { stage, useStage } from '../../stores/stage';
 import { DialectTags } from '../dialect-tags';
-import { RUN_KEYS } from '../toolbar';
-import { ConsentBar } from './consent-bar';
+import { QuestionBar } from '../questions/question-bar';
+import { RUN_KEYS } from '../toolbar/toolbar';
+import { CallStatus } from './call-status';
 import { WidgetBanners } from './widget-banners';
+import { WidgetSlot } from './widget-slot';
 import './widget-pane.css';
+
+const CONSENT_OPTIONS = CONSENT_MODES.map((mode) => ({ value: mode, title: `Calls: ${mode}` }));
 
 export function WidgetPane(): ReactNode {
   const run = useRuns(shownRun);
-  const widget = useStage((view) => view.widget);
-  const tools = widget && (
-    <>
-      <DialectTags dialects={widget.spoken.length > 0 ? widget.spoken : [widget.source.dialect]} />
-      <span className="mono muted clip grow">{widget.source.uri}</span>
-      <IconButton icon={RotateCw} label="Remount" onClick={() => stage.remount(widget.isReportOnly)} />
-    </>
-  );
+  const slots = useStage((view) => view.slots);
   return (
-    <Pane name="Widget" tools={tools}>
+    <Pane name="Widget" tools={<WidgetTools run={run} />}>
       <div className="widget-banners">{run && <WidgetBanners run={run} />}</div>
-      <div className="widget-area">
-        <FrameSlot height={widget?.height ?? 0} />
-        {!widget && <Placeholder run={run} />}
+      <div className="widget-stage">
+        <div className="widget-area">
+          {slots.map((slot) => (
+            <WidgetSlot
+              key={slot.key}
+              slot={slot}
+              isOneOfMany={slots.filter(({ modal }) => !modal).length > 1}
+            />
+          ))}
+          {slots.length === 0 && <Placeholder run={run} />}
+        </div>
       </div>
-      <ConsentBar />
+      <QuestionBar />
     </Pane>
   );
 }
 
-/** React owns the slot and the stage owns what is in it, so a render never reloads a frame. */
-function FrameSlot({ height }: { height: number }): ReactNode {
-  const slot = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => {
-    const element = slot.current;
-    if (!element) return;
-    const measure = (): void => stage.setConditions({ width: element.clientWidth });
-    const observer = new ResizeObserver(measure);
-    observer.observe(element);
-    measure();
-    stage.attach(element);
-    return () => observer.disconnect();
-  }, []);
-  return <div ref={slot} data-frame-slot style={{ height }} />;
+function WidgetTools({ run }: { run: Run | undefined }): ReactNode {
+  const { slots, hasBothRoutes, prefersEmbedded } = useStage();
+  const consent = usePreferences((state) => state.consent);
+  const profile = usePreferences(profileOf);
+  const dialects = new Set(
+    slots.flatMap(({ view, source }) => (view?.spoken.length ? view.spoken : [source.dialect])),
+  );
+  return (
+    <>
+      <DialectTags dialects={[...dialects]} />
+      {profile.isApproximation && (
+        <span className="tag" title={profile.summary}>
+          approximates {profile.name}
+        </span>
+      )}
+      {run ? <CallStatus run={run} /> : <span className="grow" />}
+      {hasBothRoutes && (
+        <Toggle
+          isOn={prefersEmbedded}
+          title="The result holds a widget as well. Show that instead of the template."
+          onClick={() => stage.remount({ prefersEmbedded: !prefersEmbedded })}
+        >
+          Embedded
+        </Toggle>
+      )}
+      <Select
+        label="Widget calls"
+        value={consent}
+        options={CONSENT_OPTIONS}
+        onChange={(mode) => void backend.choose({ consent: mode })}
+      />
+      <IconButton
+        icon={RotateCw}
+        label="Remount"
+        disabled={slots.length === 0}
+        onClick={() => stage.remount()}
+      />
+    </>
+  );
 }
 
 function Placeholder({ run }: { run: Run | undefined }): ReactNode {
-  const { hasNoWidget, problem } = useStage();
+  const { hasNoWidget, problems } = useStage();
   if (!run) {
     return (
       <Empty>
@@ -61,7 +95,7 @@ function Placeholder({ run }: { run: Run | undefined }): ReactNode {
     );
   }
   if (run.status === 'running') return <Empty>Calling {run.tool.name}…</Empty>;
-  if (run.status !== 'succeeded' || problem) return <Empty>There is no widget to show.</Empty>;
+  if (run.status !== 'succeeded' || problems.length > 0) return <Empty>There is no widget to show.</Empty>;
   if (!hasNoWidget) return <Empty>Reading the widget…</Empty>;
   return (
     <Empty>

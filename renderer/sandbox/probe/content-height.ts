@@ -1,18 +1,27 @@
+import { DEFAULT_HEIGHT } from '../frame-protocol';
 import type { Reporter } from '../probe-report';
+
+/** How much taller the frame is made for a moment, to see whether the content grows with it. */
+const TRIAL_PX = 200;
 
 /** Reports how tall the content is, for widgets that never say so themselves. */
 export function watchContentHeight(report: Reporter): void {
   const nextFrame = requestAnimationFrame.bind(window);
-  let last = { width: 0, viewport: 0, height: 0 };
+  let last = { plain: 0, height: 0, followsViewport: false };
   let isScheduled = false;
 
   function check(): void {
     isScheduled = false;
-    const now = { width: innerWidth, viewport: innerHeight, height: measureContent() };
-    const followsViewport = now.width === last.width && now.viewport !== last.viewport;
-    if (now.height > 0 && now.height !== last.height)
-      report({ type: 'content-height', height: now.height, followsViewport });
-    last = now;
+    const plain = measureContent();
+    // In a small frame, a full-height layout that replaces a "Loading" line changes no measure.
+    if (plain === 0 || (plain === last.plain && innerHeight >= DEFAULT_HEIGHT)) return;
+    const roomy = measureAt(Math.max(innerHeight, plain) + TRIAL_PX);
+    const followsViewport = roomy - plain > TRIAL_PX / 10;
+    // Content sized in vh or % is measured in a frame of fixed height, so following it cannot feed back.
+    const height = followsViewport ? measureAt(DEFAULT_HEIGHT) : roomy;
+    if (height !== last.height || followsViewport !== last.followsViewport)
+      report({ type: 'content-height', height, followsViewport });
+    last = { plain, height, followsViewport };
   }
 
   function schedule(): void {
@@ -31,18 +40,31 @@ export function watchContentHeight(report: Reporter): void {
   addEventListener('resize', schedule);
 }
 
-/** Measures without touching styles, which the widget's own observers would see. */
+/** The frame is restored before anything is painted or any observer runs, so the widget does not notice. */
+function measureAt(viewportHeight: number): number {
+  const style = (frameElement as HTMLElement | null)?.style;
+  if (!style) return measureContent();
+  const scrolled = { left: scrollX, top: scrollY };
+  style.height = `${viewportHeight}px`;
+  const height = measureContent();
+  style.height = '';
+  if (scrolled.top > 0) scrollTo({ ...scrolled, behavior: 'instant' });
+  return height;
+}
+
+/** Measures without touching the widget's styles, which its own observers would see. */
 function measureContent(): number {
   const { body, documentElement: root, compatMode, scrollingElement } = document;
   if (!body) return 0;
-  if (scrollingElement && scrollingElement.scrollHeight > innerHeight) return scrollingElement.scrollHeight;
+  const overflow =
+    scrollingElement && scrollingElement.scrollHeight > innerHeight ? scrollingElement.scrollHeight : 0;
   const contents = document.createRange();
   contents.selectNodeContents(body);
   const { bottom, height } = contents.getBoundingClientRect();
-  if (height === 0) return 0;
+  if (height === 0) return overflow;
   // In quirks mode the root fills the viewport whatever it holds.
   const rootHeight = compatMode === 'BackCompat' ? 0 : root.getBoundingClientRect().height;
-  if (rootHeight >= bottom) return Math.ceil(rootHeight);
   const { marginBottom, paddingBottom } = getComputedStyle(body);
-  return Math.ceil(bottom + scrollY + parseFloat(marginBottom) + parseFloat(paddingBottom));
+  const spaced = bottom + scrollY + parseFloat(marginBottom) + parseFloat(paddingBottom);
+  return overflow || Math.ceil(rootHeight >= bottom + scrollY ? rootHeight : spaced);
 }

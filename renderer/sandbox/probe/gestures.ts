@@ -76,9 +76,18 @@ function nameOf(element: Element): string {
     element instanceof HTMLSelectElement ||
     element instanceof HTMLTextAreaElement;
   const caption = isField && roleOf(element) === 'button' ? element.value : '';
-  const visible = caption || textOf(isField ? element.labels?.[0] : element);
+  const visible = caption || textOf(isField ? element.labels?.[0] : element) || slottedText(element);
   const hints = ['title', 'alt', 'placeholder', 'name'].map((name) => element.getAttribute(name));
   return [element.getAttribute('aria-label'), visible, ...hints].find(Boolean) ?? '';
+}
+
+function slottedText(element: Element): string {
+  const nodes = element.querySelector('slot')?.assignedNodes() ?? [];
+  return nodes
+    .map((node) => node.textContent)
+    .join('')
+    .trim()
+    .slice(0, 80);
 }
 
 function textOf(element: Element | null | undefined): string {

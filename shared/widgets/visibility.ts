@@ -1,23 +1,30 @@
-import { asObject } from './json';
-import type { Tool } from './servers';
+import type { HostProfile } from '../hosts/profile';
+import { asObject } from '../json';
+import type { Tool } from '../servers';
 
 /**
  * Why a widget may not call this tool, or nothing if it may.
  * The standard allows calls by default and the original Apps SDK forbids them, so the caller's kind matters.
  */
-export function widgetCallRefusal(tool: Tool, callerIsSkybridge: boolean): string | undefined {
+export function widgetCallRefusal(
+  tool: Tool,
+  callerIsSkybridge: boolean,
+  profile: HostProfile,
+): string | undefined {
   const meta = asObject(tool._meta);
   const { visibility } = asObject(meta.ui);
   if (Array.isArray(visibility)) {
     if (visibility.includes('app')) return undefined;
     return `Widgets may not call ${tool.name}: its _meta.ui.visibility is ${JSON.stringify(visibility)}, without "app".`;
   }
+  if (!profile.openAi?.checksWidgetAccessible) return undefined;
   if ((meta['openai/widgetAccessible'] ?? !callerIsSkybridge) === true) return undefined;
   return `Widgets may not call ${tool.name}: its _meta["openai/widgetAccessible"] is not true.`;
 }
 
-export function isHiddenFromModel(tool: Tool): boolean {
+export function isHiddenFromModel(tool: Tool, profile: HostProfile): boolean {
   const meta = asObject(tool._meta);
   const { visibility } = asObject(meta.ui);
-  return Array.isArray(visibility) ? !visibility.includes('model') : meta['openai/visibility'] === 'private';
+  if (Array.isArray(visibility)) return !visibility.includes('model');
+  return profile.openAi !== undefined && meta['openai/visibility'] === 'private';
 }

@@ -1,0 +1,62 @@
+import { FEATURE_NAMES, supports, type Feature, type HostProfile } from '../../../shared/hosts/profile';
+import { asObject, isObject, type JsonObject } from '../../../shared/json';
+
+const METHOD_NOT_FOUND = -32601;
+const INVALID_PARAMS = -32602;
+
+const FEATURE_OF_METHOD = new Map<unknown, Feature>([
+  ['ui/message', 'message'],
+  ['ui/update-model-context', 'modelContext'],
+  ['ui/download-file', 'download'],
+  ['ui/set-view-state', 'viewState'],
+  ['sampling/createMessage', 'sampling'],
+  ['resources/read', 'resourceReads'],
+  ['resources/list', 'resourceReads'],
+  ['resources/templates/list', 'resourceReads'],
+  ['notifications/message', 'logging'],
+  ['ui/notifications/request-teardown', 'teardownRequests'],
+]);
+
+export type Verdict =
+  { refusal: { code: number; reason: string } } | { message: JsonObject; warning?: string; isHeld?: boolean };
+
+/** What this host makes of a view's message before the bridge, which checks neither order nor capabilities, sees it. */
+export function screen(message: JsonObject, profile: HostProfile, isInitialized: boolean): Verdict {
+  const refuse = (code: number, reason: string): Verdict => ({ refusal: { code, reason } });
+  const method = String(message.method);
+  const params = asObject(message.params);
+
+  if (method === 'initialize')
+    return refuse(
+      METHOD_NOT_FOUND,
+      'The handshake is called ui/initialize, and takes appInfo and appCapabilities.',
+    );
+  if (method === 'ui/initialize' && 'clientInfo' in params && !('appInfo' in params)) {
+    return refuse(
+      INVALID_PARAMS,
+      'ui/initialize takes appInfo and appCapabilities, not clientInfo and capabilities.',
+    );
+  }
+  if (method.startsWith('ui/notifications/sandbox-'))
+    return refuse(METHOD_NOT_FOUND, `${method} is for the sandbox proxy, not for a view.`);
+  const feature = FEATURE_OF_METHOD.get(method);
+  if (feature && !supports(profile, feature))
+    return refuse(METHOD_NOT_FOUND, `${profile.name} does not support ${FEATURE_NAMES[feature]}.`);
+
+  const isEarly = !isInitialized && 'id' in message && method !== 'ui/initialize' && method !== 'ping';
+  const early = `${method} came before the handshake was complete.`;
+  // Held, not refused: published views race their first call against the handshake, and real hosts serve them.
+  if (isEarly && profile.needsHandshake)
+    return { message, isHeld: true, warning: `${early} It waits until then.` };
+
+  if (method === 'ui/message' && isObject(params.content)) {
+    const lone = 'The content of ui/message is one block. Hosts built on the SDK accept only an array.';
+    // The specification's own text shows one block, so only the products refuse it.
+    if (profile.isApproximation) return refuse(INVALID_PARAMS, lone);
+    return { message: { ...message, params: { ...params, content: [params.content] } }, warning: lone };
+  }
+  return {
+    message,
+    warning: isEarly ? `${early} It is served, but a strict host would hold it back.` : undefined,
+  };
+}

@@ -1,0 +1,171 @@
+import type { EventDraft, Level } from '../../shared/events';
+import { asObject, asString, type JsonObject } from '../../shared/json';
+import { countOf, excerpt } from '../../shared/text';
+import { PROBE_KEY } from '../sandbox/frame-protocol';
+import { ProbeReport } from '../sandbox/probe-report';
+import type { MountContext } from './dialects/dialect-host';
+import { RateLimit } from './rate-limit';
+import type { SandboxFrame } from './sandbox-frame';
+
+export interface Violation {
+  directive: string;
+  blocked: string;
+}
+
+export interface FrameListener {
+  loaded(): void;
+  /** The widget posted something of its own. */
+  posted(data: unknown): void;
+  measured(height: number, followsViewport: boolean): void;
+  violated(violation: Violation): void;
+  failed(message: string): void;
+  /** The widget navigated, which leaves its frame without it. The target is empty when it is not known. */
+  left(target: string): void;
+}
+
+type Report<Type> = Extract<ProbeReport, { type: Type }>;
+
+const MESSAGES_PER_SECOND = 1000;
+const CONSOLE_LEVELS: Partial<Record<string, Level>> = { warn: 'warning', error: 'error' };
+/** Libraries, the official SDK's among them, compile an empty function to learn whether they may. */
+const EVAL_TEST = /^(?:\(function anonymous)?\(\s*\) \{\s*\}\)?$/;
+const SDK_ECHO = /^(?:Sending|Parsed) message \{/;
+
+/** Validates and journals what the proxy and the probe report, and sets the widget's own messages apart. */
+export class FrameReader {
+  private hasLeft = false;
+
+  constructor(
+    private readonly mount: MountContext,
+    private readonly isReportOnly: boolean,
+    private readonly listener: FrameListener,
+  ) {}
+
+  listenTo(frame: SandboxFrame): void {
+    const limit = new RateLimit(MESSAGES_PER_SECOND, (count) =>
+      this.warn(
+        'flood',
+        `Dropped ${countOf(count, 'message')}: the limit is ${MESSAGES_PER_SECOND} a second.`,
+      ),
+    );
+    frame.onMessage = (message) => {
+      if (limit.admit()) this.readProxy(message);
+    };
+    frame.onStray = () => {
+      if (limit.admit())
+        this.warn(
+          'protocol',
+          'The widget posted to window.top. Hosts listen only to window.parent, so it was ignored.',
+        );
+    };
+  }
+
+  private readProxy({ kind, data, directive, blocked }: JsonObject): void {
+    if (kind === 'loaded') this.listener.loaded();
+    else if (kind === 'escape') this.readEscape(asString(directive) ?? '', excerpt(asString(blocked) ?? ''));
+    else if (!(PROBE_KEY in asObject(data))) this.listener.posted(data);
+    else {
+      const report = ProbeReport.safeParse(asObject(data)[PROBE_KEY]);
+      if (report.success) this.readProbe(report.data);
+    }
+  }
+
+  private readEscape(directive: string, target: string): void {
+    const isNavigation = directive === 'frame-src';
+    // The error page that follows a blocked navigation is no news.
+    if (isNavigation && target === '' && this.hasLeft) return;
+    const summary = isNavigation
+      ? `Blocked navigation to ${target || 'another page'}`
+      : `${directive} blocked ${target} in the proxy frame`;
+    this.record({ kind: 'violation', method: 'CSP', summary, payload: summary, level: 'error' });
+    this.hasLeft ||= isNavigation;
+    if (isNavigation) this.listener.left(target);
+  }
+
+  private readProbe(report: ProbeReport): void {
+    const { wire } = this.mount;
+    switch (report.type) {
+      case 'console': {
+        const { level, text } = report;
+        const kind = level === 'debug' && SDK_ECHO.test(text) ? 'echo' : 'output';
+        return this.record({
+          kind,
+          method: `console.${level}`,
+          summary: text,
+          payload: text,
+          level: CONSOLE_LEVELS[level],
+        });
+      }
+      case 'error': {
+        const { origin, message, line, stack } = report;
+        const summary = line ? `${message} (line ${line})` : message;
+        if (origin !== 'failed load') this.listener.failed(excerpt(summary));
+        const payload = stack ? `${summary}\n\n${stack}` : summary;
+        return this.record({ kind: 'script-error', method: origin, summary, payload, level: 'error' });
+      }
+      case 'violation':
+        return this.readViolation(report);
+      case 'thwarted':
+        return this.readThwarted(report);
+      case 'gesture': {
+        const { action, role, name, within } = report;
+        const summary = excerpt(`${role}${name && ` "${name}"`}${within && ` in ${within}`}`);
+        const payload = JSON.stringify({ action, role, name, within });
+        const method = action === 'key' ? 'press Enter' : action;
+        return wire.causes.begin(wire.record({ source: 'user', kind: 'gesture', method, summary, payload }));
+      }
+      case 'settled':
+        return wire.causes.settle();
+      case 'content-height':
+        return this.listener.measured(report.height, report.followsViewport);
+    }
+  }
+
+  private readViolation({ directive, blocked, sample, line }: Report<'violation'>): void {
+    const isHarmless = blocked === 'eval' && (sample === '' || EVAL_TEST.test(sample));
+    if (!isHarmless) this.listener.violated({ directive: excerpt(directive), blocked: excerpt(blocked) });
+    const verb = this.isReportOnly ? 'would block' : 'blocked';
+    this.record({
+      kind: 'violation',
+      method: 'CSP',
+      summary: isHarmless
+        ? 'A library tested whether eval is allowed; this is harmless'
+        : `${directive} ${verb} ${blocked}`,
+      payload: JSON.stringify({ directive, blocked, sample, line, enforced: !this.isReportOnly }),
+      level: isHarmless ? undefined : this.isReportOnly ? 'warning' : 'error',
+    });
+  }
+
+  private readThwarted({ what, detail }: Report<'thwarted'>): void {
+    const { sandbox, wire, actions } = this.mount;
+    if (what === 'popup' && sandbox.opensPopups) {
+      const ticket = wire.received(detail, {
+        kind: 'notification',
+        method: 'popup',
+        summary: excerpt(detail),
+      });
+      // A refusal is journaled, and a popup has nobody to answer to.
+      actions.openLink(detail, ticket).catch(() => undefined);
+    } else if (what === 'popup')
+      this.warn('sandbox', `A popup to ${detail} was blocked. A widget must ask the host to open a link.`);
+    else if (what === 'dialog')
+      this.warn('sandbox', `${detail}() does nothing in a sandbox. Draw the question in the widget.`);
+    else if (!sandbox.frame.sandbox.includes('allow-downloads')) {
+      this.warn(
+        'sandbox',
+        `The download of ${detail || 'a file'} was blocked. A widget must ask the host, with ui/download-file.`,
+      );
+    }
+  }
+
+  private warn(subject: string, text: string): void {
+    const { wire } = this.mount;
+    wire.note(subject, text, wire.causes.causeOf(text), 'warning');
+  }
+
+  private record(draft: Omit<EventDraft, 'source'>): void {
+    const { wire } = this.mount;
+    const summary = excerpt(draft.summary);
+    wire.record({ ...draft, source: 'console', summary, cause: wire.causes.causeOf(summary) });
+  }
+}

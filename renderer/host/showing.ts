@@ -1,0 +1,198 @@
+import type { HostProfile } from '../../shared/hosts/profile';
+import { asObject, tryParseJson, type JsonObject } from '../../shared/json';
+import type { Run } from '../../shared/runs';
+import { assertShowable, chooseWidgets, type Capture, type WidgetChoice } from '../../shared/widgets/choice';
+import { sourceFromTemplate, type WidgetSource } from '../../shared/widgets/source';
+import { closesWidget } from './dialects/apps-sdk';
+import type { ModalRequest, Situation } from './dialects/dialect-host';
+import type { FramePool } from './frame-pool';
+import { ActionError } from './host-actions';
+import type { Conditions, HostServices } from './host-services';
+import { WidgetMount, type MountView } from './widget-mount';
+import type { Ticket } from './widget-wire';
+
+/** What stays the same throughout a showing. A change to any of it takes a new one. */
+export interface ShowingOptions {
+  profile: HostProfile;
+  isReportOnly: boolean;
+  prefersEmbedded: boolean;
+  /** The run is shown as it happens, so its mounts belong to its chain. */
+  isLive: boolean;
+}
+
+export interface ShowingOwner {
+  services: HostServices;
+  frames: FramePool;
+  /** External pages that the user has agreed to load. */
+  confirmedUrls: Set<string>;
+  conditions(): Conditions;
+  changed(): void;
+}
+
+/** One widget's place on the stage. Without a mount it is closed, or waiting to be confirmed. */
+export interface Slot {
+  key: string;
+  source: WidgetSource;
+  modal?: ModalRequest;
+  mount?: WidgetMount;
+  isClosed?: boolean;
+}
+
+export interface ShowingView extends Omit<WidgetChoice, 'sources'> {
+  result?: JsonObject;
+  /** The result's JSON-RPC response, as text. */
+  resultText?: string;
+  slots: (Slot & { view?: MountView })[];
+  /** The run has been read to its end and names no widget. */
+  hasNoWidget: boolean;
+}
+
+/** One run under one host: reads what the run captured from the journal, and mounts its widgets when it can. */
+export class Showing {
+  private readonly capture: Capture = {};
+  private readonly requested = new Set<string>();
+  private choice: WidgetChoice = { sources: [], problems: [], hasBothRoutes: false };
+  private resultText?: string;
+  private slots: Slot[] = [];
+  private isStarted = false;
+  private isEnded = false;
+
+  constructor(
+    private readonly owner: ShowingOwner,
+    public run: Run,
+    readonly options: ShowingOptions,
+  ) {}
+
+  get view(): ShowingView {
+    const { sources, problems, hasBothRoutes } = this.choice;
+    const { result } = this.capture;
+    return {
+      result,
+      resultText: this.resultText,
+      problems,
+      hasBothRoutes,
+      slots: this.slots.map((slot) => ({ ...slot, view: slot.mount?.view })),
+      hasNoWidget: result !== undefined && !this.run.template && sources.length + problems.length === 0,
+    };
+  }
+
+  get mounts(): WidgetMount[] {
+    return this.slots.flatMap(({ mount }) => mount ?? []);
+  }
+
+  /** Until this is called, the capture is read but nothing is mounted. */
+  start(): void {
+    this.isStarted = true;
+    this.advance();
+  }
+
+  /** To be called whenever the run, the conditions or the confirmed URLs have changed. */
+  advance(): void {
+    if (this.isEnded) return;
+    const { run, capture, options } = this;
+    this.read('result', run.resultEventId);
+    this.read('template', run.template?.eventId);
+    if (run.template?.failure && this.choice.problems.length === 0) this.choose();
+    // Many Apps SDK widgets read their data once, at load.
+    const isReady = (source: WidgetSource): boolean => !source.expectsOpenAi || capture.result !== undefined;
+    if (this.isStarted && this.slots.length === 0) {
+      this.slots = this.choice.sources
+        .filter(isReady)
+        .map((source) => ({ key: crypto.randomUUID(), source }));
+    }
+    for (const slot of this.slots) {
+      const isConfirmed =
+        slot.source.kind !== 'external-url' || this.owner.confirmedUrls.has(slot.source.body);
+      if (options.isLive && slot.source.expectsOpenAi && closesWidget(capture.result)) this.close(slot.key);
+      else if (slot.mount) slot.mount.setSituation(this.situation());
+      else if (isConfirmed && !slot.isClosed) this.mount(slot, options.isLive ? run.id : undefined);
+    }
+    this.owner.changed();
+  }
+
+  close(slotKey: string): void {
+    const slot = this.slots.find(({ key }) => key === slotKey);
+    if (!slot) return;
+    void slot.mount?.dispose('it was closed');
+    Object.assign(slot, { mount: undefined, isClosed: true });
+    if (slot.modal) this.slots = this.slots.filter((other) => other !== slot);
+    this.owner.changed();
+  }
+
+  async end(reason: string): Promise<void> {
+    this.isEnded = true;
+    await Promise.all(this.mounts.map((mount) => mount.dispose(reason)));
+  }
+
+  private read(part: keyof Capture, eventId: string | undefined): void {
+    if (eventId === undefined || this.requested.has(eventId)) return;
+    this.requested.add(eventId);
+    void this.owner.services.backend.readPayload(eventId).then((payload = '') => {
+      this.capture[part] = asObject(asObject(tryParseJson(payload)).result);
+      if (part === 'result') this.resultText = payload;
+      this.choose();
+      this.advance();
+    });
+  }
+
+  private choose(): void {
+    this.choice = chooseWidgets(this.run, this.capture, this.options.profile, this.options.prefersEmbedded);
+    // Asked for the embedded widget, do not put up the template while the result is still being read.
+    if (this.options.prefersEmbedded && !this.capture.result) this.choice.sources = [];
+  }
+
+  private situation(): Situation {
+    const { run, capture } = this;
+    const ending = capture.result
+      ? { result: capture.result }
+      : run.failure && { cancelled: run.failure.message };
+    return { run, conditions: this.owner.conditions(), ending };
+  }
+
+  private mount(slot: Slot, cause: string | undefined): void {
+    const { services, frames, changed } = this.owner;
+    const { profile, isReportOnly } = this.options;
+    slot.mount = new WidgetMount(
+      {
+        services,
+        frames,
+        changed,
+        close: () => this.close(slot.key),
+        openModal: (request, ticket) => this.openModal(slot, request, ticket),
+      },
+      { ...this.situation(), source: slot.source, modal: slot.modal, profile, isReportOnly, cause },
+    );
+  }
+
+  private async openModal(opener: Slot, modal: ModalRequest, ticket: Ticket): Promise<void> {
+    if (opener.modal) throw new ActionError('A modal cannot open another.');
+    const source = modal.template ? await this.readTemplate(modal.template, ticket) : opener.source;
+    if (this.isEnded) return;
+    for (const open of this.slots) if (open.modal) this.close(open.key);
+    // A modal has a frame of its own, and none of its opener's display modes.
+    const meta = { ...source.meta, modes: undefined, preferredMode: undefined };
+    const slot = { key: crypto.randomUUID(), source: { ...source, meta, expectsOpenAi: true }, modal };
+    this.slots = [...this.slots, slot];
+    this.mount(slot, ticket.eventId);
+    this.owner.changed();
+  }
+
+  private async readTemplate(uri: string, { eventId: cause }: Ticket): Promise<WidgetSource> {
+    const { backend, server } = this.owner.services;
+    const { serverId, id: runId, tool } = this.run;
+    const outcome = await backend.request({
+      serverId,
+      runId,
+      method: 'resources/read',
+      params: { uri },
+      cause,
+    });
+    if (!outcome.ok) throw new ActionError(outcome.failure.message);
+    const listing = server(serverId)?.catalogue.resources.find((resource) => resource.uri === uri);
+    const { profile } = this.options;
+    return {
+      ...assertShowable(sourceFromTemplate(tool, { uri, listing }, outcome.result, profile), tool, profile),
+      warnings: [],
+    };
+  }
+}

@@ -1,0 +1,54 @@
+import { Maximize2 } from 'lucide-react';
+import { useState, type ComponentType, type ReactNode } from 'react';
+import { IconButton } from '../../kit/button';
+import { Dialog } from '../../kit/dialog';
+import { Pane } from '../../kit/pane';
+import { Tabs } from '../../kit/tabs';
+import { useStage } from '../../stores/stage';
+import { DataTab } from './data-tab';
+import { ModelTab } from './model-tab';
+import { StateTab } from './state-tab';
+import { TemplateTab } from './template-tab';
+import { ViewToolsTab } from './view-tools-tab';
+import './details-pane.css';
+
+const BODIES = {
+  Model: ModelTab,
+  Data: DataTab,
+  State: StateTab,
+  Template: TemplateTab,
+  'View tools': ViewToolsTab,
+} satisfies Record<string, ComponentType>;
+type Title = keyof typeof BODIES;
+
+export function DetailsPane(): ReactNode {
+  const hasViewTools = useStage(({ slots }) => slots.some(({ view }) => view?.viewTools !== undefined));
+  const [chosen, setChosen] = useState<Title>('Model');
+  const [isEnlarged, setEnlarged] = useState(false);
+  const titles = (Object.keys(BODIES) as Title[]).filter((title) => title !== 'View tools' || hasViewTools);
+  const selected = titles.includes(chosen) ? chosen : 'Model';
+  const Body = BODIES[selected];
+  const tabs = (
+    <Tabs
+      label="Details"
+      tabs={titles.map((title) => ({ id: title, title }))}
+      selected={selected}
+      onSelect={setChosen}
+    />
+  );
+  return (
+    <Pane
+      name={selected}
+      heading={<div className="details-tabs">{tabs}</div>}
+      tools={<IconButton icon={Maximize2} label="Enlarge" onClick={() => setEnlarged(true)} />}
+    >
+      {isEnlarged ? (
+        <Dialog title={selected} isWide onClose={() => setEnlarged(false)}>
+          <Body />
+        </Dialog>
+      ) : (
+        <Body />
+      )}
+    </Pane>
+  );
+}

@@ -1,0 +1,109 @@
+import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
+import { estimateTokenCount } from 'tokenx';
+import { modelView, type Utterance } from '../../../shared/hosts/model-view';
+import type { Run } from '../../../shared/runs';
+import { LongText } from '../../kit/long-text';
+import { Empty } from '../../kit/pane';
+import { backend } from '../../stores/backend';
+import { profileOf, usePreferences } from '../../stores/preferences';
+import { shownRun, useRuns } from '../../stores/runs';
+import { selectedServer, useServers } from '../../stores/servers';
+import { useStage } from '../../stores/stage';
+import { Entry } from './entry';
+
+/** Past this length the estimate is scaled up from the start of the text, which keeps it instant. */
+const SAMPLE_LENGTH = 50_000;
+
+function tokensIn(text: string): number {
+  return Math.round(
+    estimateTokenCount(text.slice(0, SAMPLE_LENGTH)) * Math.max(text.length / SAMPLE_LENGTH, 1),
+  );
+}
+
+const spellTokens = (count: number): string => `≈ ${count.toLocaleString('en-US')} tokens`;
+
+export function ModelTab(): ReactNode {
+  const run = useRuns(shownRun);
+  const profile = usePreferences(profileOf);
+  const tools = useServers(
+    (state) =>
+      (run ? state.servers.find(({ id }) => id === run.serverId) : selectedServer(state))?.catalogue.tools,
+  );
+  const result = useStage((view) => view.result);
+  const widgetDescription = useStage(({ slots }) => slots[0]?.source.meta.description?.value);
+  const utterances = useUtterances(run);
+  const widgetState = run?.widgetState;
+  const entries = useMemo(
+    () =>
+      modelView(profile, { tools: tools ?? [], result, widgetDescription, utterances, widgetState }).map(
+        (entry) => ({
+          ...entry,
+          tokens: entry.withheld ? 0 : tokensIn(entry.text),
+        }),
+      ),
+    [profile, tools, result, widgetDescription, utterances, widgetState],
+  );
+
+  const scroller = useRef<HTMLDivElement>(null);
+  const newestId = utterances.at(-1)?.id;
+  useEffect(() => {
+    scroller.current?.scrollTo({ top: newestId ? scroller.current.scrollHeight : 0 });
+  }, [newestId]);
+
+  if (!tools?.length && !run) return <Empty>What the model would be given.</Empty>;
+  return (
+    <>
+      <div className="sub-bar muted">
+        <span className="clip grow">What the model has under {profile.name}</span>
+        <span className="row-aside sub-bar-end">
+          {spellTokens(entries.reduce((sum, { tokens }) => sum + tokens, 0))}
+        </span>
+      </div>
+      <div ref={scroller} className="pane-body">
+        {entries.map(({ id, from, title, text, withheld, tokens }) => (
+          <Entry
+            key={`${run?.id} ${id}`}
+            title={title}
+            about={`from the ${from}`}
+            aside={withheld ? 'not given' : spellTokens(tokens)}
+            startsOpen={from === 'widget' || id === 'description'}
+          >
+            {withheld && <p className="muted">{withheld}</p>}
+            <LongText
+              className={['tools', 'structured', 'state'].includes(id) ? undefined : 'prose'}
+              text={text}
+            />
+          </Entry>
+        ))}
+      </div>
+    </>
+  );
+}
+
+const NONE: Utterance[] = [];
+
+/** The run's utterances with their texts, each read from the journal once. */
+function useUtterances(run: Run | undefined): Utterance[] {
+  const [read, setRead] = useState<{ runId?: string; utterances: Utterance[] }>({ utterances: NONE });
+  const known = useRef(read.utterances);
+  const runId = run?.id;
+  const listed = run?.utterances;
+  useEffect(() => {
+    let isCurrent = true;
+    const reads = (listed ?? []).map(
+      async ({ eventId: id, kind }) =>
+        known.current.find((old) => old.id === id) ?? {
+          id,
+          kind,
+          text: (await backend.readPayload(id)) ?? '',
+        },
+    );
+    void Promise.all(reads).then((utterances) => {
+      if (!isCurrent) return;
+      known.current = utterances;
+      setRead({ runId, utterances });
+    });
+    return () => void (isCurrent = false);
+  }, [runId, listed]);
+  return read.runId === runId ? read.utterances : NONE;
+}

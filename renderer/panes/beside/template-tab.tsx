@@ -1,0 +1,150 @@
+import { RefreshCw } from 'lucide-react';
+import { useEffect, useMemo, useState, type ReactNode } from 'react';
+import { templateUri } from '../../../shared/dialects';
+import type { Outcome } from '../../../shared/runs';
+import type { ServerState, Tool } from '../../../shared/servers';
+import { errorMessage } from '../../../shared/text';
+import { sourceFromTemplate, type WidgetSource } from '../../../shared/widgets/source';
+import { CopyButton, IconButton, Toggle } from '../../kit/button';
+import { CodeEditor } from '../../kit/code-editor';
+import { Facts } from '../../kit/facts';
+import { CutNotice, PREVIEW_LENGTH } from '../../kit/long-text';
+import { Empty } from '../../kit/pane';
+import { Select } from '../../kit/select';
+import { backend } from '../../stores/backend';
+import { profileOf, usePreferences } from '../../stores/preferences';
+import { shownRun, useRuns } from '../../stores/runs';
+import { selectedServer, selectedTool, useServers } from '../../stores/servers';
+import { useStage } from '../../stores/stage';
+import { policyFacts } from './policy-facts';
+
+/** The selected tool's widget: as the shown run captured it, or else as the server has it now. */
+export function TemplateTab(): ReactNode {
+  const server = useServers(selectedServer);
+  const tool = useServers(selectedTool);
+  const run = useRuns(shownRun);
+  const slots = useStage((view) => view.slots);
+  const [showsPolicy, setShowsPolicy] = useState(false);
+  const [chosenIndex, setChosenIndex] = useState('0');
+  if (!server || !tool) return <Empty>A widget’s HTML, and the policy that it runs under.</Empty>;
+
+  const view = { showsPolicy, onShowPolicy: setShowsPolicy };
+  const isShown = run?.serverId === server.id && run.tool.name === tool.name;
+  const slot = isShown ? (slots[Number(chosenIndex)] ?? slots[0]) : undefined;
+  if (slot) {
+    const options = slots.map(({ source }, index) => ({ value: String(index), title: source.uri }));
+    return (
+      <SourceView source={slot.source} {...view}>
+        {slots.length > 1 && (
+          <Select label="Which widget" value={chosenIndex} options={options} onChange={setChosenIndex} />
+        )}
+      </SourceView>
+    );
+  }
+  const uri = templateUri(tool);
+  if (uri === undefined)
+    return (
+      <Empty>{tool.name} names no template. A widget embedded in its result shows here after a run.</Empty>
+    );
+  return (
+    <FreshTemplate
+      key={`${server.id} ${uri} ${server.status}`}
+      server={server}
+      tool={tool}
+      uri={uri}
+      {...view}
+    />
+  );
+}
+
+interface ViewProps {
+  showsPolicy: boolean;
+  onShowPolicy(showsPolicy: boolean): void;
+}
+
+function FreshTemplate({
+  server,
+  tool,
+  uri,
+  ...view
+}: ViewProps & { server: ServerState; tool: Tool; uri: string }): ReactNode {
+  const profile = usePreferences(profileOf);
+  const [outcome, setOutcome] = useState<Outcome>();
+  const [readCount, setReadCount] = useState(0);
+  const { id, status, catalogue } = server;
+  useEffect(() => {
+    if (status === 'connected') void backend.readResource(id, uri).then(setOutcome);
+  }, [id, uri, status, readCount]);
+
+  const source = useMemo(() => {
+    if (!outcome?.ok)
+      return (
+        outcome?.failure.message ?? (status === 'connected' ? 'Reading…' : 'The server is not connected.')
+      );
+    try {
+      return sourceFromTemplate(
+        tool,
+        { uri, listing: catalogue.resources.find((listed) => listed.uri === uri) },
+        outcome.result,
+        profile,
+      );
+    } catch (error) {
+      return errorMessage(error);
+    }
+  }, [outcome, status, tool, uri, catalogue, profile]);
+
+  const again = (
+    <IconButton icon={RefreshCw} label="Read it again" onClick={() => setReadCount(readCount + 1)} />
+  );
+  if (typeof source !== 'string') {
+    return (
+      <SourceView source={source} {...view}>
+        {again}
+      </SourceView>
+    );
+  }
+  return (
+    <Empty>
+      <p>{source}</p>
+      {outcome && again}
+    </Empty>
+  );
+}
+
+function SourceView({
+  source,
+  showsPolicy,
+  onShowPolicy,
+  children,
+}: ViewProps & { source: WidgetSource; children: ReactNode }): ReactNode {
+  const profile = usePreferences(profileOf);
+  return (
+    <>
+      <div className="sub-bar">
+        <Toggle isOn={!showsPolicy} onClick={() => onShowPolicy(false)}>
+          Source
+        </Toggle>
+        <Toggle isOn={showsPolicy} onClick={() => onShowPolicy(true)}>
+          Policy
+        </Toggle>
+        <span className="muted clip grow">{source.uri}</span>
+        {children}
+        <CopyButton text={source.body} label="Copy source" />
+      </div>
+      {showsPolicy ? (
+        <div className="pane-body" tabIndex={0}>
+          <Facts facts={policyFacts(source, profile)} />
+        </div>
+      ) : (
+        <>
+          <CutNotice text={source.body} fileName="widget.html" />
+          <CodeEditor
+            label="Template"
+            text={source.body.slice(0, PREVIEW_LENGTH)}
+            language={source.kind === 'html' ? 'html' : 'plaintext'}
+          />
+        </>
+      )}
+    </>
+  );
+}

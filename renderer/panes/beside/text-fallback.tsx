@@ -1,0 +1,35 @@
+import type { ReactNode } from 'react';
+import { Banner } from '../../kit/banner';
+import { Empty, Pane } from '../../kit/pane';
+import { shownRun, useRuns } from '../../stores/runs';
+import { useShownResult } from './exact-result';
+import { ResultBlocks } from './result-blocks';
+import { TextOnlyCall } from './text-only-call';
+import './text-fallback.css';
+
+export function TextFallback(): ReactNode {
+  const run = useRuns(shownRun);
+  const result = useShownResult();
+  return (
+    <Pane name="Text fallback">
+      {result?.isError === true && (
+        <Banner tone="error">
+          <strong>The tool returned an error.</strong>
+        </Banner>
+      )}
+      {run && result && (
+        <div className="pane-body result-blocks" tabIndex={0}>
+          <ResultBlocks result={result} showsData={!run.template && !run.embedsWidget} />
+          <TextOnlyCall run={run} result={result} />
+        </div>
+      )}
+      {!run && <Empty>What a host without widgets would show.</Empty>}
+      {run?.status === 'running' && <Empty>Waiting for the result…</Empty>}
+      {run?.failure && (
+        <Empty>
+          {run.status === 'cancelled' ? 'The call was cancelled.' : `The call failed. ${run.failure.message}`}
+        </Empty>
+      )}
+    </Pane>
+  );
+}

@@ -1,0 +1,81 @@
+import { ExternalLink, TextCursorInput } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { shapeOf } from '../../../shared/form-schema';
+import { asObject, asString, type JsonObject } from '../../../shared/json';
+import type { ServerQuestion } from '../../../shared/servers';
+import { asWebUrl } from '../../../shared/web-url';
+import { draftOfValue, sendable } from '../../stores/arguments';
+import { backend, openExternal } from '../../stores/backend';
+import { useServerName } from '../../stores/servers';
+import { ArgumentsForm, ArgumentsVerdict } from '../arguments/arguments-form';
+import { Evidence, QuestionCard } from './question-card';
+import { SamplingCard } from './sampling-card';
+
+export function ServerQuestionCard({
+  question: { id, serverId, method, params },
+}: {
+  question: ServerQuestion;
+}): ReactNode {
+  const asker = <strong>{useServerName(serverId)}</strong>;
+  const answer = (given?: JsonObject): void => void backend.answerQuestion(id, given);
+  if (method === 'sampling/createMessage')
+    return <SamplingCard asker={asker} params={params} onAnswer={answer} />;
+  return <ElicitationCard asker={asker} params={params} onAnswer={answer} />;
+}
+
+/** Unlike a tool's arguments, an elicitation's form starts with every default filled in. */
+function defaultsOf(schema: unknown): JsonObject {
+  const properties = Object.entries(asObject(asObject(schema).properties));
+  return Object.fromEntries(properties.map(([name, property]) => [name, shapeOf(property, schema).default]));
+}
+
+function ElicitationCard({
+  asker,
+  params,
+  onAnswer,
+}: {
+  asker: ReactNode;
+  params: JsonObject;
+  onAnswer(answer: JsonObject): void;
+}): ReactNode {
+  const schema = params.requestedSchema;
+  const [draft, setDraft] = useState(() => draftOfValue(defaultsOf(schema)));
+  const { args: content } = sendable(draft);
+  const isLink = params.mode === 'url';
+  const url = asWebUrl(params.url);
+
+  function open(): void {
+    if (url) openExternal(url);
+    onAnswer({ action: 'accept' });
+  }
+  const subject = (
+    <>
+      {asker} asks: {asString(params.message)}
+    </>
+  );
+  const refusals = [
+    { title: 'Dismiss', choose: () => onAnswer({ action: 'cancel' }) },
+    { title: 'Decline', choose: () => onAnswer({ action: 'decline' }) },
+  ];
+  const agreement = isLink
+    ? { title: 'Open link', isDisabled: !url, hint: 'Only http and https links open', choose: open }
+    : { title: 'Send', isDisabled: !content, choose: () => onAnswer({ action: 'accept', content }) };
+  return (
+    <QuestionCard
+      label="Question from the server"
+      icon={isLink ? ExternalLink : TextCursorInput}
+      subject={subject}
+      refusals={refusals}
+      agreements={[agreement]}
+    >
+      {isLink ? (
+        <Evidence text={url ?? asString(params.url) ?? ''} />
+      ) : (
+        <>
+          <ArgumentsForm schema={schema} draft={draft} onChange={setDraft} />
+          <ArgumentsVerdict schema={schema} draft={draft} />
+        </>
+      )}
+    </QuestionCard>
+  );
+}

@@ -1,0 +1,145 @@
+import { Globe } from 'lucide-react';
+import { useId, useState, type ReactNode } from 'react';
+import { Button } from '../../kit/button';
+import { backend } from '../../stores/backend';
+import { useConditions } from '../../stores/conditions';
+import { usePreferences } from '../../stores/preferences';
+
+const LOCALES = [
+  'en-US',
+  'en-GB',
+  'de-DE',
+  'fr-FR',
+  'es-ES',
+  'pt-BR',
+  'ja-JP',
+  'zh-CN',
+  'hi-IN',
+  'ar-EG',
+  'he-IL',
+];
+const TIME_ZONES = ['UTC', ...Intl.supportedValuesOf('timeZone')];
+const SIDES = ['top', 'right', 'bottom', 'left'] as const;
+
+export function DevicePopover(): ReactNode {
+  const id = useId();
+  const locale = usePreferences((state) => state.locale);
+  const { timeZone, touch, safeArea } = useConditions();
+  return (
+    <>
+      <Button
+        popoverTarget={id}
+        aria-label="Locale, time zone, touch and safe area"
+        title="Locale, time zone, touch and safe area"
+      >
+        <Globe />
+        {touch ? `${locale}, touch` : locale}
+      </Button>
+      <div id={id} className="device-popover" popover="auto">
+        <CheckedField
+          label="Locale"
+          value={locale}
+          suggestions={LOCALES}
+          canonical={(text) => new Intl.Locale(text).toString()}
+          complaint="Not a language tag, such as de-DE."
+          onChange={(changed) => void backend.choose({ locale: changed })}
+        />
+        <CheckedField
+          label="Time zone"
+          value={timeZone}
+          suggestions={TIME_ZONES}
+          canonical={(text) => new Intl.DateTimeFormat('en', { timeZone: text }).resolvedOptions().timeZone}
+          complaint="Not a time zone, such as Asia/Tokyo."
+          onChange={(changed) => useConditions.setState({ timeZone: changed })}
+        />
+        <label className="check">
+          <input
+            type="checkbox"
+            checked={touch}
+            onChange={({ target }) => useConditions.setState({ touch: target.checked })}
+          />
+          Touch, without hover
+        </label>
+        <fieldset>
+          <legend>Safe area, in pixels</legend>
+          {SIDES.map((side) => (
+            <label key={side}>
+              {side}
+              <input
+                className="field"
+                type="number"
+                min={0}
+                defaultValue={safeArea[side]}
+                onChange={({ target }) =>
+                  useConditions.setState({
+                    safeArea: { ...safeArea, [side]: Math.max(target.valueAsNumber || 0, 0) },
+                  })
+                }
+              />
+            </label>
+          ))}
+        </fieldset>
+        <p className="muted">
+          These change only what the host reports. The browser’s own language, clock and pointer stay as they
+          are.
+        </p>
+      </div>
+    </>
+  );
+}
+
+interface CheckedFieldProps {
+  label: string;
+  value: string;
+  suggestions: string[];
+  /** Throws for text that is not a value. */
+  canonical(text: string): string;
+  complaint: string;
+  onChange(value: string): void;
+}
+
+/** Passes on only valid values: a view drops a whole context change over one bad field. */
+function CheckedField({
+  label,
+  value,
+  suggestions,
+  canonical,
+  complaint,
+  onChange,
+}: CheckedFieldProps): ReactNode {
+  const id = useId();
+  const [isInvalid, setInvalid] = useState(false);
+  function change(text: string): void {
+    try {
+      onChange(canonical(text.trim()));
+      setInvalid(false);
+    } catch {
+      setInvalid(true);
+    }
+  }
+  return (
+    <div>
+      <label>
+        {label}
+        <input
+          className="field"
+          list={id}
+          defaultValue={value}
+          spellCheck={false}
+          aria-invalid={isInvalid}
+          onChange={({ target }) => change(target.value)}
+        />
+      </label>
+      <datalist id={id}>
+        {suggestions.map((suggestion) => (
+          <option key={suggestion} value={suggestion} />
+        ))}
+      </datalist>
+      {isInvalid && (
+        <p className="is-error">
+          {complaint} Still reporting {value}.
+        </p>
+      )}
+    </div>
+  );
+}

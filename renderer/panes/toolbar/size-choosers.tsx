@@ -1,0 +1,46 @@
+import type { ReactNode } from 'react';
+import { DISPLAY_MODES } from '../../../shared/hosts/profile';
+import { Select } from '../../kit/select';
+import { useConditions, WIDTH_PRESETS } from '../../stores/conditions';
+import { profileOf, usePreferences } from '../../stores/preferences';
+import { stage, useStage } from '../../stores/stage';
+
+export const MODE_NAMES = { inline: 'Inline', fullscreen: 'Fullscreen', pip: 'Picture in picture' };
+
+export function WidthChooser(): ReactNode {
+  const width = useConditions((state) => state.width);
+  const { size } = usePreferences(profileOf);
+  const options = [
+    { value: 'host' as const, title: size.width ? `Host’s width, ${size.width} px` : 'Fit the pane' },
+    { value: 'phone' as const, title: `Phone, ${WIDTH_PRESETS.phone} px` },
+    { value: 'tablet' as const, title: `Tablet, ${WIDTH_PRESETS.tablet} px` },
+    { value: 'chat' as const, title: `Chat column, ${WIDTH_PRESETS.chat} px` },
+    ...(typeof width === 'number' ? [{ value: 'dragged' as const, title: `Dragged, ${width} px` }] : []),
+  ];
+  return (
+    <Select
+      label="Width"
+      value={typeof width === 'number' ? 'dragged' : width}
+      options={options}
+      onChange={(choice) => useConditions.setState({ width: choice === 'dragged' ? width : choice })}
+    />
+  );
+}
+
+export function ModeChooser(): ReactNode {
+  const view = useStage(({ slots }) => slots.find((slot) => slot.view)?.view);
+  const options = DISPLAY_MODES.map((mode) => ({
+    value: mode,
+    title: MODE_NAMES[mode],
+    isDisabled: !view?.allowedModes.includes(mode),
+  }));
+  return (
+    <Select
+      label="Display mode"
+      value={view?.mode ?? 'inline'}
+      options={options}
+      isDisabled={!view}
+      onChange={(mode) => stage.setMode(mode)}
+    />
+  );
+}

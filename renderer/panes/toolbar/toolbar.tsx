@@ -1,0 +1,81 @@
+import { Monitor, Moon, Play, Sun } from 'lucide-react';
+import { useEffect, type ReactNode } from 'react';
+import { THEME_CHOICES } from '../../../shared/backend-api';
+import { Button, Toggle } from '../../kit/button';
+import { draftOf, sendable, useArguments } from '../../stores/arguments';
+import { backend } from '../../stores/backend';
+import { usePreferences } from '../../stores/preferences';
+import { runSelectedTool } from '../../stores/runs';
+import { selectedServer, selectedTool, useServers } from '../../stores/servers';
+import { DevicePopover } from './device-popover';
+import { HostChooser } from './host-chooser';
+import { ModeChooser, WidthChooser } from './size-choosers';
+import './toolbar.css';
+
+export const RUN_KEYS = navigator.userAgent.includes('Mac') ? '⌘↵' : 'Ctrl+Enter';
+
+const THEMES = {
+  system: { icon: <Monitor />, name: 'System theme' },
+  light: { icon: <Sun />, name: 'Light theme' },
+  dark: { icon: <Moon />, name: 'Dark theme' },
+};
+
+export function Toolbar(): ReactNode {
+  const server = useServers(selectedServer);
+  const tool = useServers(selectedTool);
+  const theme = usePreferences((state) => state.theme);
+  const error = useArguments((state) => server && tool && sendable(draftOf(state, server.id, tool)).error);
+  useRunShortcut();
+
+  return (
+    <div className="toolbar">
+      <Button
+        isPrimary
+        title={error ?? `Call the tool (${RUN_KEYS})`}
+        aria-keyshortcuts="Control+Enter Meta+Enter"
+        disabled={server?.status !== 'connected' || !tool || error !== undefined}
+        onClick={() => void runSelectedTool()}
+      >
+        <Play />
+        Run
+      </Button>
+      <h1 className="clip grow">{tool?.name ?? 'No tool'}</h1>
+      <HostChooser />
+      <WidthChooser />
+      <ModeChooser />
+      <DevicePopover />
+      <div className="theme-switch" role="group" aria-label="Theme">
+        {THEME_CHOICES.map((choice) => (
+          <Toggle
+            key={choice}
+            isOn={choice === theme}
+            aria-label={THEMES[choice].name}
+            title={THEMES[choice].name}
+            onClick={() => void backend.setTheme(choice)}
+          >
+            {THEMES[choice].icon}
+          </Toggle>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+function useRunShortcut(): void {
+  useEffect(() => {
+    function onKeyDown(event: KeyboardEvent): void {
+      if (
+        event.key !== 'Enter' ||
+        !(event.ctrlKey || event.metaKey) ||
+        document.querySelector('dialog[open]')
+      )
+        return;
+      // Caught on the way down, before Monaco takes it to insert a line.
+      event.preventDefault();
+      event.stopPropagation();
+      if (!event.repeat) void runSelectedTool();
+    }
+    addEventListener('keydown', onKeyDown, true);
+    return () => removeEventListener('keydown', onKeyDown, true);
+  }, []);
+}

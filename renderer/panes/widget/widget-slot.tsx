@@ -1,0 +1,145 @@
+import { Minimize2, X } from 'lucide-react';
+import { useLayoutEffect, useRef, type CSSProperties, type ReactNode } from 'react';
+import type { StageView } from '../../host/stage';
+import type { MountView, WidgetMount } from '../../host/widget-mount';
+import { Button, IconButton, Toggle } from '../../kit/button';
+import { Empty } from '../../kit/pane';
+import { openExternal } from '../../stores/backend';
+import { fixedWidth, useConditions } from '../../stores/conditions';
+import { profileOf, usePreferences } from '../../stores/preferences';
+import { stage } from '../../stores/stage';
+import { MODE_NAMES } from '../toolbar/size-choosers';
+import { WidthHandle } from './width-handle';
+
+type Slot = StageView['slots'][number];
+
+/** One widget's place. A display mode only restyles it, because moving a frame would reload it. */
+export function WidgetSlot({ slot, isOneOfMany }: { slot: Slot; isOneOfMany: boolean }): ReactNode {
+  const { source, mount, view, modal } = slot;
+  const choice = useConditions((state) => state.width);
+  const profile = usePreferences(profileOf);
+  if (!mount || !view) return <Unmounted slot={slot} />;
+
+  const preferredWidth = choice === 'host' ? source.meta.preferredSize?.value.width : undefined;
+  const width = preferredWidth ?? fixedWidth(choice, profile);
+  const sizes: Partial<Record<string, CSSProperties>> = {
+    inline: width ? { width } : { maxWidth: profile.size.maxWidth },
+    fullscreen: { maxWidth: choice === 'host' ? undefined : width },
+  };
+  const place = modal ? 'modal' : view.mode;
+  return (
+    <div
+      className={`widget-box is-${place}`}
+      style={sizes[place]}
+      role="group"
+      aria-label={modal ? (modal.title ?? 'Modal') : source.uri}
+    >
+      <Caption slot={slot} view={view} isOneOfMany={isOneOfMany} />
+      <Frame mount={mount} view={view} />
+      {view.isHidden && view.isLoaded && (
+        <Empty>
+          <strong>No handshake, so no widget</strong>
+          <p>
+            {profile.name} shows a widget only after it has sent <code>ui/initialize</code> and{' '}
+            <code>ui/notifications/initialized</code>.
+          </p>
+        </Empty>
+      )}
+      {place === 'inline' && <WidthHandle />}
+    </div>
+  );
+}
+
+/** React owns this element and the mount owns what is in it, so a render never reloads a frame. */
+function Frame({
+  mount,
+  view: { mode, height, hasBorder, isHidden },
+}: {
+  mount: WidgetMount;
+  view: MountView;
+}): ReactNode {
+  const holder = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const element = holder.current;
+    if (!element) return;
+    const measure = (): void => mount.setBox({ width: element.clientWidth, height: element.clientHeight });
+    const observer = new ResizeObserver(measure);
+    mount.attach(element);
+    measure();
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, [mount, mode]);
+  const classes = ['widget-frame', hasBorder && 'has-border', isHidden && 'is-hidden']
+    .filter(Boolean)
+    .join(' ');
+  return (
+    <div
+      ref={holder}
+      className={classes}
+      data-frame-slot
+      inert={isHidden}
+      style={mode === 'inline' ? { height } : undefined}
+    />
+  );
+}
+
+function Caption({
+  slot: { key, source, modal, mount },
+  view,
+  isOneOfMany,
+}: {
+  slot: Slot;
+  view: MountView;
+  isOneOfMany: boolean;
+}): ReactNode {
+  const { mode, appUrl, allowedModes } = view;
+  const isExternal = source.kind === 'external-url';
+  if (!modal && mode === 'inline' && !isExternal && !isOneOfMany) return null;
+  const subject = mode === 'inline' ? source.uri : MODE_NAMES[mode];
+  return (
+    <div className="widget-caption">
+      <span className="clip grow">
+        {modal ? (modal.title ?? 'Modal') : isExternal ? source.body : subject}
+      </span>
+      {isExternal && (
+        <span
+          className="tag is-warning"
+          title="Its messages are logged, but not its console, errors or clicks, and its own CSP applies."
+        >
+          not instrumented
+        </span>
+      )}
+      {mode === 'fullscreen' && appUrl && (
+        <Toggle isOn={false} title={appUrl} onClick={() => openExternal(appUrl)}>
+          Open in {new URL(appUrl).host}
+        </Toggle>
+      )}
+      {mode !== 'inline' && allowedModes.includes('inline') && (
+        <IconButton icon={Minimize2} label="Back to inline" onClick={() => mount?.requestMode('inline')} />
+      )}
+      {modal && <IconButton icon={X} label="Close modal" onClick={() => stage.close(key)} />}
+    </div>
+  );
+}
+
+function Unmounted({ slot: { source, isClosed } }: { slot: Slot }): ReactNode {
+  return (
+    <div className="widget-notice">
+      {isClosed ? (
+        <Empty>
+          <p>The widget was closed, at its own or its server’s request.</p>
+          <Button onClick={() => stage.remount()}>Show it again</Button>
+        </Empty>
+      ) : (
+        <Empty>
+          <strong>This widget is an external page</strong>
+          <p className="mono">{source.body}</p>
+          <p>
+            Loading it contacts that site. Its messages will be logged, but not its console, errors or clicks.
+          </p>
+          <Button onClick={() => stage.confirmUrl(source.body)}>Load the page</Button>
+        </Empty>
+      )}
+    </div>
+  );
+}

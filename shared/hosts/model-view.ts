@@ -1,0 +1,132 @@
+import { isWidgetBlock } from '../dialects';
+import { asArray, asObject, asString, isObject, type JsonObject } from '../json';
+import type { Tool } from '../servers';
+import { countOf } from '../text';
+import { isHiddenFromModel } from '../widgets/visibility';
+import { supports, type HostProfile } from './profile';
+
+export type UtteranceKind = 'prompt' | 'intent' | 'notice' | 'model context';
+
+export interface Utterance {
+  id: string;
+  kind: string;
+  text: string;
+}
+
+export interface ModelEntry {
+  id: string;
+  from: 'server' | 'tool result' | 'widget';
+  title: string;
+  text: string;
+  /** Why the model does not get this. Such an entry is listed so that its absence is no surprise. */
+  withheld?: string;
+}
+
+export interface Conversation {
+  tools: Tool[];
+  result?: JsonObject;
+  widgetDescription?: string;
+  utterances: Utterance[];
+  widgetState?: unknown;
+}
+
+/** What a model would have under this profile, in the order in which it would get it. */
+export function modelView(profile: HostProfile, conversation: Conversation): ModelEntry[] {
+  const { tools, result, widgetDescription, utterances, widgetState } = conversation;
+  const description: ModelEntry[] = widgetDescription
+    ? [{ id: 'description', from: 'server', title: 'widget description', text: widgetDescription }]
+    : [];
+  return [
+    ...toolEntries(profile, tools),
+    ...(result ? resultEntries(profile, result) : []),
+    ...description,
+    ...utteranceEntries(profile, utterances),
+    ...stateEntries(profile, widgetState),
+  ];
+}
+
+function toolEntries(profile: HostProfile, tools: Tool[]): ModelEntry[] {
+  const isOffered = (tool: Tool): boolean => profile.model.appOnlyTools || !isHiddenFromModel(tool, profile);
+  const offered = tools.filter(isOffered);
+  const text = offered
+    .map(({ name, description, inputSchema }) => JSON.stringify({ name, description, inputSchema }))
+    .join('\n');
+  const entries: ModelEntry[] = [
+    { id: 'tools', from: 'server', title: `${countOf(offered.length, 'tool')} offered`, text },
+  ];
+  const hidden = tools.filter((tool) => !isOffered(tool)).map(({ name }) => name);
+  if (hidden.length === 0) return entries;
+  const title = `${countOf(hidden.length, 'tool')} hidden`;
+  return [
+    ...entries,
+    {
+      id: 'hidden',
+      from: 'server',
+      title,
+      text: hidden.join(', '),
+      withheld: 'Their visibility excludes the model.',
+    },
+  ];
+}
+
+function resultEntries(profile: HostProfile, result: JsonObject): ModelEntry[] {
+  const blocks = asArray(result.content).map(asObject);
+  const text = describeContent(blocks.filter((block) => !isWidgetBlock(block)));
+  const content: ModelEntry = {
+    id: 'content',
+    from: 'tool result',
+    title: result.isError ? 'content, an error' : 'content',
+    text,
+  };
+  if (result.structuredContent === undefined) return [content];
+  const withheld = profile.model.structuredContent
+    ? undefined
+    : `${profile.name} gives it only to the widget.`;
+  return [
+    content,
+    {
+      id: 'structured',
+      from: 'tool result',
+      title: 'structuredContent',
+      text: JSON.stringify(result.structuredContent),
+      withheld,
+    },
+  ];
+}
+
+/** Content blocks as text, with a label standing in for each binary one. */
+export function describeContent(content: unknown): string {
+  const describe = (block: JsonObject): string => {
+    const resource = asObject(block.resource);
+    const label = [block.type, block.uri ?? resource.uri ?? block.mimeType]
+      .map(asString)
+      .filter(Boolean)
+      .join(' ');
+    return asString(block.text) ?? asString(resource.text) ?? `[${label}]`;
+  };
+  return asArray(content).map(asObject).map(describe).join('\n');
+}
+
+function utteranceEntries(profile: HostProfile, utterances: Utterance[]): ModelEntry[] {
+  const reasonAgainst = (kind: string): string | undefined => {
+    if (kind === 'notice') return 'A notice is for the host.';
+    const isKnown = supports(profile, kind === 'model context' ? 'modelContext' : 'message');
+    return isKnown && (kind !== 'intent' || profile.dialects.includes('mcp-ui'))
+      ? undefined
+      : `${profile.name} does not take this.`;
+  };
+  return utterances.map(({ id, kind, text }) => ({
+    id,
+    from: 'widget',
+    title: kind,
+    text,
+    withheld: reasonAgainst(kind),
+  }));
+}
+
+function stateEntries(profile: HostProfile, state: unknown): ModelEntry[] {
+  if (state === undefined || state === null) return [];
+  const text = JSON.stringify(isObject(state) ? { ...state, privateContent: undefined } : state);
+  const withheld = profile.model.widgetState ? undefined : `${profile.name} does not show it to the model.`;
+  return [{ id: 'state', from: 'widget', title: 'state', text, withheld }];
+}

@@ -1,0 +1,42 @@
+import { PERMISSION_FEATURES, type HostProfile, type Permission } from '../hosts/profile';
+import { buildDirectives, grantedDomains, readDomains, type CspDomains, type Directive } from './csp';
+import type { WidgetSource } from './source';
+
+/** What an iframe must be given before it loads. */
+export interface FrameAttributes {
+  sandbox: string;
+  allow: string;
+}
+
+/** All that confines one widget under one host. */
+export interface Sandbox {
+  directives: Directive[];
+  domains?: CspDomains;
+  permissions: Permission[];
+  frame: FrameAttributes;
+  /** The host allows popups. They are imitated by the link confirmation, since a real one would leave the sandbox unasked. */
+  opensPopups: boolean;
+}
+
+export function frameAttributes(profile: HostProfile, permissions: Permission[]): FrameAttributes {
+  const flags = profile.sandbox.filter((flag) => !flag.startsWith('allow-popups'));
+  return {
+    sandbox: ['allow-scripts', 'allow-same-origin', ...flags].join(' '),
+    allow: permissions.map((permission) => PERMISSION_FEATURES[permission]).join('; '),
+  };
+}
+
+export function sandboxOf({ kind, body, meta }: WidgetSource, profile: HostProfile): Sandbox {
+  const declared = meta.csp && grantedDomains(meta.csp.value.domains, profile);
+  const domains =
+    kind === 'external-url' ? readDomains({ frameDomains: [new URL(body).origin] }).domains : declared;
+  const permissions =
+    meta.permissions?.value.filter((permission) => profile.permissions.includes(permission)) ?? [];
+  return {
+    directives: buildDirectives(domains, profile.cspAdditions),
+    domains,
+    permissions,
+    frame: frameAttributes(profile, permissions),
+    opensPopups: profile.sandbox.includes('allow-popups'),
+  };
+}

@@ -1,0 +1,117 @@
+import { declaredDialects, mimeEssence, SKYBRIDGE_MIME_TYPE, type Dialect } from '../dialects';
+import type { HostProfile } from '../hosts/profile';
+import { asArray, asObject, asString, type JsonObject } from '../json';
+import type { RunTemplate } from '../runs';
+import type { Tool } from '../servers';
+import { decodeBase64Text } from '../text';
+import { asWebUrl } from '../web-url';
+import { readWidgetMeta, type WidgetMeta } from './meta';
+
+export type WidgetKind = 'html' | 'external-url' | 'remote-dom';
+
+/** A widget's document, as one host reads it. */
+export interface WidgetSource {
+  uri: string;
+  kind: WidgetKind;
+  /** HTML, a URL or a script, by kind. */
+  body: string;
+  mimeType?: string;
+  route: 'template' | 'embedded';
+  /** What the metadata suggests. Each message is still judged by its own shape. */
+  dialect: Dialect;
+  isSkybridge: boolean;
+  /** It was written for `window.openai`, and the host has that. */
+  expectsOpenAi: boolean;
+  meta: WidgetMeta;
+  /** What was passed over in reading it. */
+  warnings: string[];
+}
+
+/** Throws, with a sentence for the user, when no host could show the template. */
+export function sourceFromTemplate(
+  tool: Tool,
+  template: RunTemplate,
+  readResult: JsonObject,
+  profile: HostProfile,
+): WidgetSource {
+  const items = asArray(readResult.contents).map(asObject);
+  const item = items.find(({ uri }) => uri === template.uri) ?? items[0];
+  if (!item) throw new Error(`Reading ${template.uri} gave no contents.`);
+  const declared = declaredDialects(tool);
+  const source = sourceFromResource(
+    { ...item, uri: template.uri },
+    profile,
+    asObject(template.listing?._meta),
+  );
+  return {
+    ...source,
+    route: 'template',
+    dialect: source.isSkybridge ? 'apps-sdk' : (declared[0] ?? 'mcp-apps'),
+    expectsOpenAi: profile.openAi !== undefined && (source.isSkybridge || declared.includes('apps-sdk')),
+    warnings: [...source.warnings, ...toolWarnings(tool, template.uri)],
+  };
+}
+
+/** Throws, with a sentence for the user, when no host could show the resource. */
+export function sourceFromResource(
+  resource: JsonObject,
+  profile: HostProfile,
+  listingMeta: JsonObject = {},
+): WidgetSource {
+  const uri = asString(resource.uri) ?? '';
+  const type = mimeEssence(resource.mimeType) ?? 'text/html';
+  const text = bodyOf(resource, uri);
+  if (text.trim() === '') throw new Error(`${uri} is empty.`);
+  const kind = kindOf(type, text, uri);
+  const isSkybridge = type === SKYBRIDGE_MIME_TYPE;
+  const meta = readWidgetMeta(asObject(resource._meta), listingMeta, profile);
+  const warnings =
+    meta.csp?.value.rejected.map((entry) => `${entry} is not an origin, and is left out of the CSP.`) ?? [];
+  const [body, ...otherUrls] =
+    kind === 'external-url' ? text.split('\n').flatMap((line) => asWebUrl(line.trim()) ?? []) : [text];
+  if (body === undefined) throw new Error(`${uri} lists no http or https URL.`);
+  if (otherUrls.length > 0) warnings.push(`Only the first URL is used, not ${otherUrls.join(', ')}.`);
+  return {
+    uri,
+    kind,
+    body,
+    mimeType: asString(resource.mimeType),
+    route: 'embedded',
+    dialect: isSkybridge ? 'apps-sdk' : 'mcp-ui',
+    isSkybridge,
+    expectsOpenAi: isSkybridge && profile.openAi !== undefined,
+    meta,
+    warnings,
+  };
+}
+
+function kindOf(type: string, text: string, uri: string): WidgetKind {
+  if (type.startsWith('application/vnd.mcp-ui.remote-dom')) return 'remote-dom';
+  if (type === 'text/uri-list') return 'external-url';
+  if (!type.startsWith('text/html'))
+    throw new Error(`${uri} has the type ${type}, and a widget must be HTML.`);
+  // Version 6 of @mcp-ui/server labels a bare URL as HTML.
+  return /^\s*https?:\/\/\S+\s*$/.test(text) ? 'external-url' : 'html';
+}
+
+function bodyOf(resource: JsonObject, uri: string): string {
+  if (typeof resource.text === 'string') return resource.text;
+  if (typeof resource.blob !== 'string') throw new Error(`${uri} has neither text nor a blob.`);
+  try {
+    return decodeBase64Text(resource.blob);
+  } catch {
+    throw new Error(`The blob of ${uri} is not base64.`);
+  }
+}
+
+function toolWarnings(tool: Tool, uri: string): string[] {
+  const meta = asObject(tool._meta);
+  const misplaced = ['csp', 'permissions'].filter((key) => key in asObject(meta.ui));
+  const overruled = ['ui/resourceUri', 'openai/outputTemplate'].filter((key) => (meta[key] ?? uri) !== uri);
+  return [
+    ...misplaced.map(
+      (key) => `_meta.ui.${key} is on the tool, where hosts ignore it. It belongs on the resource.`,
+    ),
+    ...overruled.map((key) => `_meta["${key}"] names another template than ${uri}, which is the one used.`),
+  ];
+}

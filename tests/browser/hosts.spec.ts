@@ -1,0 +1,312 @@
+import { join } from 'node:path';
+import { expect, test } from '../support/inspector';
+import { root } from '../support/scene';
+import { page, sdkPage, withEmbedded, withSkybridge, withTemplate } from '../support/widgets';
+
+test('each profile is the host that it describes, with no new call of the tool', async ({ inspector }) => {
+  const script = `const app = new sdk.App({ name: 'a', version: '1' }); await app.connect();
+    const attempt = (action) => Promise.resolve().then(action).then(() => true, () => false);
+    const { containerDimensions: size, availableDisplayModes: modes, toolInfo } = app.getHostContext();
+    show({ host: { name: app.getHostVersion().name, size, modes: modes.length, toolInfo: Boolean(toolInfo), openai: typeof window.openai,
+      announced: Object.keys(app.getHostCapabilities()), forms: frameElement.sandbox.contains('allow-forms'),
+      mayEval: await attempt(() => new Function('return 1')), microphone: document.featurePolicy.allowsFeature('microphone'),
+      message: await attempt(() => app.sendMessage({ role: 'user', content: [] })) } });`;
+  await inspector.show(
+    withTemplate(sdkPage(script), { resource: { _meta: { ui: { permissions: { microphone: {} } } } } }),
+  );
+  const without = (name) => expect.not.arrayContaining([name]);
+  const EXPECTED = {
+    auto: {
+      name: 'Widgetscope',
+      modes: 3,
+      openai: 'undefined',
+      forms: true,
+      mayEval: false,
+      microphone: true,
+      message: true,
+    },
+    claude: {
+      name: 'Claude',
+      size: { width: 720, maxHeight: 5000 },
+      modes: 2,
+      openai: 'undefined',
+      mayEval: true,
+      microphone: false,
+    },
+    spec: {
+      name: 'Widgetscope',
+      forms: false,
+      mayEval: false,
+      announced: expect.arrayContaining(['viewState', 'sampling', 'downloadFile']),
+    },
+    chatgpt: {
+      name: 'chatgpt',
+      size: { height: 400 },
+      openai: 'object',
+      microphone: true,
+      announced: without('downloadFile'),
+    },
+    vscode: {
+      name: 'Visual Studio Code',
+      size: { width: 494, maxHeight: 720 },
+      modes: 1,
+      toolInfo: false,
+      message: false,
+    },
+    cursor: {
+      name: 'Cursor',
+      size: { width: 649, maxHeight: 800 },
+      message: false,
+      announced: without('updateModelContext'),
+    },
+    goose: { name: 'MCP-UI Host', announced: ['openLinks'], message: true },
+    copilot: {
+      name: 'Copilot',
+      size: { maxHeight: 400 },
+      openai: 'object',
+      announced: without('serverResources'),
+    },
+  };
+  for (const [host, expected] of Object.entries(EXPECTED)) {
+    await inspector.choose('Host profile', host);
+    await expect(inspector.output).toContainText(`"name":"${expected.name}"`);
+    expect(await inspector.shown('host'), host).toMatchObject(expected);
+  }
+  await expect(inspector.widgetPane).toContainText('approximates Copilot');
+  await inspector.button('About this host').click();
+  await expect(inspector.page.getByRole('dialog')).toContainText(
+    /This is an approximation.*up to 400 px.*2026-07-23.*host catalogue/,
+  );
+  await inspector.button('Close').click();
+  expect((await inspector.serverReport()).calls).toEqual(['show']);
+});
+
+test('under spec there is no widget without a handshake, and no call before it', async ({ inspector }) => {
+  await inspector.show(
+    withTemplate(page(`request('tools/call', { name: 'echo' }).then(show)`)),
+    '--host',
+    'spec',
+  );
+  await expect(inspector.widgetPane).toContainText('No handshake, so no widget');
+  await expect(inspector.widgetPane.locator('[data-frame-slot]')).toHaveCSS('opacity', '0');
+  await expect(inspector.log).toContainText('It waits until then.');
+  await expect(inspector.consent).toBeHidden();
+  await inspector.output.evaluate(() => connect());
+  await expect(inspector.widgetPane.locator('[data-frame-slot]')).toHaveCSS('opacity', '1');
+  await inspector.button('Allow once').click();
+  await expect(inspector.output).toContainText('echo got');
+});
+
+for (const [what, script, refusing, reason, showing] of [
+  [
+    'an embedded widget',
+    withEmbedded('<p>Here</p>'),
+    'claude',
+    'Claude does not render a widget embedded in a result',
+    'goose',
+  ],
+  [
+    'a skybridge template',
+    withSkybridge('<p>Here</p>'),
+    'vscode',
+    'VS Code does not render text/html+skybridge',
+    'chatgpt',
+  ],
+  [
+    'plain text/html',
+    withTemplate('<p>Here</p>', { resource: { mimeType: 'text/html' } }),
+    'spec',
+    'needs the type text/html;profile=mcp-app',
+    'auto',
+  ],
+]) {
+  test(`${refusing} says why it refuses ${what}, which ${showing} shows`, async ({ inspector }) => {
+    await inspector.show(script, '--host', refusing);
+    await expect(inspector.widgetPane.getByRole('alert')).toContainText(reason);
+    await expect(inspector.frame).toHaveCount(0);
+    await inspector.choose('Host profile', showing);
+    await expect(inspector.widget.locator('p')).toHaveText('Here');
+  });
+}
+
+test('ChatGPT gives a standard widget late globals, sends its request metadata, and its popups are confirmed', async ({
+  inspector,
+}) => {
+  const script = `connect();
+    button('Pop', () => window.open('https://example.test/pop')); button('Link', async () => ({ link: await request('ui/open-link', { url: 'https://example.test/' }) }));`;
+  const server = withTemplate(page(script), { tool: { delayMs: 3000 } });
+  await inspector.open('--host', 'chatgpt', ...(await inspector.scene.scripted(server)));
+  await inspector.run('show');
+  await expect.poll(() => inspector.output.evaluate(() => openai.toolOutput)).toEqual({ answer: 42 });
+  await inspector.press('Pop');
+  await expect(inspector.consent).toContainText('https://example.test/pop');
+  await inspector.button('Don’t open').click();
+  await inspector.press('Link');
+  await inspector.button('Don’t open').click();
+  expect(await inspector.shown('link')).toEqual({ isError: true });
+  expect((await inspector.serverReport()).meta).toMatchObject({ 'openai/locale': 'en-US' });
+});
+
+test('Model, Data and Template follow the profile, and the template shows before any call', async ({
+  inspector,
+  scene,
+}) => {
+  const listingMeta = {
+    ui: { csp: { frameDomains: ['https://maps.example.test'] }, permissions: { camera: {} } },
+  };
+  const helper = { name: 'helper', _meta: { ui: { visibility: ['app'] } } };
+  await inspector.open(
+    ...(await scene.scripted(
+      withTemplate('<p>My template</p>', { resource: { listingMeta }, tools: [helper] }),
+    )),
+  );
+  const template = await inspector.tab('Template');
+  await expect(template.locator('.view-lines')).toHaveText('<p>My template</p>');
+  await inspector.button('Policy').click();
+  const row = (name) => template.getByRole('row', { name });
+  await expect(row('frame-src')).toContainText('https://maps.example.test from _meta.ui.csp of the listing');
+  await expect(row('Permissions')).toContainText('cameraFrom _meta.ui.permissions of the listing');
+  await expect(inspector.region('Runs')).toContainText('No runs yet');
+
+  await inspector.button('Run').click();
+  const entries = (region) => inspector.region(region).locator('summary');
+  await inspector.tab('Data');
+  await expect(entries('Data')).toHaveText([
+    'content model and widget39 B',
+    'structuredContent model and widget13 B',
+    '_meta widget only15 B',
+  ]);
+  await inspector.tab('Model');
+  await expect(entries('Model')).toHaveText([
+    /^3 tools offered.*≈ \d+ tokens/,
+    /^1 tool hidden.*not given/,
+    /^content.*≈ \d+ tokens/,
+    /^structuredContent.*≈ \d+ tokens/,
+  ]);
+
+  await inspector.choose('Host profile', 'cursor');
+  await expect(entries('Model')).toHaveText([
+    /^4 tools offered/,
+    /^content/,
+    /^structuredContent.*not given/,
+  ]);
+  await inspector.choose('Host profile', 'claude');
+  await inspector.tab('Data');
+  await expect(entries('Data').nth(1)).toContainText('widget only');
+  await inspector.tab('Template');
+  await inspector.button('Policy').click();
+  await expect(template).toContainText(
+    /Claude does not grant camera.*Claude ignores frameDomains.*'unsafe-eval'.* added by Claude/,
+  );
+});
+
+for (const mode of ['stdio', 'http-sessions', 'http-2026', 'stdio-2026', 'http-stateless']) {
+  test(`Run as text-only host over ${mode}`, async ({ inspector, scene }) => {
+    await inspector.open(
+      '--tool',
+      'show',
+      ...(await scene.scripted(withTemplate('<p>Widget</p>', { tool: { behaviour: 'branch' } }), mode)),
+    );
+    const textOnly = inspector.fallback.getByRole('group', { name: 'Text-only host' });
+    await expect(textOnly).toContainText('Calls the tool again');
+    expect((await textOnly.innerText()).includes('second server process')).toBe(mode.startsWith('stdio'));
+    await inspector.button('Run as text-only host').click();
+    await expect(textOnly).toContainText('Plain answer');
+    if (mode === 'http-stateless') {
+      await expect(textOnly).toContainText(/cannot see that at call time.*could not tell/);
+      return;
+    }
+    await expect(inspector.fallback).toContainText(/See the widget.*a different answer/);
+    const [first, second] = (await inspector.fallback.innerText()).match(/process \d+/g);
+    expect(first === second).toBe(mode.startsWith('http'));
+    await expect(inspector.widget.getByText('Widget')).toBeVisible();
+  });
+}
+
+const QUESTIONS = {
+  form: {
+    method: 'elicitation/create',
+    params: {
+      mode: 'form',
+      message: 'Which size?',
+      requestedSchema: {
+        type: 'object',
+        properties: { size: { type: 'string', enum: ['s', 'm'] }, count: { type: 'number', default: 2 } },
+      },
+    },
+  },
+  sampling: {
+    method: 'sampling/createMessage',
+    params: {
+      systemPrompt: 'Be brief',
+      messages: [{ role: 'user', content: { type: 'text', text: 'A colour?' } }],
+      maxTokens: 5,
+    },
+  },
+};
+
+for (const mode of ['stdio', 'http-2026']) {
+  test(`a server’s elicitation and sampling are answered in the window over ${mode}`, async ({
+    inspector,
+    scene,
+  }) => {
+    const tools = Object.entries(QUESTIONS).map(([name, { method, params }]) => ({
+      name,
+      behaviour: 'ask',
+      inputSchema: {
+        type: 'object',
+        required: ['method', 'params'],
+        properties: { method: { default: method }, params: { default: params } },
+      },
+    }));
+    await inspector.open(...(await scene.scripted({ tools }, mode)));
+    await inspector.run('form');
+    await expect(inspector.consent).toContainText('scripted asks: Which size?');
+    await inspector.page.reload();
+    await inspector.consent.getByLabel('size', { exact: true }).selectOption('m');
+    await inspector.button('Send').click();
+    await expect(inspector.fallback).toContainText(
+      'Answer: {"action":"accept","content":{"count":2,"size":"m"}}',
+    );
+    await inspector.button('Run').click();
+    await inspector.button('Decline').click();
+    await expect(inspector.fallback).toContainText('Answer: {"action":"decline"}');
+
+    await inspector.run('sampling');
+    await expect(inspector.consent).toContainText('system: Be brief user: A colour?');
+    await inspector.page.getByLabel('The model’s reply').fill('Teal');
+    await inspector.button('Send').click();
+    await expect(inspector.fallback).toContainText('"text":"Teal"');
+  });
+}
+
+for (const [name, tool, args, expected] of [
+  ['system-monitor', 'get-system-info', {}, /Hostname/],
+  ['customer-segmentation', 'get-customer-data', {}, /Enterprise/],
+  ['debug', 'debug-tool', {}, /ontoolresult/],
+  ['shadertoy', 'render-shadertoy', {}, undefined],
+]) {
+  test(`the published ${name} server works under auto and spec`, async ({ inspector }) => {
+    const script = join(root, 'node_modules/@modelcontextprotocol', `server-${name}`, 'dist/index.js');
+    await inspector.open(
+      '--consent',
+      'allow',
+      '--tool',
+      tool,
+      '--args',
+      JSON.stringify(args),
+      '--',
+      process.execPath,
+      script,
+      '--stdio',
+    );
+    for (const [index, host] of ['auto', 'spec'].entries()) {
+      await inspector.choose('Host profile', host);
+      await expect(await inspector.find('ui/notifications/tool-result')).toHaveCount(index + 1);
+      if (expected) await expect(inspector.widget.locator('body')).toContainText(expected);
+      else await expect(inspector.widget.locator('canvas')).toBeVisible();
+      await expect(inspector.page.getByRole('alert')).toHaveCount(0);
+    }
+    await expect(await inspector.find('as invalid')).toHaveCount(0);
+  });
+}
