@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import { findBrowser } from './build/browser.mjs';
+import { BROWSER_ARGUMENTS, findBrowser } from './cli/check/find-browser';
 
 export default defineConfig({
   testDir: 'tests',
@@ -18,8 +18,7 @@ export default defineConfig({
     screenshot: 'only-on-failure',
     launchOptions: {
       executablePath: findBrowser(),
-      // This replaces Playwright's list, which turns off the storage partitioning that widgets need.
-      args: ['--disable-features=Translate,OptimizationHints,MediaRouter'],
+      args: BROWSER_ARGUMENTS,
     },
   },
 });

@@ -1,5 +1,5 @@
 // Builds everything into dist/. Each part is bundled, so the result needs no node_modules.
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { build, mergeConfig } from 'vite';
@@ -23,7 +23,7 @@ function bundle(outDir, config) {
 
 function bundleForNode(outDir, input, output = {}) {
   return bundle(outDir, {
-    ssr: { noExternal: true, external: ['electron'] },
+    ssr: { noExternal: true, external: ['electron', 'playwright-core'] },
     build: {
       ssr: true,
       target: 'node20',
@@ -70,7 +70,7 @@ await Promise.all([
   }),
   bundleForNode(
     'node',
-    { cli: 'cli/main.ts', electron: 'electron/main.ts' },
+    { cli: 'cli/main.ts', electron: 'electron/main.ts', 'find-browser': 'cli/check/find-browser.ts' },
     { chunkFileNames: '[name]-[hash].js' },
   ),
   // A sandboxed preload cannot be an ES module.
@@ -80,6 +80,8 @@ await Promise.all([
     { format: 'cjs', entryFileNames: '[name].cjs' },
   ),
   ...['proxy', 'probe', 'openai', 'external-url', 'remote-dom'].map(bundleSandboxScript),
-  ...examples.map(bundleExampleWidget),
+  ...examples
+    .filter((name) => existsSync(join(root, 'examples', name, 'widget.html')))
+    .map(bundleExampleWidget),
   ...examples.map((name) => bundleForNode(`examples/${name}`, { server: `examples/${name}/server.ts` })),
 ]);

@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { chromium } from '@playwright/test';
-import { findBrowser } from './browser.mjs';
+import { ensureBrowser } from './browser.mjs';
 import { root } from './run.mjs';
 
 const dataDir = mkdtempSync(join(tmpdir(), 'widgetscope-'));
@@ -17,7 +17,7 @@ const app = spawn(process.execPath, [
   dataDir,
 ]);
 const browser = await chromium.launch({
-  executablePath: findBrowser(),
+  executablePath: await ensureBrowser(),
   args: ['--force-device-scale-factor=1.5'],
 });
 try {

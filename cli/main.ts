@@ -10,7 +10,13 @@ const COULD_NOT_RUN = 2;
 const distDir = fileURLToPath(new URL('..', import.meta.url));
 
 async function main(): Promise<void> {
-  const { request, browser } = parseInvocation(process.argv.slice(2), process.cwd());
+  const argv = process.argv.slice(2);
+  if (argv[0] === 'check') {
+    const { runCheck } = await import('./check/check');
+    process.exitCode = await runCheck(argv.slice(1), distDir);
+    return;
+  }
+  const { request, browser } = parseInvocation(argv, process.cwd());
   if (!browser) {
     const outcome = await runDesktopApp(request, distDir);
     if ('exitCode' in outcome) process.exit(outcome.exitCode);

@@ -1,3 +1,4 @@
+import type { Diagnosis } from './diagnosis';
 import type { JournalChange, NamedDraft } from './events';
 import type { HostId, Permission } from './hosts/profile';
 import type { JsonObject } from './json';
@@ -6,7 +7,8 @@ import type { ServerForm, ServerQuestion, ServerState } from './servers';
 import type { WidgetKind } from './widgets/source';
 
 export const CONSENT_MODES = ['ask', 'allow', 'deny'] as const;
-export type ConsentMode = (typeof CONSENT_MODES)[number];
+/** `read-only` allows calls of tools marked so, and denies the rest. */
+export type ConsentMode = (typeof CONSENT_MODES)[number] | 'read-only';
 
 export const THEME_CHOICES = ['system', 'light', 'dark'] as const;
 export type ThemeChoice = (typeof THEME_CHOICES)[number];
@@ -97,6 +99,11 @@ export interface BackendApi {
   readResource(serverId: string, uri: string): Promise<Outcome>;
   /** A request on a widget's behalf. */
   request(request: ServerRequest): Promise<Outcome>;
+  /** Answers a request from what its run captured. It never reaches the server. */
+  replay(request: ServerRequest): Outcome;
+  saveWhatIf(runId: string, whatIf: Run['whatIf']): void;
+  /** What the rules make of a server, and of one of its runs. */
+  diagnose(serverId: string, runId?: string): Promise<Diagnosis>;
   /** Fetches a web link that the user has agreed to download, as base64. */
   fetchDownload(url: string): Promise<string>;
   /** Without an answer, the request is declined. */
@@ -111,6 +118,8 @@ export interface BackendApi {
   clearJournal(): void;
 
   publishWidget(document: WidgetDocument): void;
+  /** Keeps a published document's `window.openai` current, for when the widget reloads itself. */
+  updateGlobals(documentId: string, globals: JsonObject): void;
   retireWidget(documentId: string): void;
 }
 
@@ -127,6 +136,8 @@ export interface PageApi {
   /** Progress on a widget's request, named by its cause. */
   requestProgressed(update: { cause: string; progress: Progress }): void;
   focus(focus: Focus): void;
+  /** Try the shown run under each changed condition. */
+  startWhatIf(runId: string): void;
 }
 
 /** A two-way channel of strings: a WebSocket or Electron IPC. */

@@ -13,6 +13,8 @@ export type EventKind =
   | 'output'
   /** A console line in which the widget's SDK repeats a message that the journal has anyway. */
   | 'echo'
+  /** What the host has seen of a widget: what it paints and stores, and that it has loaded or settled. */
+  | 'observation'
   | 'script-error'
   | 'violation'
   | 'gesture'
@@ -35,6 +37,10 @@ export interface EventDraft {
   serverId?: string;
   runId?: string;
   widgetUri?: string;
+  /** The event that mounted the widget which this is about. */
+  mountId?: string;
+  /** On a host's warning, the rule that reads it. */
+  flag?: string;
   /** The event that led to this one. A response's cause is its request. */
   cause?: string;
   durationMs?: number;

@@ -2,7 +2,7 @@ import { asArray, asObject, asString, isObject, type JsonObject } from './json';
 
 export type Control =
   | { type: 'text' | 'number' | 'json' }
-  | { type: 'choice'; options: unknown[] }
+  | { type: 'choice'; options: unknown[]; titles?: unknown[] }
   | { type: 'object'; properties: [name: string, schema: unknown][]; required: unknown[] }
   | { type: 'array'; items: unknown };
 
@@ -29,10 +29,17 @@ export function shapeOf(schema: unknown, root: unknown): FieldShape {
 /** A first value for a call: only required arguments, and only where the schema has a default. */
 export function requiredDefaults(schema: unknown): JsonObject {
   const { control } = shapeOf(schema, schema);
-  if (control.type !== 'object') return {};
-  const defaults = control.properties
-    .filter(([name]) => control.required.includes(name))
-    .map(([name, property]) => [name, shapeOf(property, schema).default] as const);
+  const required = control.type === 'object' ? control.required : [];
+  return Object.fromEntries(Object.entries(allDefaults(schema)).filter(([name]) => required.includes(name)));
+}
+
+/** Every default that the schema gives for an argument. */
+export function allDefaults(schema: unknown): JsonObject {
+  const { control } = shapeOf(schema, schema);
+  const defaults =
+    control.type === 'object'
+      ? control.properties.map(([name, property]) => [name, shapeOf(property, schema).default] as const)
+      : [];
   return Object.fromEntries(defaults.filter(([, value]) => value !== undefined));
 }
 
@@ -64,7 +71,16 @@ function flatten(schema: JsonObject, root: unknown): { flat: JsonObject; isNulla
     else if (real.length === 1 && !own.properties) flat = { ...real[0], ...own };
     else if (real.length > 1) {
       const isChoice = real.every((branch) => 'const' in branch);
-      return { flat: isChoice ? { ...own, enum: real.map((branch) => branch.const) } : own, isNullable };
+      return {
+        flat: isChoice
+          ? {
+              ...own,
+              enum: real.map((branch) => branch.const),
+              enumNames: real.map((branch) => branch.title),
+            }
+          : own,
+        isNullable,
+      };
     } else {
       const types = Array.isArray(own.type) ? asArray(own.type) : [own.type];
       const realTypes = types.filter((type) => type !== 'null');
@@ -88,7 +104,7 @@ function controlOf(schema: JsonObject): Control {
   const options =
     'const' in schema ? [schema.const] : asArray(schema.enum).filter((option) => option !== null);
   if (options.length > 0 && options.every((option) => typeof option !== 'object'))
-    return { type: 'choice', options };
+    return { type: 'choice', options, titles: asArray(schema.enumNames) };
   const properties = Object.entries(asObject(schema.properties));
   if (properties.length > 0) return { type: 'object', properties, required: asArray(schema.required) };
   switch (schema.type) {

@@ -1,5 +1,7 @@
+import type { HostId } from './hosts/profile';
 import type { JsonObject } from './json';
 import type { Failure, Resource, Tool } from './servers';
+import type { WhatIfRow } from './what-if/conditions';
 
 export interface Progress {
   progress: number;
@@ -47,8 +49,9 @@ export interface Run {
   widgetState?: unknown;
   viewState?: unknown;
   textOnly?: TextOnlyCall;
+  whatIf?: { host: HostId; rows: WhatIfRow[] };
   /** What its widgets have said to the conversation, as journal events. */
-  utterances: { eventId: string; kind: string; widgetUri?: string }[];
+  utterances: { eventId: string; kind: string; widgetUri?: string; mountId?: string }[];
 }
 
 /** How a request to a server ended. */

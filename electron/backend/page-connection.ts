@@ -6,6 +6,7 @@ import { excerpt } from '../../shared/text';
 import { fetchDownload } from './http/fetch-download';
 import type { SandboxSites } from './http/sandbox-sites';
 import { EXAMPLES } from './launch/examples';
+import { replay } from './runs/replay';
 import type { Workspace } from './workspace';
 
 /** Serves the backend interface to one page. Returns the way to release what that page held. */
@@ -71,6 +72,9 @@ export function connectPage(carrier: Carrier, workspace: Workspace, sites: Sandb
         requests.delete(cause);
       }
     },
+    replay: (request) => replay(journal, runs.get(request.runId), request),
+    saveWhatIf: (runId, whatIf) => runs.saveWhatIf(runId, whatIf),
+    diagnose: async (serverId, runId) => (await workspace.examiner()).diagnose(serverId, runId),
     fetchDownload,
     answerQuestion: (questionId, answer) => workspace.questions.answer(questionId, answer),
     cancel: (handle) => {
@@ -90,6 +94,7 @@ export function connectPage(carrier: Carrier, workspace: Workspace, sites: Sandb
       publishedIds.add(document.id);
       sites.publish(document);
     },
+    updateGlobals: (documentId, globals) => sites.updateGlobals(documentId, globals),
     retireWidget: (documentId) => {
       publishedIds.delete(documentId);
       sites.retire(documentId);

@@ -1,5 +1,6 @@
 import type { HostChoices, PageApi, Preferences, Snapshot, ThemeChoice } from '../../shared/backend-api';
 import { Emitter } from '../../shared/emitter';
+import type { HostProfile } from '../../shared/hosts/profile';
 import { HOST_PROFILES } from '../../shared/hosts/profiles';
 import { requestMeta } from '../../shared/hosts/request-meta';
 import type { JsonObject } from '../../shared/json';
@@ -16,6 +17,7 @@ import { Journal } from './journal/journal';
 import { DEMO, EXAMPLES, exampleTarget, type BundledExample } from './launch/examples';
 import type { LaunchRequest } from './launch/launch-request';
 import { configOfForm } from './launch/server-form';
+import type { Examiner } from './rules/examiner';
 import { RunList } from './runs/run-list';
 import { ServerQuestions } from './sessions/server-questions';
 import { Session } from './sessions/session';
@@ -28,7 +30,8 @@ export type PageUpdate = { [Name in keyof PageApi]: [Name, ...Parameters<PageApi
 
 export interface WorkspaceOptions {
   distDir: string;
-  dataDir: string;
+  /** Without one, nothing is stored. */
+  dataDir?: string;
   cwd: string;
 }
 
@@ -44,6 +47,7 @@ export class Workspace {
   private readonly settings: SettingsFile;
   private choices: HostChoices = { consent: 'ask', host: 'auto', locale: 'en-US' };
   private serverCount = 0;
+  private loadedExaminer?: Promise<Examiner>;
 
   constructor(private readonly options: WorkspaceOptions) {
     this.settings = new SettingsFile(options.dataDir, (problem) => this.addNotice(problem));
@@ -87,8 +91,7 @@ export class Workspace {
     tool = example.tool,
     args: JsonObject = {},
   ): Promise<string | undefined> {
-    const session = this.sessionFor(defaultConfig(exampleTarget(example, this.options.distDir)));
-    await this.connect(session);
+    const session = await this.open(exampleTarget(example, this.options.distDir));
     return this.runOnArrival(session, tool, args);
   }
 
@@ -118,8 +121,24 @@ export class Workspace {
     return this.runs.start(session, tool, args, this.requestMeta());
   }
 
+  get profile(): HostProfile {
+    return HOST_PROFILES[this.choices.host];
+  }
+
+  /** Loaded on first use, to keep the HTML and script parsers out of the launch. */
+  examiner(): Promise<Examiner> {
+    return (this.loadedExaminer ??= import('./rules/examiner').then(({ Examiner }) => new Examiner(this)));
+  }
+
+  /** Connects to a server, and gives it whether or not that worked. */
+  async open(target: Target): Promise<Session> {
+    const session = this.sessionFor(defaultConfig(target));
+    await this.connect(session);
+    return session;
+  }
+
   requestMeta(): JsonObject {
-    return requestMeta(HOST_PROFILES[this.choices.host], this.choices.locale);
+    return requestMeta(this.profile, this.choices.locale);
   }
 
   choose(choices: Partial<HostChoices>): void {
@@ -207,7 +226,7 @@ function defaultConfig(target: Target): ServerConfig {
   return { target, timeoutSeconds: DEFAULT_TIMEOUT_SECONDS, announceUi: true };
 }
 
-function missingToolMessage({ state }: Session, toolName: string): string {
+export function missingToolMessage({ state }: Session, toolName: string): string {
   const names = state.catalogue.tools.map(({ name }) => name).join(', ');
   return `${state.name} has no tool called "${toolName}". Its tools: ${excerpt(names, 300) || 'none'}.`;
 }

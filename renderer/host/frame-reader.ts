@@ -1,5 +1,6 @@
 import type { EventDraft, Level } from '../../shared/events';
 import { asObject, asString, type JsonObject } from '../../shared/json';
+import type { Paint } from '../../shared/paint';
 import { countOf, excerpt } from '../../shared/text';
 import { PROBE_KEY } from '../sandbox/frame-protocol';
 import { ProbeReport } from '../sandbox/probe-report';
@@ -17,6 +18,8 @@ export interface FrameListener {
   /** The widget posted something of its own. */
   posted(data: unknown): void;
   measured(height: number, followsViewport: boolean): void;
+  painted(paint: Paint): void;
+  gestured(): void;
   violated(violation: Violation): void;
   failed(message: string): void;
   /** The widget navigated, which leaves its frame without it. The target is empty when it is not known. */
@@ -44,7 +47,7 @@ export class FrameReader {
   listenTo(frame: SandboxFrame): void {
     const limit = new RateLimit(MESSAGES_PER_SECOND, (count) =>
       this.warn(
-        'flood',
+        'message/flood',
         `Dropped ${countOf(count, 'message')}: the limit is ${MESSAGES_PER_SECOND} a second.`,
       ),
     );
@@ -54,7 +57,7 @@ export class FrameReader {
     frame.onStray = () => {
       if (limit.admit())
         this.warn(
-          'protocol',
+          'message/malformed',
           'The widget posted to window.top. Hosts listen only to window.parent, so it was ignored.',
         );
     };
@@ -77,7 +80,14 @@ export class FrameReader {
     const summary = isNavigation
       ? `Blocked navigation to ${target || 'another page'}`
       : `${directive} blocked ${target} in the proxy frame`;
-    this.record({ kind: 'violation', method: 'CSP', summary, payload: summary, level: 'error' });
+    this.record({
+      kind: 'violation',
+      method: 'CSP',
+      summary,
+      payload: summary,
+      level: 'error',
+      flag: 'sandbox/navigation',
+    });
     this.hasLeft ||= isNavigation;
     if (isNavigation) this.listener.left(target);
   }
@@ -100,7 +110,7 @@ export class FrameReader {
         const { origin, message, line, stack } = report;
         const summary = line ? `${message} (line ${line})` : message;
         if (origin !== 'failed load') this.listener.failed(excerpt(summary));
-        const payload = stack ? `${summary}\n\n${stack}` : summary;
+        const payload = JSON.stringify({ message, line, stack });
         return this.record({ kind: 'script-error', method: origin, summary, payload, level: 'error' });
       }
       case 'violation':
@@ -112,8 +122,18 @@ export class FrameReader {
         const summary = excerpt(`${role}${name && ` "${name}"`}${within && ` in ${within}`}`);
         const payload = JSON.stringify({ action, role, name, within });
         const method = action === 'key' ? 'press Enter' : action;
+        this.listener.gestured();
         return wire.causes.begin(wire.record({ source: 'user', kind: 'gesture', method, summary, payload }));
       }
+      case 'stored':
+        return wire.observe('localStorage', report.key);
+      case 'paint':
+        wire.observe(
+          'paint',
+          report.paint.text || countOf(report.paint.graphics, 'graphic'),
+          JSON.stringify(report.paint),
+        );
+        return this.listener.painted(report.paint);
       case 'settled':
         return wire.causes.settle();
       case 'content-height':
@@ -132,12 +152,13 @@ export class FrameReader {
         ? 'A library tested whether eval is allowed; this is harmless'
         : `${directive} ${verb} ${blocked}`,
       payload: JSON.stringify({ directive, blocked, sample, line, enforced: !this.isReportOnly }),
+      flag: isHarmless ? undefined : 'csp/blocked',
       level: isHarmless ? undefined : this.isReportOnly ? 'warning' : 'error',
     });
   }
 
   private readThwarted({ what, detail }: Report<'thwarted'>): void {
-    const { sandbox, wire, actions } = this.mount;
+    const { sandbox, wire, actions, profile } = this.mount;
     if (what === 'popup' && sandbox.opensPopups) {
       const ticket = wire.received(detail, {
         kind: 'notification',
@@ -147,20 +168,33 @@ export class FrameReader {
       // A refusal is journaled, and a popup has nobody to answer to.
       actions.openLink(detail, ticket).catch(() => undefined);
     } else if (what === 'popup')
-      this.warn('sandbox', `A popup to ${detail} was blocked. A widget must ask the host to open a link.`);
-    else if (what === 'dialog')
-      this.warn('sandbox', `${detail}() does nothing in a sandbox. Draw the question in the widget.`);
-    else if (!sandbox.frame.sandbox.includes('allow-downloads')) {
       this.warn(
-        'sandbox',
+        'sandbox/popup',
+        `A popup to ${detail} was blocked. A widget must ask the host to open a link.`,
+      );
+    else if (what === 'dialog')
+      this.warn('sandbox/dialog', `${detail}() does nothing in a sandbox. Draw the question in the widget.`);
+    else if (what === 'form' && !sandbox.frame.sandbox.includes('allow-forms')) {
+      this.warn(
+        'sandbox/form',
+        `A form's button did nothing: ${profile.name} does not allow forms, so no submit event fires.`,
+      );
+    } else if (what === 'clipboard' && !sandbox.permissions.includes('clipboardWrite')) {
+      this.warn(
+        'sandbox/clipboard',
+        'The widget wrote to the clipboard without the clipboardWrite permission.',
+      );
+    } else if (what === 'download' && !sandbox.frame.sandbox.includes('allow-downloads')) {
+      this.warn(
+        'sandbox/download',
         `The download of ${detail || 'a file'} was blocked. A widget must ask the host, with ui/download-file.`,
       );
     }
   }
 
-  private warn(subject: string, text: string): void {
+  private warn(rule: string, text: string): void {
     const { wire } = this.mount;
-    wire.note(subject, text, wire.causes.causeOf(text), 'warning');
+    wire.flag(rule, text, wire.causes.causeOf(text));
   }
 
   private record(draft: Omit<EventDraft, 'source'>): void {

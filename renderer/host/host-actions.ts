@@ -80,11 +80,14 @@ export class HostActions {
       .server(this.run.serverId)
       ?.catalogue.tools.find((listed) => listed.name === name);
     const refusal = tool && this.refusalOf(tool);
-    if (refusal) this.refuse('visibility', refusal, request);
+    if (refusal) {
+      this.wire.flag('visibility/refused', refusal, request.eventId);
+      throw new ActionError(refusal);
+    }
     if (!tool) {
       const warning = `${name} is not in the server's tool list.`;
-      if (!this.profile.isLenient) this.refuse('visibility', warning, request, INVALID_PARAMS);
-      this.wire.note('visibility', `${warning} Most hosts refuse such a call.`, request.eventId, 'warning');
+      this.wire.flag('visibility/unlisted-tool', warning, request.eventId);
+      if (!this.profile.isLenient) throw new ActionError(warning, INVALID_PARAMS);
     }
     const handle = await this.obtainConsent(
       { kind: 'tool', serverId: this.run.serverId, toolName: name, args: toolArgs, tool },
@@ -187,6 +190,14 @@ export class HostActions {
     const mode = this.services.consentMode();
     if (mode === 'deny')
       this.refuse('consent', `The call to ${toolName} was denied: widget calls are set to Deny.`, request);
+    if (mode === 'read-only') {
+      if (asObject(call.tool?.annotations).readOnlyHint === true) return allow('allowed: it is read-only');
+      this.refuse(
+        'consent',
+        `The call to ${toolName} was denied: only read-only tools are allowed.`,
+        request,
+      );
+    }
     if (mode === 'allow') return allow('allowed: widget calls are set to Allow');
     if (this.services.server(serverId)?.alwaysAllowed.includes(toolName)) return allow('is always allowed');
 

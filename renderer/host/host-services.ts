@@ -1,13 +1,29 @@
 import type { BackendApi, ConsentMode } from '../../shared/backend-api';
 import type { Emitter } from '../../shared/emitter';
-import type { Remote } from '../../shared/rpc';
 import type { Progress } from '../../shared/runs';
 import type { ServerState } from '../../shared/servers';
 import type { Approvals } from './approvals';
 
+type HostMethod =
+  | 'record'
+  | 'readPayload'
+  | 'publishWidget'
+  | 'updateGlobals'
+  | 'retireWidget'
+  | 'request'
+  | 'replay'
+  | 'cancel'
+  | 'saveState'
+  | 'setAlwaysAllowed'
+  | 'fetchDownload';
+
 /** What the widget host needs from the page around it. */
 export interface HostServices {
-  backend: Remote<BackendApi>;
+  backend: {
+    [Name in HostMethod]: (
+      ...args: Parameters<BackendApi[Name]>
+    ) => Promise<Awaited<ReturnType<BackendApi[Name]>>>;
+  };
   approvals: Approvals;
   onProgress: Emitter<{ cause: string; progress: Progress }>;
   server(serverId: string): ServerState | undefined;

@@ -1,6 +1,7 @@
-import type { HostProfile } from '../../shared/hosts/profile';
+import type { DisplayMode, HostProfile } from '../../shared/hosts/profile';
 import { asObject, tryParseJson, type JsonObject } from '../../shared/json';
 import type { Run } from '../../shared/runs';
+import type { WhatIf } from '../../shared/what-if/conditions';
 import { assertShowable, chooseWidgets, type Capture, type WidgetChoice } from '../../shared/widgets/choice';
 import { sourceFromTemplate, type WidgetSource } from '../../shared/widgets/source';
 import { closesWidget } from './dialects/apps-sdk';
@@ -18,6 +19,9 @@ export interface ShowingOptions {
   prefersEmbedded: boolean;
   /** The run is shown as it happens, so its mounts belong to its chain. */
   isLive: boolean;
+  mode?: DisplayMode;
+  whatIf?: WhatIf;
+  isThrowaway?: boolean;
 }
 
 export interface ShowingOwner {
@@ -45,6 +49,8 @@ export interface ShowingView extends Omit<WidgetChoice, 'sources'> {
   slots: (Slot & { view?: MountView })[];
   /** The run has been read to its end and names no widget. */
   hasNoWidget: boolean;
+  /** The run has been read to its end and gives this host nothing to mount. */
+  isEmpty: boolean;
 }
 
 /** One run under one host: reads what the run captured from the journal, and mounts its widgets when it can. */
@@ -56,12 +62,17 @@ export class Showing {
   private slots: Slot[] = [];
   private isStarted = false;
   private isEnded = false;
+  private isResultHeld: boolean;
+  private releaseTimer?: number;
+  private changedResult?: JsonObject;
 
   constructor(
     private readonly owner: ShowingOwner,
     public run: Run,
     readonly options: ShowingOptions,
-  ) {}
+  ) {
+    this.isResultHeld = options.whatIf?.resultDelayMs !== undefined;
+  }
 
   get view(): ShowingView {
     const { sources, problems, hasBothRoutes } = this.choice;
@@ -72,6 +83,10 @@ export class Showing {
       problems,
       hasBothRoutes,
       slots: this.slots.map((slot) => ({ ...slot, view: slot.mount?.view })),
+      isEmpty:
+        result !== undefined &&
+        sources.length === 0 &&
+        (!this.run.template?.eventId || this.capture.template !== undefined),
       hasNoWidget: result !== undefined && !this.run.template && sources.length + problems.length === 0,
     };
   }
@@ -143,25 +158,51 @@ export class Showing {
 
   private situation(): Situation {
     const { run, capture } = this;
-    const ending = capture.result
-      ? { result: capture.result }
-      : run.failure && { cancelled: run.failure.message };
-    return { run, conditions: this.owner.conditions(), ending };
+    const { whatIf } = this.options;
+    const result =
+      (this.changedResult ??= capture.result && whatIf?.result?.(capture.result)) ?? capture.result;
+    const ending = result ? { result } : run.failure && { cancelled: run.failure.message };
+    const conditions = {
+      ...this.owner.conditions(),
+      ...(whatIf?.theme && { theme: whatIf.theme }),
+      ...(whatIf?.width !== undefined && { device: 'mobile' as const }),
+    };
+    return { run, conditions, ending: this.isResultHeld ? undefined : ending };
   }
 
   private mount(slot: Slot, cause: string | undefined): void {
-    const { services, frames, changed } = this.owner;
-    const { profile, isReportOnly } = this.options;
+    const { services, frames } = this.owner;
+    const { profile, isReportOnly, whatIf, isThrowaway, mode } = this.options;
     slot.mount = new WidgetMount(
       {
         services,
         frames,
-        changed,
+        changed: () => this.mountChanged(slot),
         close: () => this.close(slot.key),
         openModal: (request, ticket) => this.openModal(slot, request, ticket),
       },
-      { ...this.situation(), source: slot.source, modal: slot.modal, profile, isReportOnly, cause },
+      {
+        ...this.situation(),
+        source: slot.source,
+        modal: slot.modal,
+        profile: whatIf?.profile?.(profile) ?? profile,
+        isReportOnly,
+        isThrowaway,
+        mode,
+        whatIfId: whatIf?.id,
+        cause,
+      },
     );
+  }
+
+  private mountChanged({ mount }: Slot): void {
+    if (this.isResultHeld && mount?.view.isLoaded) {
+      this.releaseTimer ??= window.setTimeout(() => {
+        this.isResultHeld = false;
+        this.advance();
+      }, this.options.whatIf?.resultDelayMs);
+    }
+    this.owner.changed();
   }
 
   private async openModal(opener: Slot, modal: ModalRequest, ticket: Ticket): Promise<void> {

@@ -2,14 +2,18 @@ import { Emitter } from '../../shared/emitter';
 import type { EventHeader } from '../../shared/events';
 import type { DisplayMode, HostProfile } from '../../shared/hosts/profile';
 import type { Run } from '../../shared/runs';
+import type { WhatIf, WhatIfRow } from '../../shared/what-if/conditions';
 import { frameAttributes } from '../../shared/widgets/sandbox';
 import { FramePool } from './frame-pool';
 import type { Conditions, HostServices } from './host-services';
 import { Showing, type ShowingOptions, type ShowingView } from './showing';
+import { runWhatIfs } from './what-if-runner';
+import { whatIfServices } from './what-if-services';
 
 export interface StageView extends ShowingView {
   isReportOnly: boolean;
   prefersEmbedded: boolean;
+  whatIf?: WhatIf;
 }
 
 export const EMPTY_STAGE: StageView = {
@@ -17,10 +21,12 @@ export const EMPTY_STAGE: StageView = {
   problems: [],
   hasBothRoutes: false,
   hasNoWidget: false,
+  isEmpty: false,
   isReportOnly: false,
   prefersEmbedded: false,
 };
 
+const ORDINARY_WIDTH = 720;
 const LIST_CHANGE = /^notifications\/(tools|resources|prompts)\/list_changed$/;
 
 /** Shows one run at a time. A new showing replaces the old one whole, so that a late read cannot touch its successor. */
@@ -90,7 +96,8 @@ export class Stage {
   }
 
   setMode(mode: DisplayMode): void {
-    this.showing?.mounts[0]?.requestMode(mode);
+    if (this.showing) this.showing.options.mode = mode;
+    for (const mount of this.showing?.mounts ?? []) mount.requestMode(mode);
   }
 
   confirmUrl(url: string): void {
@@ -100,6 +107,38 @@ export class Stage {
 
   close(slotKey: string): void {
     this.showing?.close(slotKey);
+  }
+
+  /** Tries the first widget under each changed condition, out of sight. */
+  async tryWhatIfs(onRow: (row: WhatIfRow) => void, signal: AbortSignal): Promise<void> {
+    const { showing, services, frames, profile, conditions } = this;
+    const { result, slots: [slot] = [] } = showing?.view ?? {};
+    if (!showing || !result || !slot) return;
+    const { run, options } = showing;
+    const used = slot.view?.isUsed && !options.whatIf ? slot.view : undefined;
+    const { prefersEmbedded } = options;
+    const width = profile.size.width ?? ORDINARY_WIDTH;
+    // The ordinary render is light, so that the dark one is a change.
+    const ordinary: Conditions = {
+      ...conditions,
+      theme: 'light',
+      device: 'desktop',
+      streamsArguments: false,
+    };
+    await runWhatIfs({
+      services,
+      frames,
+      run,
+      result,
+      source: slot.source,
+      profile,
+      conditions: ordinary,
+      prefersEmbedded,
+      width,
+      used,
+      signal,
+      onRow,
+    });
   }
 
   /** Passes a server's list changes on to its widgets. */
@@ -117,7 +156,10 @@ export class Stage {
 
   private replace(run: Run | undefined, options: ShowingOptions, reason: string): void {
     this.lastEnded = Promise.all([this.lastEnded, this.showing?.end(reason)]);
-    const { services, frames, confirmedUrls } = this;
+    const { frames, confirmedUrls } = this;
+    const services = options.whatIf
+      ? whatIfServices(this.services, options.whatIf, (event) => void this.services.backend.record(event))
+      : this.services;
     const owner = {
       services,
       frames,

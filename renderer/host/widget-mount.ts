@@ -2,6 +2,7 @@ import type { Dialect } from '../../shared/dialects';
 import { supports, type DisplayMode, type HostProfile } from '../../shared/hosts/profile';
 import type { JsonObject } from '../../shared/json';
 import { gistOfCall } from '../../shared/json-rpc';
+import { isBlank, waitingWord, type Paint } from '../../shared/paint';
 import type { Tool } from '../../shared/servers';
 import { excerpt } from '../../shared/text';
 import { spellPolicy } from '../../shared/widgets/csp';
@@ -18,15 +19,22 @@ import { HostActions, type CallInFlight } from './host-actions';
 import type { HostServices } from './host-services';
 import { routeMessage } from './message-router';
 import type { SandboxFrame } from './sandbox-frame';
+import { Settler } from './settler';
 import { WidgetWire } from './widget-wire';
 
-const MAX_LISTED_VIOLATIONS = 50;
+const MAX_LISTED = 50;
 
 export interface MountOptions extends Situation {
   source: WidgetSource;
   profile: HostProfile;
   isReportOnly: boolean;
   modal?: ModalRequest;
+  /** The user's choice, which overrides the widget's preference. */
+  mode?: DisplayMode;
+  /** The changed condition that it is shown under. */
+  whatIfId?: string;
+  /** It must not share its storage with the real widget. */
+  isThrowaway?: boolean;
   /** The event that asked for this mount, if it is not to head a chain of its own. */
   cause?: string;
 }
@@ -50,8 +58,11 @@ export interface MountView {
   spoken: Dialect[];
   calls: CallInFlight[];
   violations: Violation[];
-  /** The first uncaught error. */
-  scriptError?: string;
+  scriptErrors: string[];
+  paint?: Paint;
+  /** The user has clicked or typed in it. */
+  isUsed?: boolean;
+  isSettled?: boolean;
   /** Where the widget tried to navigate, which leaves its frame empty. */
   blockedNavigation?: string;
   hasShakenHands?: boolean;
@@ -64,7 +75,14 @@ type Observed = Omit<MountView, 'isHidden' | 'hasBorder' | 'mode' | 'allowedMode
 /** One widget instance, from its frame's load to its teardown. */
 export class WidgetMount {
   readonly id = crypto.randomUUID();
-  private observed: Observed = { isLoaded: false, spoken: [], calls: [], violations: [] };
+  private observed: Observed = { isLoaded: false, spoken: [], calls: [], violations: [], scriptErrors: [] };
+  private readonly settler = new Settler(() => {
+    this.context.wire.observe(
+      'settled',
+      this.observed.isLoaded ? 'The widget has come to rest' : 'The widget has not loaded',
+    );
+    this.observe({ isSettled: true });
+  });
   private readonly context: MountContext;
   private readonly mcpApps: McpAppsHost;
   private hosts: DialectHost[] = [];
@@ -91,6 +109,7 @@ export class WidgetMount {
     };
     const mountId = recordMount(wire, options, sandbox);
     const display = new Display(source, profile);
+    if (options.mode && !modal) display.request(options.mode);
     this.context = {
       run,
       source,
@@ -128,13 +147,17 @@ export class WidgetMount {
     const { source, profile, sandbox, run, wire, mountId, display } = this.context;
     display.box = { width: slot.clientWidth, height: slot.clientHeight };
     const appsSdk =
-      source.expectsOpenAi || profile.openAi?.isAlwaysInjected ? new AppsSdkHost(this.context) : undefined;
+      source.expectsOpenAi || profile.openAi?.isAlwaysInjected
+        ? new AppsSdkHost(this.context, (globals) => void services.backend.updateGlobals(this.id, globals))
+        : undefined;
     this.hosts = [this.mcpApps, ...(appsSdk ? [appsSdk] : []), new McpUiHost(this.context)];
 
     const frame = frames.take(
       slot,
       sandbox.frame,
-      source.meta.domain && `${run.serverId} ${source.meta.domain.value}`,
+      this.options.isThrowaway
+        ? undefined
+        : source.meta.domain && `${run.serverId} ${source.meta.domain.value}`,
     );
     this.frame = frame;
     this.createReader().listenTo(frame);
@@ -146,22 +169,25 @@ export class WidgetMount {
       permissions: sandbox.permissions,
       policy: spellPolicy(sandbox.directives),
       reportOnly: this.options.isReportOnly,
-      openAi: appsSdk && { globals: appsSdk.initialGlobals, lacks: profile.openAi?.lacks ?? [] },
+      openAi: appsSdk && { globals: appsSdk.told, lacks: profile.openAi?.lacks ?? [] },
     });
     void Promise.all([published, frame.ready]).then(() => {
       if (this.isDisposed) return;
       wire.causes.begin(mountId);
+      this.noteProgress();
       frame.send({
         kind: 'load',
         documentId: this.id,
-        attributes: sandbox.frame,
+        attributes: sandbox.innerFrame,
         hasRenderData: source.meta.renderData !== undefined,
       });
     });
   }
 
   setSituation(situation: Situation): void {
+    const hasJustEnded = !this.context.ending && situation.ending;
     Object.assign(this.context, situation);
+    if (hasJustEnded) this.noteProgress();
     this.scheduleSync();
   }
 
@@ -199,6 +225,7 @@ export class WidgetMount {
   async dispose(reason: string): Promise<void> {
     if (this.isDisposed) return;
     this.isDisposed = true;
+    this.settler.stop();
     if (this.frame) this.owner.frames.withdraw(this.frame);
     this.context.actions.close();
     await Promise.all(this.hosts.map(async (host) => host.close?.(reason)));
@@ -211,6 +238,7 @@ export class WidgetMount {
     return new FrameReader(this.context, this.options.isReportOnly, {
       loaded: () => {
         wire.causes.settle();
+        wire.observe('loaded', this.context.source.uri);
         for (const host of this.hosts) host.loaded?.();
         this.observe({ isLoaded: true });
         this.scheduleSync();
@@ -229,10 +257,15 @@ export class WidgetMount {
         const isKnown = violations.some(
           ({ blocked, directive }) => blocked === violation.blocked && directive === violation.directive,
         );
-        if (!isKnown && violations.length < MAX_LISTED_VIOLATIONS)
+        if (!isKnown && violations.length < MAX_LISTED)
           this.observe({ violations: [...violations, violation] });
       },
-      failed: (message) => this.observe({ scriptError: this.observed.scriptError ?? message }),
+      failed: (message) =>
+        this.observe({
+          scriptErrors: [...new Set([...this.observed.scriptErrors, message])].slice(0, MAX_LISTED),
+        }),
+      painted: (paint) => this.observe({ paint }),
+      gestured: () => this.observe({ isUsed: true }),
       left: (target) => this.observe({ blockedNavigation: target }),
     });
   }
@@ -242,7 +275,7 @@ export class WidgetMount {
     if (display.report(height)) return this.observe({});
     const note =
       "The widget's height follows its frame's (100vh or 100%), so the frame has stopped following it.";
-    wire.note('size', note, mountId, 'warning');
+    wire.flag('size/loop', note, mountId);
   }
 
   /** Deferred, so that a new mode and the box that comes with it reach the widget as one change. */
@@ -257,13 +290,30 @@ export class WidgetMount {
 
   private observe(change: Partial<Observed>): void {
     this.observed = { ...this.observed, ...change };
-    if (!this.isDisposed) this.owner.changed();
+    if (this.isDisposed) return;
+    this.noteProgress();
+    this.owner.changed();
+  }
+
+  private noteProgress(): void {
+    const { isLoaded, calls, paint, hasShakenHands, spoken, scriptErrors, violations } = this.observed;
+    const { ending, source } = this.context;
+    const owesHandshake =
+      (source.dialect === 'mcp-apps' || spoken.includes('mcp-apps')) &&
+      !hasShakenHands &&
+      !source.expectsOpenAi;
+    this.settler.note({
+      isLoaded,
+      isWaiting: !ending || calls.length > 0,
+      looksFinished: !isBlank(paint) && !waitingWord(paint) && !owesHandshake,
+      hasFailed: scriptErrors.length + violations.length > 0,
+    });
   }
 }
 
 function recordMount(
   wire: WidgetWire,
-  { source, profile, isReportOnly, cause }: MountOptions,
+  { source, profile, isReportOnly, cause, whatIfId, modal }: MountOptions,
   sandbox: Sandbox,
 ): string {
   const { uri, meta, warnings } = source;
@@ -272,9 +322,14 @@ function recordMount(
     source: 'host',
     kind: 'note',
     method: 'mount',
-    summary: excerpt(`${uri} as ${profile.name}${isReportOnly ? ', CSP report-only' : ''}`),
+    summary: excerpt(
+      `${uri} as ${profile.name}${whatIfId ? `, what if ${whatIfId}` : ''}${isReportOnly ? ', CSP report-only' : ''}`,
+    ),
     payload: JSON.stringify({
       uri,
+      route: source.route,
+      whatIf: whatIfId,
+      isModal: modal && true,
       host: profile.id,
       cspFrom: meta.csp?.key ?? 'the default',
       enforced: !isReportOnly,

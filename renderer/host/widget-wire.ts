@@ -24,6 +24,8 @@ let eventCount = 0;
 /** The wire between one widget and the host. Whatever crosses it is journaled first. */
 export class WidgetWire {
   readonly causes = new CauseTracker();
+  /** The first event recorded is the mount. */
+  private mountId?: string;
 
   constructor(
     private readonly backend: HostServices['backend'],
@@ -34,7 +36,14 @@ export class WidgetWire {
   /** Returns the event's id. */
   record(draft: EventDraft): string {
     const id = `${pageId}-${++eventCount}`;
-    void this.backend.record.asEvent({ ...draft, id, serverId: this.run.serverId, runId: this.run.id });
+    this.mountId ??= id;
+    void this.backend.record({
+      ...draft,
+      id,
+      mountId: this.mountId,
+      serverId: this.run.serverId,
+      runId: this.run.id,
+    });
     return id;
   }
 
@@ -48,6 +57,25 @@ export class WidgetWire {
       cause,
       level,
     });
+  }
+
+  /** A warning that the named rule turns into a finding. */
+  flag(rule: string, text: string, cause: string | undefined): void {
+    const method = rule.split('/')[0] ?? rule;
+    this.record({
+      source: 'host',
+      kind: 'note',
+      method,
+      summary: excerpt(text),
+      payload: text,
+      cause,
+      level: 'warning',
+      flag: rule,
+    });
+  }
+
+  observe(method: string, summary: string, payload = summary): void {
+    this.record({ source: 'host', kind: 'observation', method, summary: excerpt(summary), payload });
   }
 
   received(payload: string, entry: Entry): Ticket {

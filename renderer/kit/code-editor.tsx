@@ -10,6 +10,8 @@ interface CodeEditorProps {
   label: string;
   text: string;
   language: Language;
+  /** A line to scroll to and select. A new object asks again. */
+  reveal?: { line: number };
   /** Without it, the editor is read-only. */
   onChange?(text: string): void;
 }
@@ -38,7 +40,7 @@ const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
 };
 
 /** Monaco, loaded on first use. Until then the text stands in for it. */
-export function CodeEditor({ label, text, language, onChange }: CodeEditorProps): ReactNode {
+export function CodeEditor({ label, text, language, reveal, onChange }: CodeEditorProps): ReactNode {
   const theme = use(EditorTheme);
   const host = useRef<HTMLDivElement>(null);
   const isSettingText = useRef(false);
@@ -76,6 +78,18 @@ export function CodeEditor({ label, text, language, onChange }: CodeEditorProps)
     isSettingText.current = false;
     loaded.instance.setScrollTop(0);
   }, [loaded, text, language]);
+
+  useEffect(() => {
+    if (!loaded || !reveal) return;
+    const { line } = reveal;
+    loaded.instance.setSelection({
+      startLineNumber: line,
+      startColumn: 1,
+      endLineNumber: line,
+      endColumn: Number.MAX_SAFE_INTEGER,
+    });
+    loaded.instance.revealLineInCenter(line);
+  }, [loaded, reveal]);
 
   useEffect(() => loaded?.api.setTheme(theme), [loaded, theme]);
 

@@ -3,7 +3,7 @@ import './tabs.css';
 
 interface TabsProps<Id extends string> {
   label: string;
-  tabs: { id: Id; title: string; count?: number }[];
+  tabs: { id: Id; title: string; count?: number; countClass?: string }[];
   selected: Id;
   onSelect(id: NoInfer<Id>): void;
 }
@@ -19,7 +19,7 @@ export function Tabs<Id extends string>({ label, tabs, selected, onSelect }: Tab
   }
   return (
     <div className="tabs" role="tablist" aria-label={label} onKeyDown={onKeyDown}>
-      {tabs.map(({ id, title, count }) => (
+      {tabs.map(({ id, title, count, countClass = 'tab-count' }) => (
         <button
           key={id}
           type="button"
@@ -29,7 +29,12 @@ export function Tabs<Id extends string>({ label, tabs, selected, onSelect }: Tab
           onClick={() => onSelect(id)}
         >
           {title}
-          {count !== undefined && <span className="tab-count"> {count}</span>}
+          {count !== undefined && (
+            <>
+              {' '}
+              <span className={countClass}>{count}</span>
+            </>
+          )}
         </button>
       ))}
     </div>

@@ -9,9 +9,10 @@ import { backend, useLink } from '../stores/backend';
 import { fixedWidth, useConditions } from '../stores/conditions';
 import { profileOf, themeOf, usePreferences } from '../stores/preferences';
 import { useServers } from '../stores/servers';
+import { useStage } from '../stores/stage';
 import { DetailsPane } from './beside/details-pane';
 import { TextFallback } from './beside/text-fallback';
-import { LogPane } from './log/log-pane';
+import { BottomPane } from './bottom-pane';
 import { ServerDialog } from './server-dialog';
 import { ServerStatus } from './server-status';
 import { Sidebar } from './sidebar/sidebar';
@@ -68,12 +69,15 @@ function Notices(): ReactNode {
 
 /** The padding, width handle and scrollbar around a widget. */
 const WIDGET_MARGINS = 30;
+const BESIDE_MIN_WIDTH = 228;
 
 function Inspector(): ReactNode {
   const profile = usePreferences(profileOf);
   const widgetWidth = useConditions(({ width }) =>
     typeof width === 'number' ? undefined : fixedWidth(width, profile),
   );
+  const isFullscreen = useStage(({ slots }) => slots.some(({ view }) => view?.mode === 'fullscreen'));
+  const wantedWidth = isFullscreen ? innerWidth : widgetWidth && widgetWidth + WIDGET_MARGINS;
   const beside = (
     <Split
       orientation="vertical"
@@ -91,9 +95,9 @@ function Inspector(): ReactNode {
           id: 'widget',
           content: <WidgetPane />,
           minSize: 280,
-          wantedSize: widgetWidth && widgetWidth + WIDGET_MARGINS,
+          wantedSize: wantedWidth,
         },
-        { id: 'beside', content: beside, size: '35%', minSize: 228 },
+        { id: 'beside', content: beside, size: '35%', minSize: BESIDE_MIN_WIDTH },
       ]}
     />
   );
@@ -104,8 +108,8 @@ function Inspector(): ReactNode {
       <Split
         orientation="vertical"
         parts={[
-          { id: 'result', content: result, minSize: 160 },
-          { id: 'log', content: <LogPane />, size: '34%', minSize: 100 },
+          { id: 'result', content: result, minSize: 160, wantedSize: isFullscreen ? innerHeight : undefined },
+          { id: 'log', content: <BottomPane />, size: '35%', minSize: 140 },
         ]}
       />
     </div>
@@ -115,7 +119,12 @@ function Inspector(): ReactNode {
       orientation="horizontal"
       parts={[
         { id: 'sidebar', content: <Sidebar />, size: 298, minSize: 250 },
-        { id: 'workbench', content: workbench, minSize: 520 },
+        {
+          id: 'workbench',
+          content: workbench,
+          minSize: 520,
+          wantedSize: wantedWidth && wantedWidth + BESIDE_MIN_WIDTH + 1,
+        },
       ]}
     />
   );

@@ -29,11 +29,25 @@ export const ProbeReport = z.discriminatedUnion('type', [
     /** The text of the row or item around the element, which tells twins apart. */
     within: z.string(),
   }),
-  /** Something that the sandbox stops without a word. */
+  /** Something that a sandbox stops without a word, unless the host allows it. */
   z.object({
     type: z.literal('thwarted'),
-    what: z.enum(['dialog', 'popup', 'download']),
+    what: z.enum(['dialog', 'popup', 'download', 'form', 'clipboard']),
     detail: z.string(),
+  }),
+  z.object({ type: z.literal('stored'), key: z.string() }),
+  z.object({
+    type: z.literal('paint'),
+    paint: z.object({
+      text: z.string().max(10_000),
+      graphics: z.number(),
+      contentHeight: z.number(),
+      frameHeight: z.number(),
+      overflowX: z.number(),
+      hasForm: z.boolean(),
+      unreadable: z.string().optional(),
+      isLightOnDark: z.boolean(),
+    }),
   }),
   /** The gesture's handlers have all run. */
   z.object({ type: z.literal('settled') }),

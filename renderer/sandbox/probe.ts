@@ -1,9 +1,10 @@
 import { PROBE_KEY } from './frame-protocol';
 import type { Reporter } from './probe-report';
 import { watchConsole } from './probe/console';
-import { watchContentHeight } from './probe/content-height';
+import { measureContent, watchContentHeight } from './probe/content-height';
 import { watchFailures } from './probe/failures';
 import { watchGestures } from './probe/gestures';
+import { watchPaint } from './probe/paint';
 import { watchSandboxLimits } from './probe/sandbox-limits';
 
 // Taken before the widget runs, because the MCP-UI adapters replace it.
@@ -15,4 +16,5 @@ watchFailures(report);
 watchGestures(report);
 watchSandboxLimits(report);
 watchContentHeight(report);
+watchPaint(report, measureContent);
 document.currentScript?.remove();

@@ -4,21 +4,25 @@ import type { FromProxy, ToProxy } from './frame-protocol';
 // The widget can script this frame, so nothing here is a guard: the page validates all that it receives.
 const pageOrigin = `http://127.0.0.1:${location.port}`;
 const tellPage = (message: FromProxy): void => parent.postMessage(message, pageOrigin);
+let isOpaque = false;
 let widget: HTMLIFrameElement | undefined;
 
 function obey(command: ToProxy): void {
   if (command.kind === 'deliver') {
-    widget?.contentWindow?.postMessage(command.data, location.origin);
+    widget?.contentWindow?.postMessage(command.data, isOpaque ? '*' : location.origin);
     return;
   }
   widget = document.createElement('iframe');
   widget.title = 'Widget document';
   widget.setAttribute('sandbox', command.attributes.sandbox);
+  isOpaque = !command.attributes.sandbox.includes('allow-same-origin');
   widget.allow = command.attributes.allow;
   widget.addEventListener('load', () => {
     // Any other document here is an error page, whose origin is opaque.
     tellPage(
-      widget?.contentDocument ? { kind: 'loaded' } : { kind: 'escape', directive: 'frame-src', blocked: '' },
+      isOpaque || widget?.contentDocument
+        ? { kind: 'loaded' }
+        : { kind: 'escape', directive: 'frame-src', blocked: '' },
     );
   });
   // The second parameter is how MCP-UI tells a widget that render data will come.

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { JournalChange, Source } from '../../shared/events';
+import type { EventHeader, JournalChange, Source } from '../../shared/events';
 import { backend } from './backend';
 import { LogModel, type LogEntry, type LogRow } from './log-model';
 
@@ -30,9 +30,12 @@ let search: { text: string; matches: Set<string>; upTo: number } | undefined;
 let isRedrawDue = false;
 
 function redraw(): void {
-  const { sources, foldedChains } = useLog.getState();
+  const { sources, foldedChains, selectedId } = useLog.getState();
+  // These would drown the traffic, so they show only when their source is asked for, or as a finding's evidence.
+  const isQuiet = ({ kind, id }: EventHeader): boolean =>
+    (kind === 'echo' || kind === 'observation') && id !== selectedId;
   const isShown = ({ header }: LogEntry): boolean =>
-    (sources.length === 0 ? header.kind !== 'echo' : sources.includes(header.source)) &&
+    (sources.length === 0 ? !isQuiet(header) : sources.includes(header.source)) &&
     (!search || search.matches.has(header.id));
   useLog.setState({
     rows: logModel.rows(isShown, foldedChains),

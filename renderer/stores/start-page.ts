@@ -1,10 +1,12 @@
 import type { MenuCommand, PageApi } from '../../shared/backend-api';
 import { backend, pageHandlers, useLink } from './backend';
+import { refreshDiagnosis } from './diagnosis';
 import { applyJournalChange } from './log';
 import { usePreferences } from './preferences';
 import { openRun, runSelectedTool, useRuns } from './runs';
 import { openServerDialog, selectServer, useServers } from './servers';
 import { hostServices, stage } from './stage';
+import { startWhatIf } from './what-if';
 
 function upsert<Item extends { id: string }>(items: Item[], item: Item): Item[] {
   return items.some(({ id }) => id === item.id)
@@ -20,8 +22,10 @@ const handlers: PageApi = {
   runRemoved: (runId) => useRuns.setState(({ runs }) => ({ runs: runs.filter(({ id }) => id !== runId) })),
   journalChanged: (change) => {
     applyJournalChange(change);
+    refreshDiagnosis();
     for (const header of change.added) stage.noticeEvent(header);
   },
+  startWhatIf: (runId) => void startWhatIf(runId),
   questionsChanged: (questions) => useServers.setState({ questions }),
   requestProgressed: (update) => hostServices.onProgress.emit(update),
   preferencesChanged: (preferences) => usePreferences.setState(preferences),

@@ -78,12 +78,26 @@ function resultEntries(profile: HostProfile, result: JsonObject): ModelEntry[] {
     title: result.isError ? 'content, an error' : 'content',
     text,
   };
-  if (result.structuredContent === undefined) return [content];
+  const uris = blocks.filter(isWidgetBlock).map(({ resource }) => asString(asObject(resource).uri));
+  const widgets: ModelEntry[] =
+    uris.length === 0
+      ? []
+      : [
+          {
+            id: 'widgets',
+            from: 'tool result',
+            title: countOf(uris.length, 'embedded widget'),
+            text: uris.join('\n'),
+            withheld: 'A widget is for the user.',
+          },
+        ];
+  if (result.structuredContent === undefined) return [content, ...widgets];
   const withheld = profile.model.structuredContent
     ? undefined
     : `${profile.name} gives it only to the widget.`;
   return [
     content,
+    ...widgets,
     {
       id: 'structured',
       from: 'tool result',

@@ -27,7 +27,10 @@ export function profileFacts(profile: HostProfile): [label: string, value: strin
       profile.lacks.length > 0 ? list(profile.lacks.map((feature) => FEATURE_NAMES[feature])) : 'nothing',
     ],
     ['Announces', profile.announcesOnly ? `only ${list(profile.announcesOnly)}` : 'all that it handles'],
-    ['Refuses with', profile.refusesWith === 'error' ? 'a JSON-RPC error' : 'a result with isError'],
+    [
+      'Refuses a link or download with',
+      profile.refusesWith === 'error' ? 'a JSON-RPC error' : 'a result with isError',
+    ],
     ['Width', axis(size.width, size.maxWidth, 'the pane’s')],
     ['Height', axis(size.height, size.maxHeight, 'the widget’s')],
     ['Display modes', list(profile.modes)],

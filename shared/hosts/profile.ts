@@ -67,7 +67,7 @@ export interface HostProfile {
   lacks: Feature[];
   /** If set, the only capabilities that it announces, whatever else it handles. */
   announcesOnly?: string[];
-  /** How a refused link, message or download reaches an MCP Apps widget. */
+  /** How a refused link or download reaches an MCP Apps widget. */
   refusesWith: 'error' | 'isError';
   /** Present if it has `window.openai`. */
   openAi?: {
@@ -85,6 +85,9 @@ export interface HostProfile {
   cspAdditions: Record<string, string[]>;
   ignoredDomains: DomainList[];
   permissions: Permission[];
+  /** The widget's frame lacks `allow-same-origin`. */
+  isOpaque?: boolean;
+  omitsStyles?: boolean;
   /** Flags beyond `allow-scripts allow-same-origin`. */
   sandbox: string[];
   model: { structuredContent: boolean; widgetState: boolean; appOnlyTools: boolean };

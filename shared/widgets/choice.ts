@@ -64,6 +64,10 @@ export function chooseWidgets(
   return { sources: embedded.sources, problems: [...linked.problems, ...embedded.problems], hasBothRoutes };
 }
 
+export function isMcpAppType(mimeType: string | undefined): boolean {
+  return mimeEssence(mimeType) === 'text/html' && /;\s*profile="?mcp-app"?\s*(;|$)/i.test(mimeType ?? '');
+}
+
 /** Throws, with a sentence for the user, when this host would not show the widget. */
 export function assertShowable(source: WidgetSource, tool: Tool, profile: HostProfile): WidgetSource {
   const refuse = (reason: string): never => {
@@ -86,9 +90,7 @@ export function assertShowable(source: WidgetSource, tool: Tool, profile: HostPr
   if (profile.isLenient) return source;
   if (!uri.startsWith('ui://')) refuse(`needs a template’s URI to start with ui://, and ${uri} does not.`);
   if (source.kind !== 'html') refuse(`needs a template to be an HTML document, and ${uri} is not.`);
-  const isMcpApp =
-    mimeEssence(mimeType) === 'text/html' && /;\s*profile="?mcp-app"?\s*(;|$)/i.test(mimeType ?? '');
-  if (!isMcpApp && !isSkybridge)
+  if (!isMcpAppType(mimeType) && !isSkybridge)
     refuse(`needs the type ${MCP_APP_MIME_TYPE}, and ${uri} has ${mimeType ?? 'none'}.`);
   return source;
 }

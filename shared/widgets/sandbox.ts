@@ -14,6 +14,8 @@ export interface Sandbox {
   domains?: CspDomains;
   permissions: Permission[];
   frame: FrameAttributes;
+  /** Those of the widget's own frame, inside the proxy. */
+  innerFrame: FrameAttributes;
   /** The host allows popups. They are imitated by the link confirmation, since a real one would leave the sandbox unasked. */
   opensPopups: boolean;
 }
@@ -32,11 +34,15 @@ export function sandboxOf({ kind, body, meta }: WidgetSource, profile: HostProfi
     kind === 'external-url' ? readDomains({ frameDomains: [new URL(body).origin] }).domains : declared;
   const permissions =
     meta.permissions?.value.filter((permission) => profile.permissions.includes(permission)) ?? [];
+  const frame = frameAttributes(profile, permissions);
   return {
     directives: buildDirectives(domains, profile.cspAdditions),
     domains,
     permissions,
-    frame: frameAttributes(profile, permissions),
+    frame,
+    innerFrame: profile.isOpaque
+      ? { ...frame, sandbox: frame.sandbox.replace(' allow-same-origin', '') }
+      : frame,
     opensPopups: profile.sandbox.includes('allow-popups'),
   };
 }

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import type { WidgetDocument } from '../../../shared/backend-api';
+import type { JsonObject } from '../../../shared/json';
 import { PROXY_PATH, WIDGET_PATH } from '../../../shared/sandbox-site';
 import { instrument, type SandboxScripts } from './widget-document';
 
@@ -32,6 +33,11 @@ export class SandboxSites {
 
   publish(document: WidgetDocument): void {
     this.documents.set(document.id, document);
+  }
+
+  updateGlobals(documentId: string, globals: JsonObject): void {
+    const openAi = this.documents.get(documentId)?.openAi;
+    if (openAi) openAi.globals = { ...openAi.globals, ...globals };
   }
 
   retire(documentId: string): void {

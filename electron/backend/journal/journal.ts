@@ -13,6 +13,8 @@ const CUT_PAYLOAD_LENGTH = 100_000;
 const HEADER_BYTES = 500;
 const BATCH_MS = 16;
 
+export type JournalEvent = EventHeader & { payload: string };
+
 interface Entry {
   header: EventHeader;
   payload: string;
@@ -59,6 +61,14 @@ export class Journal {
 
   payloadOf(id: string): string | undefined {
     return (this.log.get(id) ?? this.pinned.get(id))?.payload;
+  }
+
+  /** The logged events that pass a test, oldest first. */
+  select(isWanted: (header: EventHeader) => boolean): JournalEvent[] {
+    const events: JournalEvent[] = [];
+    for (const { header, payload } of this.log.values())
+      if (isWanted(header)) events.push({ ...header, payload });
+    return events;
   }
 
   /** Spares an event from eviction, and returns its size. */

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import envPaths from 'env-paths';
-import { CONSENT_MODES, type ConsentMode } from '../../../shared/backend-api';
+import { CONSENT_MODES } from '../../../shared/backend-api';
 import { HOST_IDS, type HostId } from '../../../shared/hosts/profile';
 import { isObject, type JsonObject } from '../../../shared/json';
 import { PRODUCT } from '../../../shared/product';
@@ -20,14 +20,11 @@ interface Flags {
   demo?: boolean;
   tool?: string;
   args?: JsonObject;
-  consent?: ConsentMode;
+  consent?: LaunchRequest['consent'];
   host?: HostId;
   header?: string[];
   env?: string[];
   cwd?: string;
-  browser?: boolean;
-  open: boolean;
-  port?: number;
   dataDir?: string;
 }
 
@@ -35,15 +32,18 @@ const EXAMPLES = `
 Examples:
   widgetscope --demo
   widgetscope http://localhost:3000/mcp --tool show_board
-  widgetscope --env TOKEN=abc -- node server.js --stdio`;
+  widgetscope --env TOKEN=abc -- node server.js --stdio
+  widgetscope check http://localhost:3000/mcp      diagnose without a window; see check --help`;
 
-function defineProgram(): Command {
-  const collect = (value: string, values: string[] = []): string[] => [...values, value];
-  return new Command('widgetscope')
-    .description('Inspect MCP widgets: MCP Apps, MCP-UI and the OpenAI Apps SDK.')
-    .usage('[options] [<url> | -- <command> [args...] | --demo]')
+export function collect(value: string, values: string[] = []): string[] {
+  return [...values, value];
+}
+
+/** A command that takes a server, with the options that every such command has. */
+export function defineTargetCommand(name: string): Command {
+  return new Command(name)
     .argument('[url]', "a server's streamable HTTP endpoint")
-    .option('--demo', 'open a bundled example')
+    .option('--demo', 'use a bundled example')
     .option('--tool <name>', 'select this tool and run it once')
     .option('--args <json>', 'arguments for --tool, as a JSON object', parseArguments)
     .addOption(
@@ -55,48 +55,48 @@ function defineProgram(): Command {
     .option('--header <header>', "'Name: value' to send to a URL; repeatable", collect)
     .option('--env <variable>', 'NAME=value to set for a command; repeatable', collect)
     .option('--cwd <dir>', 'working directory for a command')
-    .option('--browser', 'use the browser instead of the desktop app, and print the address')
-    .option('--no-open', 'browser mode, without opening a browser')
-    .option('--port <number>', 'browser mode, on this port rather than a free one', parsePort)
     .option('--data-dir <dir>', 'where settings are kept')
-    .version(PRODUCT.version, '--version', 'print the version')
     .helpOption('-h, --help', 'print this help')
-    .addHelpText('after', EXAMPLES)
     .allowExcessArguments()
     .configureOutput({ outputError: () => undefined })
     .exitOverride();
 }
 
+function defineProgram(): Command {
+  return defineTargetCommand('widgetscope')
+    .description('Inspect MCP widgets: MCP Apps, MCP-UI and the OpenAI Apps SDK.')
+    .usage('[options] [<url> | -- <command> [args...] | --demo]')
+    .option('--browser', 'use the browser instead of the desktop app, and print the address')
+    .option('--no-open', 'browser mode, without opening a browser')
+    .option('--port <number>', 'browser mode, on this port rather than a free one', parsePort)
+    .version(PRODUCT.version, '--version', 'print the version')
+    .addHelpText('after', EXAMPLES);
+}
+
 /** Throws for bad usage. After printing help or the version, it throws an error whose `exitCode` is 0. */
-export function parseInvocation(argv: string[], cwd: string): Invocation {
+export function parseRequest(program: Command, argv: string[], cwd: string): LaunchRequest {
   const [own, command] = splitAtCommand(argv);
-  const program = defineProgram().parse(own, { from: 'user' });
-  const flags = program.opts<Flags>();
+  const flags = program.parse(own, { from: 'user' }).opts<Flags>();
+  const { tool, args, consent, host, demo = false } = flags;
   const target = targetOf(program.args, command, flags, cwd);
-  const demo = flags.demo ?? false;
   if (demo && target) throw new Error('Give --demo or a server, not both.');
-  if (flags.tool !== undefined && !target && !demo)
+  if (tool !== undefined && !target && !demo)
     throw new Error('--tool needs a server: a URL, or a command after --.');
-  if (flags.args && flags.tool === undefined) throw new Error('--args needs --tool.');
+  if (args && tool === undefined) throw new Error('--args needs --tool.');
   if (flags.header && target?.transport !== 'http') throw new Error('--header needs a URL.');
   if ((flags.env ?? flags.cwd) && target?.transport !== 'stdio')
     throw new Error('--env and --cwd need a command after --.');
-
   const dataDir = resolve(cwd, flags.dataDir ?? envPaths('widgetscope', { suffix: '' }).data);
-  const wantsBrowser = flags.browser === true || !flags.open || flags.port !== undefined;
-  return {
-    request: {
-      target,
-      demo,
-      tool: flags.tool,
-      args: flags.args,
-      consent: flags.consent,
-      host: flags.host,
-      dataDir,
-      cwd,
-    },
-    browser: wantsBrowser ? { port: flags.port ?? 0, shouldOpen: flags.open } : undefined,
-  };
+  return { target, demo, tool, args, consent, host, dataDir, cwd };
+}
+
+/** The inspector's command line. It throws as `parseRequest` does. */
+export function parseInvocation(argv: string[], cwd: string): Invocation {
+  const program = defineProgram();
+  const request = parseRequest(program, argv, cwd);
+  const { browser, open, port } = program.opts<{ browser?: boolean; open: boolean; port?: number }>();
+  const wantsBrowser = browser === true || !open || port !== undefined;
+  return { request, browser: wantsBrowser ? { port: port ?? 0, shouldOpen: open } : undefined };
 }
 
 /** Drops the switches that Chromium and the system add to a packaged app's command line. */

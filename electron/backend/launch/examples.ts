@@ -31,6 +31,13 @@ export const EXAMPLES: BundledExample[] = [
     description: 'A checklist that keeps its ticks in widget state.',
     tool: 'show_checklist',
   },
+  {
+    id: 'broken-widgets',
+    title: 'Broken widgets',
+    dialect: 'Problems',
+    description: 'One common mistake each, to see it diagnosed.',
+    tool: 'undeclared_script',
+  },
 ];
 
 export function exampleTarget(example: Example, distDir: string): StdioTarget {

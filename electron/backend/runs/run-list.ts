@@ -64,6 +64,15 @@ export class RunList {
     return run;
   }
 
+  get(runId: string | undefined): Run | undefined {
+    return this.listed.get(runId ?? '')?.run;
+  }
+
+  saveWhatIf(runId: string, whatIf: Run['whatIf']): void {
+    const entry = this.listed.get(runId);
+    if (entry) this.update(entry, { whatIf });
+  }
+
   cancel(runId: string): void {
     this.listed.get(runId)?.stop.abort();
   }
@@ -73,15 +82,18 @@ export class RunList {
     if (entry) this.update(entry, { [kind]: state });
   }
 
-  /** Keeps what a widget said with its run. A context update replaces the same widget's earlier one. */
-  addUtterance({ id: eventId, runId = '', method: kind, widgetUri }: NamedDraft): void {
+  /** Keeps what a widget said with its run. A context update replaces the same widget's earlier one, and what a remount says again replaces the first time. */
+  addUtterance({ id: eventId, runId = '', method: kind, widgetUri, mountId, payload }: NamedDraft): void {
     const entry = this.listed.get(runId);
     if (!entry) return;
     const before = entry.run.utterances;
+    const isRepeat = (old: Run['utterances'][number]): boolean =>
+      old.mountId !== mountId && this.journal.payloadOf(old.eventId) === payload;
     const standing = before.filter(
-      (old) => kind !== 'model context' || old.kind !== kind || old.widgetUri !== widgetUri,
+      (old) =>
+        old.kind !== kind || old.widgetUri !== widgetUri || (kind !== 'model context' && !isRepeat(old)),
     );
-    const utterances = [...standing, { eventId, kind, widgetUri }].slice(-MAX_UTTERANCES);
+    const utterances = [...standing, { eventId, kind, widgetUri, mountId }].slice(-MAX_UTTERANCES);
     for (const old of before) if (!utterances.includes(old)) this.release(old.eventId);
     this.keep(entry, eventId);
     this.update(entry, { utterances });

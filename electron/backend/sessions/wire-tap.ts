@@ -154,7 +154,10 @@ export class WireTap {
   }
 
   private recordCall(text: string, call: Call, carrier?: SentRequest): void {
-    const subject = this.subjectOf(call) ?? carrier;
+    // Over stdio nothing ties a server's request to a call, unless only one call is waiting.
+    const waiting =
+      call.kind === 'request' ? [...this.sent.values()].filter(({ method }) => method === 'tools/call') : [];
+    const subject = this.subjectOf(call) ?? carrier ?? (waiting.length === 1 ? waiting[0] : undefined);
     const eventId = this.append({
       source: 'server',
       direction: 'in',

@@ -19,13 +19,13 @@ export type Settings = z.infer<typeof Settings>;
 /** `settings.json` in the data directory. A file that cannot be understood is reported and left as it is. */
 export class SettingsFile {
   current: Settings = Settings.parse({ version: VERSION });
-  private readonly path: string;
+  private readonly path: string | undefined;
 
   constructor(
-    dataDir: string,
+    dataDir: string | undefined,
     private readonly onProblem: (message: string) => void,
   ) {
-    this.path = join(dataDir, 'settings.json');
+    this.path = dataDir && join(dataDir, 'settings.json');
     this.reload();
   }
 
@@ -33,7 +33,7 @@ export class SettingsFile {
     // Another instance may have saved since.
     const canSave = this.reload();
     this.current = { ...this.current, ...change(this.current) };
-    if (!canSave) return;
+    if (!canSave || !this.path) return;
     try {
       // A server's address can hold a token.
       writeFileSync(this.path, `${JSON.stringify(this.current, null, 2)}\n`, { mode: 0o600 });
@@ -43,6 +43,7 @@ export class SettingsFile {
   }
 
   private reload(): boolean {
+    if (!this.path) return false;
     try {
       this.current = parseSettings(new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(this.path)));
       return true;

@@ -11,17 +11,18 @@ import { resultOf, type DialectHost, type MountContext } from './dialect-host';
 /** The host's end of `window.openai`. */
 export class AppsSdkHost implements DialectHost {
   readonly dialect = 'apps-sdk';
-  /** What `window.openai` holds when the widget's first script runs. */
-  readonly initialGlobals: JsonObject;
-  /** What it holds now; nothing until the document has loaded. */
-  private told?: JsonObject;
+  /** What `window.openai` holds, and would hold after a reload. */
+  readonly told: JsonObject;
+  private isLoaded = false;
   /** Saves on their way to the backend, whose echoes must not undo later ones. */
   private savesInFlight = 0;
-  private savedState: unknown;
   private responseMetadata?: JsonObject;
 
-  constructor(private readonly mount: MountContext) {
-    this.initialGlobals = this.globals();
+  constructor(
+    private readonly mount: MountContext,
+    private readonly republish: (globals: JsonObject) => void,
+  ) {
+    this.told = this.globals();
   }
 
   accepts(message: JsonObject): boolean {
@@ -42,15 +43,12 @@ export class AppsSdkHost implements DialectHost {
   }
 
   loaded(): void {
-    this.told = {
-      ...this.initialGlobals,
-      ...(this.savedState !== undefined && !this.told && { widgetState: this.savedState }),
-    };
+    this.isLoaded = true;
   }
 
   sync(): void {
     const { told } = this;
-    if (!told) return;
+    if (!this.isLoaded) return;
     const isNews = ([key, value]: [string, unknown]): boolean =>
       value !== told[key] &&
       JSON.stringify(value) !== JSON.stringify(told[key]) &&
@@ -58,13 +56,18 @@ export class AppsSdkHost implements DialectHost {
     const globals = Object.entries(this.globals());
     const params = Object.fromEntries(globals.filter(isNews));
     if (Object.keys(params).length === 0) return;
-    Object.assign(told, params);
+    this.remember(params);
     const entry = {
       kind: 'notification',
       method: 'openai:set_globals',
       summary: Object.keys(params).join(', '),
     } as const;
     this.mount.wire.send({ [OPENAI_KEY]: 'set_globals', params }, entry);
+  }
+
+  private remember(globals: JsonObject): void {
+    Object.assign(this.told, globals);
+    this.republish(globals);
   }
 
   private globals(): JsonObject {
@@ -157,8 +160,7 @@ export class AppsSdkHost implements DialectHost {
   }
 
   private async saveState(state: unknown): Promise<void> {
-    this.savedState = state;
-    if (this.told) this.told.widgetState = state;
+    this.remember({ widgetState: state });
     this.savesInFlight++;
     await this.mount.actions.saveState('widgetState', state).finally(() => this.savesInFlight--);
   }

@@ -43,7 +43,7 @@ export function hostContext({ run, conditions, display, profile }: MountContext)
       supports(profile, 'toolInfo') && { toolInfo: { id: run.requestId, tool: tool.data } }),
     ...(supports(profile, 'viewState') && { viewState: isObject(run.viewState) ? run.viewState : null }),
     theme,
-    styles: { variables: styleVariables(theme) },
+    ...(!profile.omitsStyles && { styles: { variables: styleVariables(theme) } }),
     displayMode: display.mode,
     availableDisplayModes: profile.modes,
     containerDimensions: display.container,

@@ -8,6 +8,7 @@ import {
   McpUiRequestDisplayModeResultSchema,
   McpUiResourceTeardownRequestSchema,
   McpUiSetViewStateResultSchema,
+  McpUiSizeChangedNotificationSchema,
   McpUiToolCancelledNotificationSchema,
   McpUiToolInputNotificationSchema,
   McpUiToolInputPartialNotificationSchema,
@@ -42,4 +43,26 @@ export function schemaFault(method: string, message: JsonObject): string | undef
   const parsed =
     'result' in message ? RESULTS[method]?.safeParse(message.result) : CALLS[method]?.safeParse(message);
   return parsed?.error && describeIssues(parsed.error.issues);
+}
+
+const NOTIFICATIONS = new Set([
+  'ui/notifications/initialized',
+  'ui/notifications/size-changed',
+  'ui/notifications/request-teardown',
+  'notifications/message',
+  'notifications/cancelled',
+  'notifications/progress',
+  'notifications/tools/list_changed',
+]);
+
+/** Why a host would drop this notification from a view without a word, if it would. */
+export function notificationFault(message: JsonObject): string | undefined {
+  const method = String(message.method);
+  if ('id' in message) return undefined;
+  if (!NOTIFICATIONS.has(method))
+    return `${method} was sent without an id, and hosts know no such notification.`;
+  const issues =
+    method === 'ui/notifications/size-changed' &&
+    McpUiSizeChangedNotificationSchema.safeParse(message).error?.issues;
+  return issues ? `${method} is invalid. ${describeIssues(issues)}` : undefined;
 }

@@ -18,7 +18,8 @@ const FEATURE_OF_METHOD = new Map<unknown, Feature>([
 ]);
 
 export type Verdict =
-  { refusal: { code: number; reason: string } } | { message: JsonObject; warning?: string; isHeld?: boolean };
+  | { refusal: { code: number; reason: string } }
+  | { message: JsonObject; warning?: [rule: string, text: string]; isHeld?: boolean };
 
 /** What this host makes of a view's message before the bridge, which checks neither order nor capabilities, sees it. */
 export function screen(message: JsonObject, profile: HostProfile, isInitialized: boolean): Verdict {
@@ -47,16 +48,21 @@ export function screen(message: JsonObject, profile: HostProfile, isInitialized:
   const early = `${method} came before the handshake was complete.`;
   // Held, not refused: published views race their first call against the handshake, and real hosts serve them.
   if (isEarly && profile.needsHandshake)
-    return { message, isHeld: true, warning: `${early} It waits until then.` };
+    return { message, isHeld: true, warning: ['handshake/early-call', `${early} It waits until then.`] };
 
   if (method === 'ui/message' && isObject(params.content)) {
     const lone = 'The content of ui/message is one block. Hosts built on the SDK accept only an array.';
     // The specification's own text shows one block, so only the products refuse it.
     if (profile.isApproximation) return refuse(INVALID_PARAMS, lone);
-    return { message: { ...message, params: { ...params, content: [params.content] } }, warning: lone };
+    return {
+      message: { ...message, params: { ...params, content: [params.content] } },
+      warning: ['message/lone-block', lone],
+    };
   }
   return {
     message,
-    warning: isEarly ? `${early} It is served, but a strict host would hold it back.` : undefined,
+    warning: isEarly
+      ? ['handshake/early-call', `${early} It is served, but a strict host would hold it back.`]
+      : undefined,
   };
 }

@@ -10,7 +10,7 @@ import {
   type RequestId,
 } from '../../../shared/json-rpc';
 import type { Ticket, WidgetWire } from '../widget-wire';
-import { schemaFault } from './mcp-apps-schemas';
+import { notificationFault, schemaFault } from './mcp-apps-schemas';
 
 const INVALID_REQUEST = -32600;
 /** The bridge numbers its requests from 0, which views that test `id` for truth never answer. */
@@ -73,6 +73,8 @@ export class McpAppsTransport implements Transport {
 
   pass(message: JsonObject, ticket: Ticket): void {
     const parsed = JSONRPCMessageSchema.safeParse(message);
+    const fault = notificationFault(message);
+    if (parsed.success && fault) return this.wire.flag('message/malformed', fault, ticket.eventId);
     if (parsed.success) return this.onmessage?.(parsed.data);
     const reason =
       'Not valid JSON-RPC: only jsonrpc, id, method and params may be present, and params must be an object.';
@@ -82,7 +84,12 @@ export class McpAppsTransport implements Transport {
   /** Answers a request with an error. For a notification, which cannot be answered, it leaves a warning. */
   reject(message: JsonObject, ticket: Ticket, code: number, reason: string): void {
     const id = asRequestId(message.id);
-    if (id === undefined) this.wire.note('protocol', reason, ticket.eventId, 'warning');
+    if (id === undefined)
+      this.wire.flag(
+        code === INVALID_REQUEST ? 'message/malformed' : 'message/unsupported',
+        reason,
+        ticket.eventId,
+      );
     else void this.send({ jsonrpc: '2.0', id, error: { code, message: reason } });
   }
 

@@ -29,6 +29,7 @@ export class McpAppsHost implements DialectHost {
   /** How far the view has been brought. A reload or React's strict mode shakes hands again, and starts over. */
   private phase: 'silent' | 'greeted' | 'streaming' | 'has-input' | 'has-ending' = 'silent';
   private streamTimer?: number;
+  private knownConditions?: string;
   private readonly held: [JsonObject, Ticket][] = [];
 
   constructor(private readonly mount: MountContext) {
@@ -50,7 +51,7 @@ export class McpAppsHost implements DialectHost {
     const verdict = screen(message, mount.profile, transport.isOpen);
     if ('refusal' in verdict)
       return transport.reject(message, ticket, verdict.refusal.code, verdict.refusal.reason);
-    if (verdict.warning) mount.wire.note('protocol', verdict.warning, ticket.eventId, 'warning');
+    if (verdict.warning) mount.wire.flag(...verdict.warning, ticket.eventId);
 
     if (ticket.method === 'ui/initialize') this.greet(asObject(asObject(message.params).appCapabilities));
     if (!verdict.isHeld) transport.pass(verdict.message, ticket);
@@ -66,6 +67,7 @@ export class McpAppsHost implements DialectHost {
     if (!transport.isOpen) return;
     transport.because(undefined);
     if (supports(profile, 'contextChanges')) bridge.setHostContext(hostContext(this.mount));
+    else this.noteUnsentChange();
     if (this.phase !== 'has-input' || !ending) return;
     this.phase = 'has-ending';
     transport.because(mountId);
@@ -95,6 +97,19 @@ export class McpAppsHost implements DialectHost {
     }
     this.transport.isOpen = false;
     await this.bridge.close();
+  }
+
+  private noteUnsentChange(): void {
+    const { profile, wire, conditions, display } = this.mount;
+    const now = JSON.stringify([conditions, display.mode]);
+    if ((this.knownConditions ?? now) !== now)
+      wire.note(
+        'context',
+        `${profile.name} sends no context changes. Remount to apply this one.`,
+        undefined,
+        'warning',
+      );
+    this.knownConditions = now;
   }
 
   private greet(appCapabilities: JsonObject): void {

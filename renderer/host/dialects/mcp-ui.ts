@@ -11,7 +11,7 @@ const SIGNALS = new Set(['ui-size-change', 'ui-lifecycle-iframe-ready', 'ui-requ
 /** MCP-UI: `{ type, messageId, payload }` objects, with no handshake. */
 export class McpUiHost implements DialectHost {
   readonly dialect = 'mcp-ui';
-  /** The conditions in the last render data; nothing until the widget has had some. */
+  /** What the last render data was made from; nothing until the widget has had some. */
   private told?: string;
 
   constructor(private readonly mount: MountContext) {}
@@ -36,8 +36,7 @@ export class McpUiHost implements DialectHost {
   }
 
   sync(): void {
-    if (this.told !== undefined && this.told !== JSON.stringify(this.conditions()))
-      this.sendRenderData(undefined, undefined);
+    if (this.told !== undefined && this.told !== this.signature()) this.sendRenderData(undefined, undefined);
   }
 
   private async answer(type: string, payload: JsonObject, messageId: unknown, ticket: Ticket): Promise<void> {
@@ -121,6 +120,10 @@ export class McpUiHost implements DialectHost {
     if (typeof height === 'number' && height > 0) this.mount.surface.resize(height);
   }
 
+  private signature(): string {
+    return JSON.stringify([this.conditions(), resultOf(this.mount) !== undefined]);
+  }
+
   private conditions(): JsonObject {
     const { conditions, display } = this.mount;
     return {
@@ -136,7 +139,7 @@ export class McpUiHost implements DialectHost {
     const { source, run, wire } = this.mount;
     if (source.kind === 'remote-dom') return;
     const conditions = this.conditions();
-    this.told = JSON.stringify(conditions);
+    this.told = this.signature();
     const renderData = {
       ...source.meta.renderData?.value,
       toolInput: run.args,

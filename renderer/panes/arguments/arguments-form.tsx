@@ -1,6 +1,13 @@
 import { Plus, X } from 'lucide-react';
 import { createContext, use, useId, useMemo, type ReactNode } from 'react';
-import { emptyValue, fitsControl, shapeOf, type Control, type FieldShape } from '../../../shared/form-schema';
+import {
+  allDefaults,
+  emptyValue,
+  fitsControl,
+  shapeOf,
+  type Control,
+  type FieldShape,
+} from '../../../shared/form-schema';
 import { asArray, asObject } from '../../../shared/json';
 import { IconButton, Toggle } from '../../kit/button';
 import { draftOfValue, parseArguments, sendable, type Draft } from '../../stores/arguments';
@@ -49,6 +56,13 @@ export function ArgumentsForm({
   return (
     <BrokenFields value={{ texts: draft.brokenFields, add }}>
       <Properties control={listed} root={schema} path="" value={args} onChange={change} />
+      {Object.keys(allDefaults(schema)).some((name) => !(name in args)) && (
+        <AddButton
+          label="Fill in the defaults"
+          text="Fill in the defaults"
+          onClick={() => change({ ...allDefaults(schema), ...args })}
+        />
+      )}
     </BrokenFields>
   );
 }
@@ -172,7 +186,7 @@ function Editor({ id, shape, ...valueProps }: ValueProps & { id: string; shape: 
   const control: Control =
     value === undefined || fitsControl(shape.control, value) ? shape.control : { type: 'json' };
   const placeholder =
-    shape.default === undefined ? 'unset' : `unset, defaults to ${JSON.stringify(shape.default)}`;
+    shape.default === undefined ? 'unset' : `unset; the server assumes ${JSON.stringify(shape.default)}`;
   const input = { id, value, placeholder, onChange };
   switch (control.type) {
     case 'text':
@@ -180,7 +194,7 @@ function Editor({ id, shape, ...valueProps }: ValueProps & { id: string; shape: 
     case 'number':
       return <NumberInput {...input} />;
     case 'choice':
-      return <ChoiceInput {...input} options={control.options} />;
+      return <ChoiceInput {...input} options={control.options} titles={control.titles} />;
     case 'json':
       return (
         <JsonInput

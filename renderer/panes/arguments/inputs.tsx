@@ -27,8 +27,9 @@ export function ChoiceInput({
   value,
   placeholder,
   options,
+  titles,
   onChange,
-}: InputProps & { options: unknown[] }): ReactNode {
+}: InputProps & { options: unknown[]; titles?: unknown[] }): ReactNode {
   return (
     <select
       id={id}
@@ -39,7 +40,7 @@ export function ChoiceInput({
       <option value={-1}>{placeholder}</option>
       {options.map((option, index) => (
         <option key={index} value={index}>
-          {String(option)}
+          {asString(titles?.[index]) ?? String(option)}
         </option>
       ))}
     </select>

@@ -4,6 +4,7 @@ import { IconButton } from '../../kit/button';
 import { Dialog } from '../../kit/dialog';
 import { Pane } from '../../kit/pane';
 import { Tabs } from '../../kit/tabs';
+import { usePanes, type DetailsTab } from '../../stores/panes';
 import { useStage } from '../../stores/stage';
 import { DataTab } from './data-tab';
 import { ModelTab } from './model-tab';
@@ -18,14 +19,15 @@ const BODIES = {
   State: StateTab,
   Template: TemplateTab,
   'View tools': ViewToolsTab,
-} satisfies Record<string, ComponentType>;
-type Title = keyof typeof BODIES;
+} satisfies Record<DetailsTab, ComponentType>;
 
 export function DetailsPane(): ReactNode {
   const hasViewTools = useStage(({ slots }) => slots.some(({ view }) => view?.viewTools !== undefined));
-  const [chosen, setChosen] = useState<Title>('Model');
+  const chosen = usePanes((state) => state.details);
   const [isEnlarged, setEnlarged] = useState(false);
-  const titles = (Object.keys(BODIES) as Title[]).filter((title) => title !== 'View tools' || hasViewTools);
+  const titles = (Object.keys(BODIES) as DetailsTab[]).filter(
+    (title) => title !== 'View tools' || hasViewTools,
+  );
   const selected = titles.includes(chosen) ? chosen : 'Model';
   const Body = BODIES[selected];
   const tabs = (
@@ -33,7 +35,7 @@ export function DetailsPane(): ReactNode {
       label="Details"
       tabs={titles.map((title) => ({ id: title, title }))}
       selected={selected}
-      onSelect={setChosen}
+      onSelect={(details) => usePanes.setState({ details })}
     />
   );
   return (

@@ -15,9 +15,9 @@ export function Entry({ title, about, aside, startsOpen, children }: EntryProps)
   const [isOpen, setOpen] = useState(startsOpen);
   return (
     <details className="entry" open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-      <summary title={about}>
+      <summary>
         <ChevronRight />
-        <span className="clip grow">
+        <span className="grow entry-title">
           <strong>{title}</strong> <span className="muted">{about}</span>
         </span>
         <span className="row-aside">{aside}</span>

@@ -2,6 +2,7 @@ import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import { estimateTokenCount } from 'tokenx';
 import { modelView, type Utterance } from '../../../shared/hosts/model-view';
 import type { Run } from '../../../shared/runs';
+import { countOf } from '../../../shared/text';
 import { LongText } from '../../kit/long-text';
 import { Empty } from '../../kit/pane';
 import { backend } from '../../stores/backend';
@@ -20,7 +21,7 @@ function tokensIn(text: string): number {
   );
 }
 
-const spellTokens = (count: number): string => `≈ ${count.toLocaleString('en-US')} tokens`;
+const spellTokens = (count: number): string => `≈ ${countOf(count, 'token')}`;
 
 export function ModelTab(): ReactNode {
   const run = useRuns(shownRun);
@@ -54,7 +55,7 @@ export function ModelTab(): ReactNode {
   return (
     <>
       <div className="sub-bar muted">
-        <span className="clip grow">What the model has under {profile.name}</span>
+        <span className="clip grow">Under {profile.name}</span>
         <span className="row-aside sub-bar-end">
           {spellTokens(entries.reduce((sum, { tokens }) => sum + tokens, 0))}
         </span>

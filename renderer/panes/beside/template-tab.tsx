@@ -12,6 +12,7 @@ import { CutNotice, PREVIEW_LENGTH } from '../../kit/long-text';
 import { Empty } from '../../kit/pane';
 import { Select } from '../../kit/select';
 import { backend } from '../../stores/backend';
+import { usePanes } from '../../stores/panes';
 import { profileOf, usePreferences } from '../../stores/preferences';
 import { shownRun, useRuns } from '../../stores/runs';
 import { selectedServer, selectedTool, useServers } from '../../stores/servers';
@@ -24,8 +25,22 @@ export function TemplateTab(): ReactNode {
   const tool = useServers(selectedTool);
   const run = useRuns(shownRun);
   const slots = useStage((view) => view.slots);
-  const [showsPolicy, setShowsPolicy] = useState(false);
-  const [chosenIndex, setChosenIndex] = useState('0');
+  const sourceLine = usePanes((state) => state.sourceLine);
+  // A choice made here stands until a finding points somewhere else.
+  const [choice, setChoice] = useState<{ showsPolicy?: boolean; index?: string; since?: object }>({});
+  const chosen = choice.since === sourceLine ? choice : {};
+  const showsPolicy = chosen.showsPolicy ?? false;
+  const chosenIndex =
+    chosen.index ??
+    String(
+      Math.max(
+        slots.findIndex(({ source }) => source.uri === sourceLine?.uri),
+        0,
+      ),
+    );
+  const setShowsPolicy = (shows: boolean): void =>
+    setChoice({ ...chosen, showsPolicy: shows, since: sourceLine });
+  const setChosenIndex = (index: string): void => setChoice({ ...chosen, index, since: sourceLine });
   if (!server || !tool) return <Empty>A widget’s HTML, and the policy that it runs under.</Empty>;
 
   const view = { showsPolicy, onShowPolicy: setShowsPolicy };
@@ -118,6 +133,7 @@ function SourceView({
   children,
 }: ViewProps & { source: WidgetSource; children: ReactNode }): ReactNode {
   const profile = usePreferences(profileOf);
+  const reveal = usePanes(({ sourceLine }) => (sourceLine?.uri === source.uri ? sourceLine : undefined));
   return (
     <>
       <div className="sub-bar">
@@ -140,6 +156,7 @@ function SourceView({
           <CutNotice text={source.body} fileName="widget.html" />
           <CodeEditor
             label="Template"
+            reveal={reveal}
             text={source.body.slice(0, PREVIEW_LENGTH)}
             language={source.kind === 'html' ? 'html' : 'plaintext'}
           />

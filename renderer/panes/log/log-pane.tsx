@@ -1,5 +1,5 @@
 import { ArrowDownToLine, Trash2 } from 'lucide-react';
-import { useMemo, useState, type ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
 import { SOURCES, type Source } from '../../../shared/events';
 import { countOf } from '../../../shared/text';
 import { IconButton, Toggle } from '../../kit/button';
@@ -16,6 +16,7 @@ import {
   useLog,
 } from '../../stores/log';
 import type { LogRow } from '../../stores/log-model';
+import { usePanes } from '../../stores/panes';
 import { LogRowView } from './log-row';
 import { MessageDetail } from './message-detail';
 import './log.css';
@@ -29,9 +30,10 @@ const SOURCE_NAMES: Record<Source, string> = {
   host: 'Host',
 };
 
-export function LogPane(): ReactNode {
+export function LogPane({ heading }: { heading: ReactNode }): ReactNode {
   const { rows, total, selectedId } = useLog();
-  const [isFollowing, setFollowing] = useState(true);
+  const isFollowing = usePanes((state) => state.isFollowingLog);
+  const setFollowing = (isFollowingLog: boolean): void => usePanes.setState({ isFollowingLog });
   const newestIndex = useMemo(() => indexOfNewest(rows), [rows]);
   const selected = logModel.get(selectedId);
 
@@ -68,7 +70,11 @@ export function LogPane(): ReactNode {
     parts.push({ id: 'message', content: <MessageDetail entry={selected} />, size: '35%', minSize: 200 });
 
   return (
-    <Pane name="Log" tools={<LogControls isFollowing={isFollowing} onFollow={setFollowing} />}>
+    <Pane
+      name="Log"
+      heading={heading}
+      tools={<LogControls isFollowing={isFollowing} onFollow={setFollowing} />}
+    >
       <Split orientation="horizontal" parts={parts} />
     </Pane>
   );

@@ -1,7 +1,7 @@
 import { ExternalLink, TextCursorInput } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { shapeOf } from '../../../shared/form-schema';
-import { asObject, asString, type JsonObject } from '../../../shared/json';
+import { allDefaults } from '../../../shared/form-schema';
+import { asString, type JsonObject } from '../../../shared/json';
 import type { ServerQuestion } from '../../../shared/servers';
 import { asWebUrl } from '../../../shared/web-url';
 import { draftOfValue, sendable } from '../../stores/arguments';
@@ -23,12 +23,6 @@ export function ServerQuestionCard({
   return <ElicitationCard asker={asker} params={params} onAnswer={answer} />;
 }
 
-/** Unlike a tool's arguments, an elicitation's form starts with every default filled in. */
-function defaultsOf(schema: unknown): JsonObject {
-  const properties = Object.entries(asObject(asObject(schema).properties));
-  return Object.fromEntries(properties.map(([name, property]) => [name, shapeOf(property, schema).default]));
-}
-
 function ElicitationCard({
   asker,
   params,
@@ -39,7 +33,7 @@ function ElicitationCard({
   onAnswer(answer: JsonObject): void;
 }): ReactNode {
   const schema = params.requestedSchema;
-  const [draft, setDraft] = useState(() => draftOfValue(defaultsOf(schema)));
+  const [draft, setDraft] = useState(() => draftOfValue(allDefaults(schema)));
   const { args: content } = sendable(draft);
   const isLink = params.mode === 'url';
   const url = asWebUrl(params.url);

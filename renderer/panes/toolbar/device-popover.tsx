@@ -21,6 +21,12 @@ const LOCALES = [
 const TIME_ZONES = ['UTC', ...Intl.supportedValuesOf('timeZone')];
 const SIDES = ['top', 'right', 'bottom', 'left'] as const;
 
+/** The browser would turn a current name such as Asia/Kolkata into its old one, so only the case is taken from it. */
+function canonicalTimeZone(text: string): string {
+  const { timeZone } = new Intl.DateTimeFormat('en', { timeZone: text }).resolvedOptions();
+  return timeZone.toLowerCase() === text.toLowerCase() ? timeZone : text;
+}
+
 export function DevicePopover(): ReactNode {
   const id = useId();
   const locale = usePreferences((state) => state.locale);
@@ -48,7 +54,7 @@ export function DevicePopover(): ReactNode {
           label="Time zone"
           value={timeZone}
           suggestions={TIME_ZONES}
-          canonical={(text) => new Intl.DateTimeFormat('en', { timeZone: text }).resolvedOptions().timeZone}
+          canonical={canonicalTimeZone}
           complaint="Not a time zone, such as Asia/Tokyo."
           onChange={(changed) => useConditions.setState({ timeZone: changed })}
         />

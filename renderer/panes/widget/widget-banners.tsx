@@ -7,16 +7,29 @@ import { Banner } from '../../kit/banner';
 import { Button } from '../../kit/button';
 import { useServers } from '../../stores/servers';
 import { stage, useStage } from '../../stores/stage';
+import { StageFailure, useStageFailure } from './stage-strip';
 
 /** All that is wrong with the run, above the widget where it cannot be missed. */
 export function WidgetBanners({ run }: { run: Run }): ReactNode {
-  const { result, problems, slots, isReportOnly } = useStage();
+  const { result, problems, slots, isReportOnly, whatIf } = useStage();
   const serverFailure = useServers(({ servers }) => servers.find(({ id }) => id === run.serverId)?.failure);
   const views = slots.flatMap(({ view }) => view ?? []);
   const navigation = views.find((view) => view.blockedNavigation !== undefined)?.blockedNavigation;
-  const scriptError = views.find((view) => view.scriptError)?.scriptError;
+  const scriptError = views.flatMap((view) => view.scriptErrors)[0];
+  const violations = views.flatMap((view) => view.violations);
+  const stageFailure = useStageFailure(run);
+  // One cause gets one banner: a failed stage's reason stands for the errors behind it.
+  const reason = run.failure || whatIf || isReportOnly || navigation !== undefined ? undefined : stageFailure;
   return (
     <>
+      {whatIf && (
+        <Banner
+          tone="info"
+          actions={<Button onClick={() => stage.remount({ whatIf: undefined })}>Back to ordinary</Button>}
+        >
+          <strong>What if: {whatIf.title}.</strong> Its calls are answered from the captured run or refused.
+        </Banner>
+      )}
       {run.status === 'failed' && (
         <Banner
           tone="error"
@@ -27,25 +40,33 @@ export function WidgetBanners({ run }: { run: Run }): ReactNode {
         </Banner>
       )}
       {run.status === 'cancelled' && <Banner tone="info">The call to {run.tool.name} was cancelled.</Banner>}
-      {problems.map((problem) => (
-        <Banner key={problem} tone={slots.length > 0 ? 'warning' : 'error'}>
-          {problem}
-        </Banner>
-      ))}
-      <CspBanner violations={views.flatMap((view) => view.violations)} isReportOnly={isReportOnly} />
+      {reason !== undefined && (
+        <StageFailure reason={reason} actions={violations.length > 0 && <ReportOnlyButton />} />
+      )}
+      {slots.length > 0 &&
+        problems.map((problem) => (
+          <Banner key={problem} tone="warning">
+            {problem}
+          </Banner>
+        ))}
+      {reason === undefined && <CspBanner violations={violations} isReportOnly={isReportOnly} />}
       {navigation !== undefined && (
         <Banner tone="error" actions={<Button onClick={() => stage.remount()}>Show it again</Button>}>
           <strong>The widget tried to navigate</strong> to {navigation || 'another page'}. A widget must ask
           the host to open a link.
         </Banner>
       )}
-      {scriptError && (
+      {scriptError && reason === undefined && (
         <Banner tone="error">
           <strong>Script error.</strong> {scriptError}
         </Banner>
       )}
     </>
   );
+}
+
+function ReportOnlyButton(): ReactNode {
+  return <Button onClick={() => stage.remount({ isReportOnly: true })}>Rerun report-only</Button>;
 }
 
 function adviceFor({ directive, blocked }: Violation): string {
@@ -80,11 +101,7 @@ function CspBanner({
   }
   return (
     violations.length > 0 && (
-      <Banner
-        tone="error"
-        detail={detail}
-        actions={<Button onClick={() => stage.remount({ isReportOnly: true })}>Rerun report-only</Button>}
-      >
+      <Banner tone="error" detail={detail} actions={<ReportOnlyButton />}>
         <strong>The CSP blocked {countOf(violations.length, 'thing')}.</strong>{' '}
         {[...new Set(violations.map(adviceFor))].join(' ')}
       </Banner>

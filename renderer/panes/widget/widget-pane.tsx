@@ -13,17 +13,22 @@ import { DialectTags } from '../dialect-tags';
 import { QuestionBar } from '../questions/question-bar';
 import { RUN_KEYS } from '../toolbar/toolbar';
 import { CallStatus } from './call-status';
+import { StageStrip } from './stage-strip';
 import { WidgetBanners } from './widget-banners';
 import { WidgetSlot } from './widget-slot';
 import './widget-pane.css';
 
-const CONSENT_OPTIONS = CONSENT_MODES.map((mode) => ({ value: mode, title: `Calls: ${mode}` }));
+const CONSENT_OPTIONS = [...CONSENT_MODES, 'read-only' as const].map((mode) => ({
+  value: mode,
+  title: `Calls: ${mode}`,
+}));
 
 export function WidgetPane(): ReactNode {
   const run = useRuns(shownRun);
   const slots = useStage((view) => view.slots);
   return (
     <Pane name="Widget" tools={<WidgetTools run={run} />}>
+      {run && <StageStrip run={run} />}
       <div className="widget-banners">{run && <WidgetBanners run={run} />}</div>
       <div className="widget-stage">
         <div className="widget-area">

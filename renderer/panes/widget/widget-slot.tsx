@@ -7,7 +7,7 @@ import { Empty } from '../../kit/pane';
 import { openExternal } from '../../stores/backend';
 import { fixedWidth, useConditions } from '../../stores/conditions';
 import { profileOf, usePreferences } from '../../stores/preferences';
-import { stage } from '../../stores/stage';
+import { stage, useStage } from '../../stores/stage';
 import { MODE_NAMES } from '../toolbar/size-choosers';
 import { WidthHandle } from './width-handle';
 
@@ -18,10 +18,11 @@ export function WidgetSlot({ slot, isOneOfMany }: { slot: Slot; isOneOfMany: boo
   const { source, mount, view, modal } = slot;
   const choice = useConditions((state) => state.width);
   const profile = usePreferences(profileOf);
+  const whatIf = useStage((state) => state.whatIf);
   if (!mount || !view) return <Unmounted slot={slot} />;
 
   const preferredWidth = choice === 'host' ? source.meta.preferredSize?.value.width : undefined;
-  const width = preferredWidth ?? fixedWidth(choice, profile);
+  const width = whatIf?.width ?? preferredWidth ?? fixedWidth(choice, profile);
   const sizes: Partial<Record<string, CSSProperties>> = {
     inline: width ? { width } : { maxWidth: profile.size.maxWidth },
     fullscreen: { maxWidth: choice === 'host' ? undefined : width },
@@ -30,7 +31,10 @@ export function WidgetSlot({ slot, isOneOfMany }: { slot: Slot; isOneOfMany: boo
   return (
     <div
       className={`widget-box is-${place}`}
-      style={sizes[place]}
+      style={{
+        ...sizes[place],
+        ...(whatIf?.theme && { colorScheme: whatIf.theme, background: 'var(--surface)' }),
+      }}
       role="group"
       aria-label={modal ? (modal.title ?? 'Modal') : source.uri}
     >
@@ -84,7 +88,7 @@ function Frame({
 }
 
 function Caption({
-  slot: { key, source, modal, mount },
+  slot: { key, source, modal },
   view,
   isOneOfMany,
 }: {
@@ -115,7 +119,7 @@ function Caption({
         </Toggle>
       )}
       {mode !== 'inline' && allowedModes.includes('inline') && (
-        <IconButton icon={Minimize2} label="Back to inline" onClick={() => mount?.requestMode('inline')} />
+        <IconButton icon={Minimize2} label="Back to inline" onClick={() => stage.setMode('inline')} />
       )}
       {modal && <IconButton icon={X} label="Close modal" onClick={() => stage.close(key)} />}
     </div>

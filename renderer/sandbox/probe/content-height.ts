@@ -53,7 +53,7 @@ function measureAt(viewportHeight: number): number {
 }
 
 /** Measures without touching the widget's styles, which its own observers would see. */
-function measureContent(): number {
+export function measureContent(): number {
   const { body, documentElement: root, compatMode, scrollingElement } = document;
   if (!body) return 0;
   const overflow =

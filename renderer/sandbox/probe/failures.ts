@@ -19,7 +19,9 @@ export function watchFailures(report: Reporter): void {
   );
   addEventListener('unhandledrejection', ({ reason }) => {
     const message = reason instanceof Error ? String(reason) : describeValue(reason);
-    report({ type: 'error', origin: 'unhandled rejection', message, stack: stackOf(reason) });
+    const stack = stackOf(reason);
+    const line = Number(stack?.split(`${location.href}:`)[1]?.split(':')[0]) || undefined;
+    report({ type: 'error', origin: 'unhandled rejection', message, line, stack });
   });
   addEventListener(
     'securitypolicyviolation',

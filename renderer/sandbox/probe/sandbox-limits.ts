@@ -1,26 +1,43 @@
 import type { Reporter } from '../probe-report';
 
-/** Reports what the sandbox stops silently, which would otherwise look like a dead button. */
+/** Calls `before` ahead of each call of a method, which otherwise works and looks as it did. */
+function spyOn<Owner extends object>(
+  owner: Owner,
+  name: keyof Owner,
+  before: (first: string, receiver: unknown) => void,
+): void {
+  const watched = new Proxy(owner[name] as (...args: unknown[]) => unknown, {
+    apply: (original, receiver, args: unknown[]): unknown => {
+      before(String(args[0]), receiver);
+      return Reflect.apply(original, receiver, args);
+    },
+  });
+  Object.assign(owner, { [name]: watched });
+}
+
+/** Reports what a sandbox stops silently, which would otherwise look like a dead button. */
 export function watchSandboxLimits(report: Reporter): void {
-  for (const name of ['alert', 'confirm', 'prompt', 'open'] as const) {
-    const watched = new Proxy(window[name], {
-      apply: (original, _receiver, args: unknown[]): unknown => {
-        const url = URL.parse(String(args[0]), document.baseURI)?.href ?? '';
-        report(
-          name === 'open'
-            ? { type: 'thwarted', what: 'popup', detail: url }
-            : { type: 'thwarted', what: 'dialog', detail: name },
-        );
-        return Reflect.apply(original, window, args);
-      },
-    });
-    Object.assign(window, { [name]: watched });
-  }
+  for (const name of ['alert', 'confirm', 'prompt'] as const)
+    spyOn(window, name, () => report({ type: 'thwarted', what: 'dialog', detail: name }));
+  spyOn(window, 'open', (url) =>
+    report({ type: 'thwarted', what: 'popup', detail: URL.parse(url, document.baseURI)?.href ?? '' }),
+  );
+  spyOn(Clipboard.prototype, 'writeText', () => report({ type: 'thwarted', what: 'clipboard', detail: '' }));
+  const storedKeys = new Set<string>();
+  spyOn(Storage.prototype, 'setItem', (key, storage) => {
+    if (storage === localStorage && !storedKeys.has(key)) report({ type: 'stored', key });
+    storedKeys.add(key);
+  });
 
   const later = setTimeout.bind(window);
   addEventListener(
     'click',
     (event) => {
+      const submitter = event
+        .composedPath()
+        .find((node) => node instanceof HTMLButtonElement || node instanceof HTMLInputElement);
+      if (submitter?.type === 'submit' && submitter.form)
+        later(() => event.defaultPrevented || report({ type: 'thwarted', what: 'form', detail: '' }));
       const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
       const isDownload = link?.hasAttribute('download');
       if (!link?.href || (!isDownload && /^(_self)?$/.test(link.target))) return;

@@ -1,0 +1,106 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { startBackend, type Backend } from '../../electron/backend/backend';
+import { mountControlSocket } from '../../electron/backend/http/control-socket';
+import { DEMO, exampleTarget } from '../../electron/backend/launch/examples';
+import { bySeverity } from '../../electron/backend/rules/families';
+import { missingToolMessage } from '../../electron/backend/workspace';
+import type { Finding } from '../../shared/diagnosis';
+import { describeFailure } from '../../shared/servers';
+import { excerpt } from '../../shared/text';
+import { QUIT_SIGNALS, tell } from '../terminal';
+import { HeadlessWindow } from './headless-window';
+import { junitReport } from './junit-report';
+import { parseCheckOptions, type CheckOptions } from './options';
+import { isFailing, type Report, type ReportedFinding } from './report';
+import { terminalReport } from './terminal-report';
+import { examineTool, reasonToSkip, runTool, type Checker, type ToolCheck } from './tool-check';
+
+const COULD_NOT_RUN = 2;
+
+/** Returns the exit code. Throws when it cannot run. */
+export async function runCheck(argv: string[], distDir: string): Promise<number> {
+  const options = parseCheckOptions(argv, process.cwd());
+  // Made first, so that a path which cannot be written fails before any tool is called.
+  for (const folder of [options.screenshots, options.junit && dirname(options.junit)])
+    if (folder) mkdirSync(folder, { recursive: true });
+  const backend = await startBackend({ distDir, cwd: options.request.cwd });
+  let opening: Promise<HeadlessWindow> | undefined;
+  const window = (): Promise<HeadlessWindow> =>
+    (opening ??= HeadlessWindow.open(mountControlSocket(backend)));
+  const close = (): Promise<unknown> =>
+    Promise.allSettled([backend.close(), opening?.then((opened) => opened.close())]);
+  for (const signal of QUIT_SIGNALS)
+    process.on(signal, () => void close().finally(() => process.exit(COULD_NOT_RUN)));
+
+  try {
+    // The browser starts beside the server. If it fails, that is reported when it is first needed.
+    if (!options.static) window().catch(() => undefined);
+    const { report, isEmpty } = await check(backend, options, distDir, window);
+    if (options.junit) writeFileSync(options.junit, junitReport(report, options.failOn));
+    process.stdout.write(options.json ? `${JSON.stringify(report, null, 2)}\n` : terminalReport(report));
+    if (!isEmpty) return report.passed ? 0 : 1;
+    tell(
+      'No widget was rendered, so nothing has passed. Name a tool with --tool (and --args), or use --static.',
+    );
+    return COULD_NOT_RUN;
+  } finally {
+    await close();
+  }
+}
+
+async function check(
+  { workspace }: Backend,
+  options: CheckOptions,
+  distDir: string,
+  window: Checker['window'],
+): Promise<{ report: Report; isEmpty: boolean }> {
+  const { target, demo, host = 'auto', consent = 'ask' } = options.request;
+  const toolName = options.request.tool ?? (demo ? DEMO.tool : undefined);
+  // Nobody is there to ask.
+  workspace.choose({ host, consent: consent === 'ask' ? 'read-only' : consent });
+  workspace.questions.onChange.subscribe(([question]) => question && workspace.questions.answer(question.id));
+
+  tell('connecting');
+  const session = await workspace.open(target ?? exampleTarget(DEMO, distDir));
+  const { id, name, failure, catalogue } = session.state;
+  if (failure) throw new Error(describeFailure(failure));
+  const tools = catalogue.tools.filter((tool) => toolName === undefined || tool.name === toolName);
+  if (toolName !== undefined && tools.length === 0) throw new Error(missingToolMessage(session, toolName));
+
+  const checker = { workspace, session, options, window, examiner: await workspace.examiner() };
+  const checks: ToolCheck[] = [];
+  for (const tool of tools) {
+    // A tool that takes its server down must not fail the ones after it.
+    if (session.state.status === 'failed') await session.connect();
+    const skipped = options.static
+      ? 'not called under --static'
+      : toolName === undefined
+        ? reasonToSkip(tool)
+        : undefined;
+    checks.push(await (skipped === undefined ? runTool(checker, tool) : examineTool(checker, tool, skipped)));
+  }
+
+  const quote = ({ eventId, ...finding }: Finding): ReportedFinding => {
+    const body = checks.find(({ report }) => report.name === finding.tool)?.bodies.get(finding.uri ?? '');
+    const line = finding.line === undefined ? undefined : body?.split('\n')[finding.line - 1];
+    const evidence = line ?? workspace.journal.payloadOf(eventId ?? '');
+    // A report is shared, and a line beside a secret may hold it too.
+    const mayQuote = !checks.some(({ findings }) =>
+      findings.some(({ rule, uri }) => rule === 'design/secret' && uri === finding.uri),
+    );
+    return { ...finding, evidence: evidence && mayQuote ? excerpt(evidence, 300) : undefined };
+  };
+  const found = [...checker.examiner.ofServer(id), ...checks.flatMap(({ findings }) => findings)];
+  const findings = bySeverity(found.filter(({ rule }) => !options.ignore.includes(rule))).map(quote);
+  const reports = checks.map(({ report }) => report);
+  const breaksSomewhere = reports.some(({ whatIf }) => whatIf?.some(({ holds }) => !holds));
+  const fails =
+    findings.some(({ severity }) => isFailing(severity, options.failOn)) ||
+    (breaksSomewhere && options.failOn === 'warning');
+  const isEmpty = !options.static && !fails && !checks.some(({ hadWidget }) => hadWidget);
+  return {
+    report: { version: 1, server: name, host, passed: !fails && !isEmpty, tools: reports, findings },
+    isEmpty,
+  };
+}

@@ -1,0 +1,58 @@
+import { resolve } from 'node:path';
+import { Option } from 'commander';
+import { collect, defineTargetCommand, parseRequest } from '../../electron/backend/launch/command-line';
+import type { LaunchRequest } from '../../electron/backend/launch/launch-request';
+import { RULE_IDS } from '../../electron/backend/rules/families';
+
+export interface CheckOptions {
+  request: LaunchRequest;
+  static?: boolean;
+  whatIf?: boolean;
+  json?: boolean;
+  junit?: string;
+  screenshots?: string;
+  ignore: string[];
+  failOn: 'error' | 'warning';
+}
+
+const EPILOGUE = `
+By default it examines every tool without calling it, and runs the tools that have a template, are
+marked read-only and need no arguments. A widget's own calls reach only read-only tools, unless
+--consent allow.
+
+Exit codes: 0 passed, 1 found problems, 2 could not run.`;
+
+/** Throws for bad usage. */
+export function parseCheckOptions(argv: string[], cwd: string): CheckOptions {
+  const program = defineTargetCommand('widgetscope check')
+    .description("Diagnose a server's widgets without a window.")
+    .usage('[options] (<url> | -- <command> [args...] | --demo)')
+    .addOption(
+      new Option('--static', 'call no tool and use no browser').conflicts(['whatIf', 'screenshots', 'args']),
+    )
+    .option('--what-if', 'also render each widget under changed conditions')
+    .option('--json', 'print the report as JSON')
+    .option('--junit <file>', 'write the report as JUnit XML')
+    .option('--screenshots <dir>', 'save a picture of each widget')
+    .option('--ignore <rule>', 'leave a rule out; repeatable', collect)
+    .addOption(
+      new Option('--fail-on <severity>', 'what makes the exit code 1')
+        .choices(['error', 'warning'])
+        .default('error'),
+    )
+    .addHelpText('after', EPILOGUE);
+  const request = parseRequest(program, argv, cwd);
+  const { ignore = [], junit, screenshots, ...flags } = program.opts<Omit<CheckOptions, 'request'>>();
+  if (!request.target && !request.demo)
+    throw new Error('check needs a server: a URL, a command after --, or --demo.');
+  const unknown = ignore.find((rule) => !RULE_IDS.includes(rule));
+  if (unknown !== undefined)
+    throw new Error(`There is no rule called "${unknown}". The rules: ${RULE_IDS.join(', ')}.`);
+  return {
+    ...flags,
+    request,
+    ignore,
+    junit: junit && resolve(cwd, junit),
+    screenshots: screenshots && resolve(cwd, screenshots),
+  };
+}

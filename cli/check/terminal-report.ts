@@ -1,0 +1,94 @@
+import { styleText } from 'node:util';
+import { DIALECT_NAMES } from '../../shared/dialects';
+import { countOf, excerpt, revealControls } from '../../shared/text';
+import type { Report, ReportedFinding, ToolReport } from './report';
+
+type Style = Parameters<typeof styleText>[0];
+
+const SEVERITY_STYLES = { error: 'red', warning: 'yellow', info: 'blue' } as const;
+const STAGE_MARKS = {
+  passed: ['green', '✓'],
+  failed: ['red', '✗'],
+  pending: ['dim', '·'],
+  unreached: ['dim', '·'],
+} as const;
+const INDENT = ' '.repeat(11);
+
+function paint(style: Style, text: string): string {
+  return process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text;
+}
+
+/** Whatever came from a server or a widget stays on its line, and cannot drive the terminal. */
+const plain = (text: string): string => revealControls(excerpt(text, 600));
+
+function findingLines({
+  rule,
+  severity,
+  message,
+  fix,
+  snippet,
+  uri,
+  line,
+  count,
+}: ReportedFinding): string[] {
+  const place = [rule, line !== undefined && `${uri}:${line}`, count > 1 && `${count} times`]
+    .filter(Boolean)
+    .join(' · ');
+  return [
+    `  ${paint(SEVERITY_STYLES[severity], severity.padEnd(7))}  ${plain(message)}`,
+    INDENT + paint('dim', plain(place)),
+    `${INDENT}Fix: ${plain(fix)}`,
+    ...(snippet?.split('\n').map((code) => `${INDENT}  ${paint('cyan', revealControls(code))}`.trimEnd()) ??
+      []),
+  ];
+}
+
+function toolLines(
+  { name, dialect, stages = [], whatIf = [] }: ToolReport,
+  findings: ReportedFinding[],
+): string[] {
+  const strip = stages.map(({ name: stage, state }) =>
+    paint(STAGE_MARKS[state][0], `${STAGE_MARKS[state][1]} ${stage}`),
+  );
+  return [
+    `${paint('bold', plain(name))}${dialect ? paint('dim', `  ${DIALECT_NAMES[dialect]}`) : ''}`,
+    ...(strip.length > 0 ? [`  ${strip.join('  ')}`] : []),
+    ...findings.flatMap(findingLines),
+    ...(whatIf.length > 0 ? ['  What if'] : []),
+    ...whatIf.map(
+      ({ title, holds, reason }) =>
+        `    ${holds ? paint('green', '✓') : paint('yellow', '✗')} ${title.padEnd(22)}${paint('dim', plain(reason))}`,
+    ),
+  ];
+}
+
+export function terminalReport({ server, host, passed, tools, findings }: Report): string {
+  const about = (tool: string | undefined): ReportedFinding[] =>
+    findings.filter((finding) => finding.tool === tool);
+  const skipped = tools.filter((tool) => tool.skipped !== undefined);
+  const count = (severity: string): number =>
+    findings.filter((finding) => finding.severity === severity).length;
+  const rendered = countOf(tools.filter((tool) => tool.rendered).length, 'widget');
+  const summary = `${countOf(count('error'), 'error')}, ${countOf(count('warning'), 'warning')}, ${count('info')} info. ${rendered} rendered as ${host}, of ${countOf(tools.length, 'tool')}.`;
+  const sections = [
+    about(undefined).length > 0
+      ? [paint('bold', plain(server)), ...about(undefined).flatMap(findingLines)]
+      : [],
+    ...tools
+      .filter((tool) => tool.skipped === undefined || about(tool.name).length > 0)
+      .map((tool) => toolLines(tool, about(tool.name))),
+    skipped.length > 0
+      ? [
+          paint('bold', 'Not rendered'),
+          ...skipped.map(
+            ({ name, skipped: reason = '' }) => `  ${plain(name)}: ${paint('dim', plain(reason))}`,
+          ),
+        ]
+      : [],
+    [passed ? paint('green', `✓ ${summary}`) : paint('red', `✗ ${summary}`)],
+  ];
+  return `${sections
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n')}\n`;
+}

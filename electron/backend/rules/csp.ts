@@ -1,0 +1,195 @@
+import { asObject, asString, tryParseJson } from '../../../shared/json';
+import { sandboxOf } from '../../../shared/widgets/sandbox';
+import { isAllowed, listFor, webUrlOf } from './csp-match';
+import { brokenOn, json, SYMPTOMS, type Draft, type Family, type WidgetCase } from './rule';
+
+interface Block {
+  directive: string;
+  blocked: string;
+  line?: number;
+  eventId?: string;
+}
+
+/** What the policy blocks: seen in the render, or plain from the HTML. */
+export function blocksOf({ source, profile, scan, render }: WidgetCase): Block[] {
+  const { directives } = sandboxOf(source, profile);
+  const foreseen = scan.references.flatMap(({ directive, url: reference, line }) => {
+    const url = webUrlOf(reference, scan.base);
+    return url && !isAllowed(directives, directive, url) ? [{ directive, blocked: url.href, line }] : [];
+  });
+  const seen = render.events
+    .filter(({ flag }) => flag === 'csp/blocked')
+    .map(({ id: eventId, payload }) => {
+      const { directive, blocked, line } = asObject(tryParseJson(payload));
+      return {
+        directive: String(directive).replace(/-(elem|attr)$/, ''),
+        blocked: asString(blocked) ?? '',
+        line: Number(line) || undefined,
+        eventId,
+      };
+    });
+  const isSeen = ({ blocked }: Block): boolean => seen.some((block) => block.blocked === blocked);
+  const lineOf = (block: Block): number | undefined =>
+    foreseen.find(({ blocked }) => blocked === block.blocked)?.line ?? block.line;
+  return [
+    ...seen.map((block) => ({ ...block, line: lineOf(block) })),
+    ...foreseen.filter((block) => !isSeen(block)),
+  ];
+}
+
+function undeclaredOrigins(subject: WidgetCase): Draft[] {
+  const { source, profile, tool } = subject;
+  const blocks = blocksOf(subject).flatMap((block) => {
+    const url = block.directive === 'form-action' ? undefined : webUrlOf(block.blocked, undefined);
+    // A request to the widget's own site is a relative URL, which no declaration mends.
+    return url && !url.hostname.endsWith('.localhost')
+      ? [{ ...block, origin: url.origin, list: listFor(block.directive) }]
+      : [];
+  });
+  const wanted: Record<string, string[]> = { ...source.meta.csp?.value.domains };
+  for (const { list, origin } of blocks) wanted[list] = [...new Set([...(wanted[list] ?? []), origin])];
+  const lists = Object.entries(wanted).filter(([, origins]) => origins.length > 0);
+  const usesOpenAiKey = source.meta.csp ? source.meta.csp.key.includes('openai') : source.isSkybridge;
+  const snakeCased = lists.map(([list, origins]) => [list.replace('Domains', '_domains'), origins] as const);
+  const meta = usesOpenAiKey
+    ? { 'openai/widgetCSP': Object.fromEntries(snakeCased) }
+    : { ui: { csp: Object.fromEntries(lists) } };
+  const isOnTool = 'csp' in asObject(asObject(tool._meta).ui);
+
+  return blocks.map(({ directive, blocked, origin, list, line, eventId }) => {
+    const isIgnored = profile.ignoredDomains.includes(list);
+    const reason = isIgnored
+      ? `${profile.name} ignores ${list}`
+      : isOnTool
+        ? 'the CSP is on the tool, where hosts ignore it'
+        : `${origin} is not in ${list}`;
+    return {
+      severity: 'error',
+      key: `${origin} ${list}`,
+      message: `The CSP blocks ${blocked}: ${reason}.`,
+      fix: isIgnored
+        ? 'Inline it, or get it through a tool call.'
+        : 'Declare the origin on the resource’s content item.',
+      snippet: isIgnored ? undefined : json({ _meta: meta }),
+      line,
+      eventId,
+      explains: [
+        'link/misplaced-meta',
+        'csp/ignored-domains',
+        ...(/^(script|connect|frame)/.test(directive) ? SYMPTOMS : []),
+      ],
+    };
+  });
+}
+
+export const csp: Family = {
+  title: 'CSP',
+  widget: [
+    {
+      id: 'csp/undeclared-origin',
+      severity: 'error',
+      summary: 'The widget loads from, or connects to, an origin that the policy does not allow.',
+      check: undeclaredOrigins,
+    },
+    {
+      id: 'csp/eval',
+      severity: 'error, warning',
+      summary:
+        'The widget compiles code from a string, or WebAssembly. It is a warning if the widget catches the refusal.',
+      check: (subject) => {
+        const isFatal = subject.render.events.some(
+          ({ kind, summary }) => kind === 'script-error' && /EvalError|unsafe-eval/.test(summary),
+        );
+        return blocksOf(subject)
+          .filter(({ blocked }) => blocked.endsWith('eval'))
+          .map(({ blocked, line, eventId }) => ({
+            severity: isFatal ? 'error' : 'warning',
+            message: `The widget compiles ${blocked === 'eval' ? 'code from a string' : 'WebAssembly'}, which the policy forbids. Claude allows it; VS Code and Cursor do not.`,
+            fix: 'Use a build of the library that needs neither eval nor new Function. No declaration allows them.',
+            line,
+            eventId,
+            explains: isFatal ? SYMPTOMS : [],
+          }));
+      },
+    },
+    {
+      id: 'csp/blocked-scheme',
+      severity: 'error',
+      summary:
+        'The widget uses a `blob:` or `data:` URL where the policy allows none, as for a worker or a font.',
+      check: (subject) =>
+        blocksOf(subject)
+          .filter(({ blocked }) => blocked === 'blob' || blocked === 'data')
+          .map(({ directive, blocked, line, eventId }) => ({
+            severity: 'error',
+            message: `The CSP blocks a ${blocked}: URL under ${directive}.`,
+            fix:
+              directive === 'worker-src'
+                ? 'Do the work on the main thread; most hosts allow no workers.'
+                : 'Serve the file from an origin declared in resourceDomains.',
+            line,
+            eventId,
+            explains: directive === 'font-src' ? [] : SYMPTOMS,
+          })),
+    },
+    {
+      id: 'csp/invalid-entry',
+      severity: 'warning',
+      summary: 'A declared entry is not an origin, or is one that Claude discards.',
+      check: ({ source: { meta } }) => {
+        const { rejected = [], domains = {} } = meta.csp?.value ?? {};
+        const entries = Object.values<string[]>(domains).flat();
+        const fix = 'Write each entry as a full origin, in an array.';
+        return [
+          ...rejected.map((entry) => ({
+            severity: 'warning' as const,
+            message: `${entry} is not an origin, so Claude, ChatGPT and this host leave it out of the CSP.`,
+            fix,
+          })),
+          ...entries
+            .filter((entry) => !entry.includes('://'))
+            .map((entry) => ({
+              severity: 'warning' as const,
+              message: `Claude is reported to discard a CSP entry like "${entry}" (shauntrennery/hashdo#46, anthropics/claude-ai-mcp#375).`,
+              fix,
+              snippet: entry.endsWith(':') ? undefined : `"https://${entry}"`,
+            })),
+        ];
+      },
+    },
+    {
+      id: 'csp/ignored-domains',
+      severity: 'warning',
+      summary: 'The widget declares frame or base domains, which some hosts do not apply.',
+      check: ({ source: { meta }, profile }) =>
+        (['frameDomains', 'baseUriDomains'] as const)
+          .filter((list) => meta.csp?.value.domains[list].length)
+          .map((list) => ({
+            severity: 'warning',
+            message: `${list} has no effect in ${brokenOn(profile, (host) => host.ignoredDomains.includes(list)).hosts}.`,
+            fix:
+              list === 'frameDomains'
+                ? 'Offer a link where the frame cannot load.'
+                : 'Use absolute URLs instead of a base element.',
+          })),
+    },
+    {
+      id: 'csp/one-place-only',
+      severity: 'warning, info',
+      summary: 'Origins are declared only on the listing (a warning) or only on the content item.',
+      check: ({ metas: { content, listing } }) => {
+        const [onContent, onListing] = [content, listing].map((meta) => asObject(asObject(meta?.ui).csp));
+        const declares = (policy: object = {}): boolean => Object.values(policy).flat().length > 0;
+        if (!listing || declares(onContent) === declares(onListing)) return undefined;
+        return {
+          severity: declares(onListing) ? 'warning' : 'info',
+          message: declares(onListing)
+            ? 'The CSP is only on the resources/list entry. The stable specification reads it from the content item, and hosts that follow it block everything (reported in mastra-ai/mastra#19157).'
+            : 'The CSP is only on the content item. Some hosts are reported to read only the listing (PostHog/posthog#76899).',
+          fix: 'Put it in both places.',
+          snippet: json({ _meta: { ui: { csp: declares(onListing) ? onListing : onContent } } }),
+        };
+      },
+    },
+  ],
+};

@@ -1,0 +1,169 @@
+import { describeContent } from '../../../shared/hosts/model-view';
+import { isWidgetBlock } from '../../../shared/dialects';
+import { asArray, asObject, tryParseJson } from '../../../shared/json';
+import { textOfContent } from '../../../shared/json-rpc';
+import { excerpt } from '../../../shared/text';
+import type { JournalEvent } from '../journal/journal';
+import { fromWidget, type Family, type WidgetCase } from './rule';
+import { lineAt } from './template-scan';
+
+/** About 10,000 tokens. */
+const MODEL_PAYLOAD_LENGTH = 40_000;
+const DOUBLE_CLICK_MS = 500;
+const POINTER =
+  /\b(see|view|shown?|showing|display(ed|ing)?|render(ed|ing)?|open(ed)?|use|here is|here's)\b.*\b(widget|ui|above|below|interactive|component)\b|\b(widget|ui)\b.*\b(shown|displayed|rendered|loaded|opened)\b/i;
+
+const SECRETS: [string, RegExp][] = [
+  ['a private key', /-----BEGIN [A-Z ]*PRIVATE KEY-----\s*(?:\\n)?[\w+/]{20}/],
+  ['an AWS access key', /\bAKIA[A-Z\d]{16}\b/],
+  ['an API key', /\b(?:sk-(?:ant-|proj-)?(?=[\w-]*\d)[\w-]{24,}|[sr]k_live_\w{16,})/],
+  ['an access token', /\b(?:gh[opsu]_\w{30,}|github_pat_\w{30,}|xox[abp]-[\w-]{20,})/],
+  ['a bearer token', /\bBearer (?=[\w.~+/-]*\d)[\w.~+/-]{24,}/],
+  [
+    'a secret',
+    /(?:secret|password|api_?key)["']?\s*[:=]\s*["'](?=[^"']*\d)(?=[^"']*[a-z])[\w+/=-]{20,}["']/i,
+  ],
+];
+
+/** The widget's calls of tools that are not marked read-only. */
+function mutatingCalls({ render, catalogue }: WidgetCase): (JournalEvent & { tool: string })[] {
+  return fromWidget(render, 'tools/call', 'tool', 'openai.callTool').flatMap((call) => {
+    const { params, payload } = asObject(tryParseJson(call.payload));
+    const name = asObject(params).name ?? asObject(payload).toolName;
+    const tool = catalogue.tools.find((listed) => listed.name === name);
+    return tool && asObject(tool.annotations).readOnlyHint !== true ? [{ ...call, tool: tool.name }] : [];
+  });
+}
+
+export const design: Family = {
+  title: 'Design for a chat',
+  tool: [
+    {
+      id: 'design/no-fallback',
+      severity: 'warning',
+      summary: 'A widget’s result has no text, or text that only points at the widget.',
+      check: ({ result, hasWidget, run }) => {
+        if (!result || !hasWidget || result.isError) return undefined;
+        const text = textOfContent(result.content).trim();
+        const isPointer = text.length < 100 && POINTER.test(text) && !/\d/.test(text);
+        return (
+          (text === '' || isPointer) && {
+            severity: 'warning',
+            message: `${text ? `The text, “${excerpt(text)}”, only points at the widget` : 'The result has no text'}. In Claude Code and other hosts without widgets, that is all there is.`,
+            fix: 'Say in text what the widget shows.',
+            snippet: `content: [{ type: 'text', text: '3 services; search is unhealthy.' }]`,
+            eventId: run?.resultEventId,
+          }
+        );
+      },
+    },
+    {
+      id: 'design/payload-too-large',
+      severity: 'warning',
+      summary: 'What a model would be given of a result is over 40,000 characters.',
+      check: ({ result, run }) => {
+        const blocks = asArray(result?.content).map(asObject);
+        const content = describeContent(blocks.filter((block) => !isWidgetBlock(block))).length;
+        const length = content + (JSON.stringify(result?.structuredContent)?.length ?? 0);
+        return (
+          length > MODEL_PAYLOAD_LENGTH && {
+            severity: 'warning',
+            message: `${content > MODEL_PAYLOAD_LENGTH ? 'Claude and ChatGPT give' : 'ChatGPT gives'} the model ${length.toLocaleString('en-US')} characters of this result.`,
+            fix: 'Keep a summary in content, and move what only the widget needs to _meta.',
+            snippet: 'return { content: [summary], structuredContent: essentials, _meta: { rows } };',
+            eventId: run?.resultEventId,
+          }
+        );
+      },
+    },
+  ],
+  widget: [
+    {
+      id: 'design/secret',
+      severity: 'warning',
+      summary: 'The HTML holds what looks like a key or a token.',
+      check: ({ source: { body } }) =>
+        SECRETS.map(([what, pattern]) => {
+          const match = pattern.exec(body) ?? undefined;
+          // The finding goes into reports, so it does not quote the secret.
+          const line = match && lineAt(body, match.index);
+          return (
+            match && {
+              severity: 'warning',
+              key: String(line),
+              message: `Line ${line} holds what looks like ${what}. Every host and every user can read a template.`,
+              fix: 'Keep it on the server, behind a tool that the widget calls. If it has been published, revoke it.',
+              line,
+            }
+          );
+        }),
+    },
+    {
+      id: 'design/local-storage',
+      severity: 'warning',
+      summary: 'The widget keeps state in `localStorage`.',
+      check: ({ render, source }) =>
+        render.events
+          .filter(({ kind, method }) => kind === 'observation' && method === 'localStorage')
+          .map(({ id: eventId, summary }) => ({
+            severity: 'warning',
+            key: 'storage',
+            message: `The widget keeps “${summary}” in localStorage. Claude gives each conversation its own origin, and storage throws where a host’s origin is opaque.`,
+            fix: 'Let the host keep the state, or keep it on your server.',
+            snippet: source.dialect === 'apps-sdk' ? 'window.openai.setWidgetState(state);' : undefined,
+            eventId,
+          })),
+    },
+    {
+      id: 'design/call-without-gesture',
+      severity: 'warning',
+      summary: 'The widget calls a tool that is not marked read-only before the user has touched it.',
+      check: (subject) => {
+        const firstGesture =
+          subject.render.events.find(({ kind }) => kind === 'gesture')?.sequence ?? Infinity;
+        return mutatingCalls(subject)
+          .filter(({ sequence }) => sequence < firstGesture)
+          .map(({ tool, id: eventId }) => ({
+            severity: 'warning',
+            message: `The widget calls ${tool} with no gesture from the user. ChatGPT and Claude mount a widget again when a chat is reopened, and the call would repeat.`,
+            fix: 'Call it from a click. If it changes nothing, mark it:',
+            snippet: '"annotations": { "readOnlyHint": true }',
+            eventId,
+          }));
+      },
+    },
+    {
+      id: 'design/double-call',
+      severity: 'warning',
+      summary: 'One double click sends the same call twice, to a tool not marked read-only or idempotent.',
+      check: (subject) => {
+        const clicks = new Map(
+          subject.render.events
+            .filter(({ kind, method }) => kind === 'gesture' && method === 'click')
+            .map((click) => [click.id, click]),
+        );
+        const isIdempotent = (name: string): boolean =>
+          asObject(subject.catalogue.tools.find((tool) => tool.name === name)?.annotations).idempotentHint ===
+          true;
+        const calls = mutatingCalls(subject).filter(({ tool }) => !isIdempotent(tool));
+        return calls.map((call, index) => {
+          const before = calls[index - 1];
+          const [first, second] = [clicks.get(before?.cause ?? ''), clicks.get(call.cause ?? '')];
+          return (
+            first &&
+            second &&
+            first !== second &&
+            before?.summary === call.summary &&
+            second.time - first.time < DOUBLE_CLICK_MS && {
+              severity: 'warning',
+              message: `One double click sent ${call.tool} twice.`,
+              fix: 'Disable the control until the call returns.',
+              snippet: 'button.disabled = true;\ntry { await call(); } finally { button.disabled = false; }',
+              eventId: call.id,
+            }
+          );
+        });
+      },
+    },
+  ],
+};

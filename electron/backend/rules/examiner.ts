@@ -1,0 +1,242 @@
+import type { Diagnosis, Finding } from '../../../shared/diagnosis';
+import { embeddedWidgetResources } from '../../../shared/dialects';
+import { asArray, asObject, tryParseJson, type JsonObject } from '../../../shared/json';
+import { isBlank, type Paint } from '../../../shared/paint';
+import type { Run, RunTemplate } from '../../../shared/runs';
+import type { Catalogue, Tool } from '../../../shared/servers';
+import { errorMessage } from '../../../shared/text';
+import { chooseWidgets } from '../../../shared/widgets/choice';
+import { sourceFromResource, sourceFromTemplate, type WidgetSource } from '../../../shared/widgets/source';
+import type { JournalEvent } from '../journal/journal';
+import { resultIn } from '../runs/replay';
+import type { Workspace } from '../workspace';
+import { bySeverity, serverFindings, toolFindings } from './families';
+import type { Render, ToolCase, WidgetCase } from './rule';
+import { stagesOf } from './stages';
+import { scanTemplate, type TemplateScan } from './template-scan';
+
+const REMEMBERED = 12;
+
+/** Remembers the last few answers, since a live window asks again after every event. */
+function remembering<Value>(compute: (key: string) => Value): (key: string) => Value {
+  const answers = new Map<string, Value>();
+  return (key) => {
+    const answer = answers.has(key) ? (answers.get(key) as Value) : compute(key);
+    answers.delete(key);
+    answers.set(key, answer);
+    for (const oldest of [...answers.keys()].slice(0, -REMEMBERED)) answers.delete(oldest);
+    return answer;
+  };
+}
+
+/** Gathers the catalogue and the journal into the cases that the rules read. */
+export class Examiner {
+  private readonly scanOf: (html: string) => TemplateScan = remembering(scanTemplate);
+  private readonly resultOf = remembering((eventId) => resultIn(this.workspace.journal, eventId));
+
+  constructor(private readonly workspace: Workspace) {}
+
+  /** For the window: the run's own findings, then those of the server and of its other tools' definitions. */
+  diagnose(serverId: string, runId?: string): Diagnosis {
+    const { catalogue } = this.workspace.session(serverId).state;
+    const run = this.workspace.runs.get(runId);
+    const { findings, stages, isSettled, isPainted } = run
+      ? this.ofRun(run)
+      : { findings: [], stages: [], isSettled: false, isPainted: false };
+    const others = catalogue.tools
+      .filter(({ name }) => name !== run?.tool.name)
+      .flatMap((tool) => this.ofDefinition(serverId, tool).findings);
+    return {
+      stages,
+      isSettled,
+      isPainted,
+      findings: bySeverity([...findings, ...this.ofServer(serverId), ...others]),
+    };
+  }
+
+  ofServer(serverId: string): Finding[] {
+    const { journal, profile, runs } = this.workspace;
+    const { catalogue } = this.workspace.session(serverId).state;
+    const ours = journal.select(
+      (header) =>
+        header.serverId === serverId &&
+        ((header.method === 'connect' && !header.cause) ||
+          (header.source === 'server' && header.level === 'warning' && header.kind !== 'notification')),
+    );
+    // What an earlier process said has no bearing on this one.
+    const strays = ours.slice(ours.findLastIndex(({ method }) => method === 'connect') + 1);
+    return serverFindings({
+      profile,
+      catalogue,
+      strays,
+      runs: runs.all().filter((run) => run.serverId === serverId),
+    });
+  }
+
+  /** What can be said of a tool without calling it. `template` is its template, if that has been read. */
+  ofDefinition(
+    serverId: string,
+    tool: Tool,
+    template?: RunTemplate,
+  ): { findings: Finding[]; sources: WidgetSource[] } {
+    const { subject, widgets } = this.gather(
+      this.workspace.session(serverId).state.catalogue,
+      tool,
+      template,
+    );
+    return { findings: toolFindings(subject, widgets), sources: widgets.map(({ source }) => source) };
+  }
+
+  ofRun(run: Run): Diagnosis & { sources: WidgetSource[] } {
+    const { subject, widgets } = this.gather(
+      this.workspace.session(run.serverId).state.catalogue,
+      run.tool,
+      run.template,
+      run,
+    );
+    const findings = bySeverity(toolFindings(subject, widgets));
+    const capture = { result: subject.result, template: this.read(run.template?.eventId) };
+    const { sources } = chooseWidgets(run, capture, this.workspace.profile, false);
+    const mounted = widgets.filter(({ render }) => render.events.length > 0);
+    const lead =
+      mounted.find(({ render }) => render.isSettled && isBlank(render.paint)) ?? mounted[0] ?? widgets[0];
+    const stages = stagesOf(subject, lead, widgets.length > 0 && sources.length === 0, findings);
+
+    const isRead =
+      run.status !== 'running' &&
+      (!run.template || (run.template.eventId ?? run.template.failure) !== undefined);
+    const mounting = sources.filter(
+      ({ kind, expectsOpenAi }) => kind !== 'external-url' && (subject.result || !expectsOpenAi),
+    );
+    const isSettled = isRead && mounted.filter(({ render }) => render.isSettled).length >= mounting.length;
+    return {
+      findings,
+      stages,
+      isSettled,
+      sources: widgets.map(({ source }) => source),
+      isPainted: stages.some(({ name, state }) => name === 'painted' && state === 'passed'),
+    };
+  }
+
+  private read(eventId: string | undefined): JsonObject | undefined {
+    return eventId === undefined ? undefined : this.resultOf(eventId);
+  }
+
+  private gather(
+    catalogue: Catalogue,
+    tool: Tool,
+    template?: RunTemplate,
+    run?: Run,
+  ): { subject: ToolCase; widgets: WidgetCase[] } {
+    const { profile } = this.workspace;
+    const result = this.read(run?.resultEventId);
+    const read = this.read(template?.eventId);
+    const embedded = result ? embeddedWidgetResources(result) : [];
+    const unreadable =
+      template?.failure && run?.status !== 'cancelled'
+        ? [`The template ${template.uri} could not be read. ${template.failure.message}`]
+        : [];
+    const subject = {
+      profile,
+      tool,
+      run,
+      result,
+      template,
+      unreadable,
+      hasWidget: template !== undefined || embedded.length > 0,
+    };
+    const renders = run ? this.rendersOf(run) : [];
+
+    const caseOf = (make: () => WidgetSource, content: JsonObject, listing?: JsonObject): WidgetCase[] => {
+      try {
+        const source = make();
+        const render =
+          renders.find(({ uri, route }) => uri === source.uri && route === source.route)?.render ??
+          renderOf([]);
+        const hasChanged = source.route === 'template' && run !== undefined && this.hasChanged(run, source);
+        const scan = this.scanOf(source.kind === 'html' ? source.body : '');
+        return [
+          {
+            ...subject,
+            catalogue,
+            source,
+            render,
+            scan,
+            hasChanged,
+            metas: { content: asObject(content._meta), listing: listing && asObject(listing._meta) },
+          },
+        ];
+      } catch (error) {
+        unreadable.push(errorMessage(error));
+        return [];
+      }
+    };
+    const linked =
+      template && read
+        ? caseOf(
+            () => sourceFromTemplate(tool, template, read, profile),
+            asObject(asArray(read.contents)[0]),
+            template.listing,
+          )
+        : [];
+    // A copy for other hosts is examined only when it is the one on show.
+    const showsEmbedded = linked.length === 0 || renders.some(({ route }) => route === 'embedded');
+    return {
+      subject,
+      widgets:
+        showsEmbedded && embedded.length > 0
+          ? embedded.flatMap((resource) => caseOf(() => sourceFromResource(resource, profile), resource))
+          : linked,
+    };
+  }
+
+  /** The run's latest ordinary mount of each widget under the chosen host, by the route last used. */
+  private rendersOf(run: Run): { uri: unknown; route: unknown; render: Render }[] {
+    const events = this.workspace.journal.select(
+      ({ runId, mountId, kind }) =>
+        runId === run.id && mountId !== undefined && kind !== 'echo' && kind !== 'output',
+    );
+    const mounts = events
+      .filter(({ id, mountId }) => id === mountId)
+      .map(({ id, payload }) => ({ id, about: asObject(tryParseJson(payload)) }))
+      .filter(({ about }) => !about.whatIf && !about.isModal && about.host === this.workspace.profile.id)
+      .reverse();
+    const latest = mounts.filter(
+      ({ about }, index) =>
+        about.route === mounts[0]?.about.route &&
+        mounts.findIndex((other) => other.about.uri === about.uri) === index,
+    );
+    return latest.map(({ id, about: { uri, route } }) => ({
+      uri,
+      route,
+      render: renderOf(events.filter(({ mountId }) => mountId === id)),
+    }));
+  }
+
+  private hasChanged(run: Run, { uri, body }: WidgetSource): boolean {
+    const before = this.workspace.runs
+      .all()
+      .findLast(
+        (other) =>
+          other.startedAt < run.startedAt && other.serverId === run.serverId && other.template?.uri === uri,
+      );
+    const [item] = asArray(this.read(before?.template?.eventId)?.contents).map(asObject);
+    return typeof item?.text === 'string' && item.text !== body;
+  }
+}
+
+function renderOf(all: JournalEvent[]): Render {
+  // What a widget does as it is taken off the screen says nothing about it.
+  const end = all.findIndex(({ method, kind }) => kind === 'note' && method === 'unmount');
+  const events = end === -1 ? all : all.slice(0, end);
+  const observed = (name: string): JournalEvent | undefined =>
+    events.findLast(({ kind, method }) => kind === 'observation' && method === name);
+  const paint = observed('paint');
+  return {
+    events,
+    // The page validated it as it came from the probe.
+    paint: paint && { ...(JSON.parse(paint.payload) as Paint), eventId: paint.id },
+    isLoaded: observed('loaded') !== undefined,
+    isSettled: observed('settled') !== undefined,
+  };
+}

@@ -1,0 +1,80 @@
+import { SEVERITIES, type Finding } from '../../../shared/diagnosis';
+import { appearance } from './appearance';
+import { assets } from './assets';
+import { csp } from './csp';
+import { design } from './design';
+import { linking } from './linking';
+import { messages } from './messages';
+import { results } from './results';
+import type { Draft, Family, Rule, ServerCase, ToolCase, WidgetCase } from './rule';
+import { sandbox } from './sandbox';
+import { scripts } from './scripts';
+
+/** Roughly in the order in which things go wrong, which is the order in which findings of one severity are listed. */
+export const FAMILIES: Family[] = [
+  linking,
+  results,
+  csp,
+  assets,
+  scripts,
+  messages,
+  sandbox,
+  appearance,
+  design,
+];
+
+export function rulesOf({
+  server = [],
+  tool = [],
+  widget = [],
+}: Family): Pick<Rule<never>, 'id' | 'severity' | 'summary'>[] {
+  return [...server, ...tool, ...widget].sort((a, b) => a.id.localeCompare(b.id));
+}
+
+export const RULE_IDS = FAMILIES.flatMap(rulesOf).map(({ id }) => id);
+
+type Found = Draft & Pick<Finding, 'rule' | 'tool' | 'uri'>;
+
+function apply<Case>(
+  rules: Rule<Case>[] | undefined,
+  subject: Case,
+  about: Pick<Finding, 'tool' | 'uri'>,
+): Found[] {
+  return (rules ?? []).flatMap((rule) =>
+    [rule.check(subject)].flat().flatMap((draft) => (draft ? [{ rule: rule.id, ...about, ...draft }] : [])),
+  );
+}
+
+export function serverFindings(subject: ServerCase): Finding[] {
+  return fold(FAMILIES.flatMap((family) => apply(family.server, subject, {})));
+}
+
+export function toolFindings(subject: ToolCase, widgets: WidgetCase[]): Finding[] {
+  const tool = subject.tool.name;
+  const found = FAMILIES.flatMap((family) => [
+    ...apply(family.tool, subject, { tool }),
+    ...widgets.flatMap((widget) => apply(family.widget, widget, { tool, uri: widget.source.uri })),
+  ]);
+  const isExplained = ({ rule, uri }: Found): boolean =>
+    found.some(
+      (cause) =>
+        cause.explains?.includes(rule) && (cause.uri === undefined || uri === undefined || cause.uri === uri),
+    );
+  return fold(found.filter((draft) => !isExplained(draft)));
+}
+
+function fold(found: Found[]): Finding[] {
+  const findings = new Map<string, Finding>();
+  for (const { rule, severity, tool, uri, message, fix, snippet, eventId, line, key = message } of found) {
+    const identity = [rule, uri, key].join(' ');
+    const known = findings.get(identity);
+    if (known) known.count++;
+    else
+      findings.set(identity, { rule, severity, tool, uri, message, fix, snippet, eventId, line, count: 1 });
+  }
+  return [...findings.values()];
+}
+
+export function bySeverity(findings: Finding[]): Finding[] {
+  return findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+}

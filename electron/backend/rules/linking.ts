@@ -1,0 +1,195 @@
+import { declaredDialects, DIALECT_NAMES, MCP_APP_MIME_TYPE, templateUri } from '../../../shared/dialects';
+import type { HostProfile } from '../../../shared/hosts/profile';
+import { asObject, asString } from '../../../shared/json';
+import { formatBytes } from '../../../shared/text';
+import { isMcpAppType } from '../../../shared/widgets/choice';
+import { brokenOn, json, type Family } from './rule';
+
+const MAX_TEMPLATE_BYTES = 2 ** 20;
+const linkTo = (resourceUri: string): string => json({ _meta: { ui: { resourceUri } } });
+
+export const linking: Family = {
+  title: 'Linking and type',
+  server: [
+    {
+      id: 'link/orphan-resource',
+      severity: 'warning, info',
+      summary: 'No tool names a listed `ui://` resource. It is a warning when no tool has a template at all.',
+      check: ({ catalogue: { tools, resources }, runs }) => {
+        const linked = new Set(
+          tools
+            .flatMap((tool) => [templateUri(tool), asObject(tool._meta)['openai/outputTemplate']])
+            .filter(Boolean),
+        );
+        const isSuspect = linked.size === 0 && !runs.some(({ embedsWidget }) => embedsWidget);
+        return resources
+          .filter(({ uri }) => uri.startsWith('ui://') && !linked.has(uri))
+          .map(({ uri }) => ({
+            severity: isSuspect ? 'warning' : 'info',
+            message: `No tool names ${uri} as its template, so no host will mount it.`,
+            fix: 'Name it on a tool. If you did, a framework or proxy is dropping the tool’s _meta.',
+            snippet: linkTo(uri),
+          }));
+      },
+    },
+  ],
+  tool: [
+    {
+      id: 'link/unreadable',
+      severity: 'error',
+      summary: 'The widget’s resource cannot be read, is empty, or is not HTML.',
+      check: ({ unreadable, template }) =>
+        unreadable.map((message) => ({
+          severity: 'error',
+          message,
+          fix: 'Serve an HTML document under exactly that URI.',
+          snippet: json({
+            contents: [
+              { uri: template?.uri ?? 'ui://…', mimeType: MCP_APP_MIME_TYPE, text: '<!doctype html>…' },
+            ],
+          }),
+          eventId: template?.eventId,
+        })),
+    },
+    {
+      id: 'link/flat-key-only',
+      severity: 'warning',
+      summary: 'The template is named only by the deprecated `ui/resourceUri`.',
+      check: ({ tool }) => {
+        const { ui, 'ui/resourceUri': flat } = asObject(tool._meta);
+        return (
+          typeof flat === 'string' &&
+          asObject(ui).resourceUri === undefined && {
+            severity: 'warning',
+            message:
+              'The template is named only by the deprecated flat key. Hosts have disagreed on the two spellings (Goose, reported in aaif-goose/goose#6364).',
+            fix: 'Write both.',
+            snippet: json({ _meta: { ui: { resourceUri: flat }, 'ui/resourceUri': flat } }),
+          }
+        );
+      },
+    },
+    {
+      id: 'link/conflicting-templates',
+      severity: 'info',
+      summary: 'Two keys name different templates, and only one is examined.',
+      check: ({ tool }) =>
+        ['ui/resourceUri', 'openai/outputTemplate'].map((key) => {
+          const other = asString(asObject(tool._meta)[key]);
+          return (
+            other !== undefined &&
+            other !== templateUri(tool) && {
+              severity: 'info',
+              message: `_meta["${key}"] names ${other}, not ${templateUri(tool)}. Only the second is examined; ChatGPT may use either.`,
+              fix: 'Name one template under every key, unless the two differ on purpose.',
+            }
+          );
+        }),
+    },
+    {
+      id: 'link/misplaced-meta',
+      severity: 'warning',
+      summary: '`csp`, `permissions` or `domain` is on the tool, where no host reads it.',
+      check: ({ tool }) => {
+        const ui = asObject(asObject(tool._meta).ui);
+        return ['csp', 'permissions', 'domain']
+          .filter((key) => key in ui)
+          .map((key) => ({
+            severity: 'warning',
+            message: `_meta.ui.${key} is on the tool, where Claude, ChatGPT and every other host ignore it.`,
+            fix: 'Move it to the resource’s content item.',
+            snippet: json({ _meta: { ui: { [key]: ui[key] } } }),
+          }));
+      },
+    },
+  ],
+  widget: [
+    {
+      id: 'link/dialect',
+      severity: 'error, info',
+      summary: 'The widget is only in a dialect that some hosts lack. It is an error under such a host.',
+      check: ({ profile, source, tool }) => {
+        const offered = source.route === 'embedded' ? ['mcp-ui' as const] : declaredDialects(tool);
+        const { severity, hosts } = brokenOn(
+          profile,
+          (host) => !offered.some((dialect) => host.dialects.includes(dialect)),
+        );
+        const what =
+          source.route === 'embedded'
+            ? 'a widget embedded in a result'
+            : `an ${DIALECT_NAMES['apps-sdk']} template`;
+        return (
+          hosts !== '' && {
+            severity: severity === 'error' ? 'error' : 'info',
+            message: `${hosts} will not render ${what}.`,
+            fix: `To reach every host, serve the widget as a ${MCP_APP_MIME_TYPE} resource and name it on the tool.`,
+            snippet: linkTo(source.uri),
+          }
+        );
+      },
+    },
+    {
+      id: 'link/mime-type',
+      severity: 'error, warning',
+      summary: 'An MCP Apps template has another type than `text/html;profile=mcp-app`.',
+      check: ({ profile, source, tool, template }) => {
+        const isStandard = declaredDialects(tool).includes('mcp-apps');
+        if (
+          source.route !== 'template' ||
+          isMcpAppType(source.mimeType) ||
+          (source.isSkybridge && !isStandard)
+        )
+          return undefined;
+        const refuses = (host: HostProfile): boolean => (source.isSkybridge ? !host.openAi : !host.isLenient);
+        const { severity, hosts } = brokenOn(profile, refuses);
+        return {
+          severity,
+          message: `${source.uri} has the type ${source.mimeType ?? '(none)'}, which ${hosts} will not render.`,
+          fix: 'Set the type on the content item.',
+          snippet: `"mimeType": "${MCP_APP_MIME_TYPE}"`,
+          eventId: template?.eventId,
+        };
+      },
+    },
+    {
+      id: 'link/uri-scheme',
+      severity: 'error, warning',
+      summary: 'The template’s URI does not start with `ui://`.',
+      check: ({ profile, source: { uri } }) => {
+        const { severity, hosts } = brokenOn(profile, (host) => !host.isLenient);
+        return (
+          !uri.startsWith('ui://') && {
+            severity,
+            message: `${uri} does not start with ui://, so ${hosts} will not render it.`,
+            fix: 'Rename the resource, and the tool’s link to it.',
+            snippet: linkTo(`ui://${uri.replace(/^\w+:\/*/, '')}`),
+          }
+        );
+      },
+    },
+    {
+      id: 'link/domain',
+      severity: 'warning',
+      summary: '`ui.domain` is not in the form that Claude wants.',
+      check: ({ source: { meta } }) =>
+        meta.domain?.key.startsWith('_meta.ui') === true &&
+        !/^[\da-f]{32}\.claudemcpcontent\.com$/.test(meta.domain.value) && {
+          severity: 'warning',
+          message: `Claude is reported to refuse a widget whose ui.domain is like ${meta.domain.value} (Doist/todoist-mcp#432).`,
+          fix: 'Leave it out, and give ChatGPT its origin under _meta["openai/widgetDomain"]. For Claude it would have to be this, from the exact URL that users connect to:',
+          snippet: `createHash('sha256').update(serverUrl).digest('hex').slice(0, 32) + '.claudemcpcontent.com'`,
+        },
+    },
+    {
+      id: 'link/template-too-large',
+      severity: 'warning',
+      summary: 'The HTML is over 1 MiB.',
+      check: ({ source: { body } }) =>
+        Buffer.byteLength(body) > MAX_TEMPLATE_BYTES && {
+          severity: 'warning',
+          message: `The HTML is ${formatBytes(Buffer.byteLength(body))}. Qwen Code is reported to drop a widget over 1 MiB (QwenLM/qwen-code#11945).`,
+          fix: 'Minify it, or load large libraries from an origin declared in resourceDomains.',
+        },
+    },
+  ],
+};

@@ -1,0 +1,241 @@
+import { FEATURE_NAMES, supports, type Feature } from '../../../shared/hosts/profile';
+import type { JournalEvent } from '../journal/journal';
+import { brokenOn, flagged, fromWidget, SYMPTOMS, type Family, type Render } from './rule';
+
+const CONNECT = `import { App } from '@modelcontextprotocol/ext-apps';
+
+const app = new App({ name: 'my-widget', version: '1.0.0' });
+app.ontoolresult = (result) => draw(result.structuredContent);
+await app.connect();`;
+
+const INITIALIZE = `parent.postMessage({ jsonrpc: '2.0', id: 1, method: 'ui/initialize', params: {
+  protocolVersion: '2026-01-26', appInfo: { name: 'my-widget', version: '1.0.0' }, appCapabilities: {},
+} }, '*');`;
+
+const HANDSHAKES = ['ui/initialize', 'initialize'];
+/** These go on to the server, so an error in reply is the server's. */
+const PROXIED = /^(tools|resources|prompts)\//;
+const OPTIONAL: Record<string, Feature> = {
+  'ui/message': 'message',
+  'ui/update-model-context': 'modelContext',
+  'ui/download-file': 'download',
+};
+
+function refusals({ events }: Render, pattern: RegExp): JournalEvent[] {
+  return events.filter(
+    ({ source, direction, kind, level, summary }) =>
+      source === 'widget' &&
+      direction === 'out' &&
+      kind === 'response' &&
+      level === 'error' &&
+      pattern.test(summary),
+  );
+}
+
+const withoutCode = (summary: string): string => summary.replace(/^-\d+ /, '');
+
+export const messages: Family = {
+  title: 'Handshake and messages',
+  widget: [
+    {
+      id: 'handshake/missing',
+      severity: 'error, warning',
+      summary: 'An MCP Apps widget never sends `ui/initialize`.',
+      check: ({ source, render, profile }) => {
+        const isExcused =
+          source.dialect !== 'mcp-apps' ||
+          (source.expectsOpenAi && !profile.needsHandshake && /\bopenai\b/.test(source.body));
+        if (
+          isExcused ||
+          !render.isSettled ||
+          !render.isLoaded ||
+          fromWidget(render, ...HANDSHAKES).length > 0
+        )
+          return undefined;
+        const { severity, hosts } = brokenOn(profile, (host) => host.needsHandshake);
+        return {
+          severity,
+          message: `The widget never sent ui/initialize, so it gets no input or result, and ${hosts} keeps it hidden.`,
+          fix: 'Connect to the host as the widget starts.',
+          snippet: CONNECT,
+          eventId: render.events[0]?.id,
+          explains: ['data/not-shown'],
+        };
+      },
+    },
+    {
+      id: 'handshake/invalid',
+      severity: 'error',
+      summary: 'The handshake has the wrong name or parameters.',
+      check: ({ render }) =>
+        refusals(render, /./)
+          .filter(({ method }) => HANDSHAKES.includes(method))
+          .map(({ method, summary, cause }) => ({
+            severity: 'error',
+            message: `The host refused the handshake. ${withoutCode(summary)}`,
+            fix: 'Send exactly this, and wait for its answer.',
+            snippet: INITIALIZE,
+            eventId: cause,
+            explains: [...SYMPTOMS, 'handshake/early-call'],
+          })),
+    },
+    {
+      id: 'handshake/unfinished',
+      severity: 'error',
+      summary: 'The widget never follows `ui/initialize` with `ui/notifications/initialized`.',
+      check: ({ render }) => {
+        const [greeting] = fromWidget(render, 'ui/initialize');
+        return (
+          greeting &&
+          render.isSettled &&
+          fromWidget(render, 'ui/notifications/initialized').length === 0 && {
+            severity: 'error',
+            message:
+              'The widget began the handshake but never sent ui/notifications/initialized, so the host holds back its input and result.',
+            fix: 'Send this once ui/initialize has been answered.',
+            snippet: `parent.postMessage({ jsonrpc: '2.0', method: 'ui/notifications/initialized' }, '*');`,
+            eventId: greeting.id,
+            explains: [...SYMPTOMS.filter((id) => id !== 'handshake/unfinished'), 'handshake/early-call'],
+          }
+        );
+      },
+    },
+    {
+      id: 'handshake/repeated',
+      severity: 'warning',
+      summary: 'The widget connects more than once in one load.',
+      check: ({ render }) => {
+        const greetings = fromWidget(render, 'ui/initialize');
+        return (
+          greetings.length > Math.max(render.events.filter(({ method }) => method === 'loaded').length, 1) &&
+          render.isSettled && {
+            severity: 'warning',
+            message:
+              'The widget shook hands twice, as it does when it connects in an effect under React’s strict mode. That is reported to break ChatGPT’s bridge (apify/apify-mcp-server#537).',
+            fix: 'Create and connect one App, outside any component.',
+            eventId: greetings[1]?.id,
+          }
+        );
+      },
+    },
+    {
+      id: 'handshake/early-call',
+      severity: 'warning',
+      summary: 'A request comes before the handshake is complete.',
+      check: ({ render }) =>
+        flagged('handshake/early-call', render, {
+          severity: 'warning',
+          fix: 'Wait for connect() before the first call; Claude hides the widget until then.',
+          snippet: 'await app.connect();',
+        }),
+    },
+    {
+      id: 'message/malformed',
+      severity: 'error, warning',
+      summary:
+        'A message is invalid, or in no dialect. One that may be a library’s own chatter is a warning.',
+      check: ({ render }) => {
+        const fix =
+          'Post plain objects to window.parent, in the shape that the protocol gives. The official SDK does that for you.';
+        return [
+          ...flagged('message/malformed', render, { severity: 'error', fix, explains: SYMPTOMS }),
+          ...refusals(render, /^-32600 |^-32602 |needs a string in payload/)
+            .filter(
+              ({ method, summary }) =>
+                !HANDSHAKES.includes(method) && (!PROXIED.test(method) || summary.startsWith('-32600')),
+            )
+            .map(({ method, summary, cause }) => ({
+              severity: 'error' as const,
+              message: `The host refused ${method}: ${withoutCode(summary)}`,
+              fix,
+              eventId: cause,
+            })),
+          ...render.events
+            .filter(({ source, kind }) => source === 'widget' && kind === 'malformed')
+            .map(({ id: eventId, summary }) => {
+              const isMeant = /^(A JSON string|Not JSON)| ignores .* messages|"method":/.test(summary);
+              return {
+                severity: isMeant ? ('error' as const) : ('warning' as const),
+                message: `The host could not use a message. ${summary}`,
+                key: summary.slice(0, 30),
+                fix,
+                eventId,
+              };
+            }),
+        ];
+      },
+    },
+    {
+      id: 'message/unsupported',
+      severity: 'error, info',
+      summary:
+        'The widget asks for something that this host does not know. It is info when only other hosts lack it.',
+      check: ({ render, profile }) => {
+        const fix = 'Check the name, and look in the host’s capabilities before you use an optional part.';
+        return [
+          ...flagged('message/unsupported', render, { severity: 'info', fix }),
+          ...refusals(render, /^-32601 |does not handle|has no method/)
+            .filter(
+              ({ method, summary }) =>
+                !HANDSHAKES.includes(method) && !summary.includes('The server answered'),
+            )
+            .map(({ method, summary, cause }) => ({
+              severity: 'error' as const,
+              message: `The host refused ${method}: ${withoutCode(summary)}`,
+              fix,
+              eventId: cause,
+            })),
+          ...Object.entries(OPTIONAL).map(([method, feature]) => {
+            const [use] = fromWidget(render, method);
+            const { hosts } = brokenOn(profile, (host) => !supports(host, feature));
+            return (
+              use &&
+              supports(profile, feature) && {
+                severity: 'info' as const,
+                message: `The widget uses ${FEATURE_NAMES[feature]}, which ${hosts} lack.`,
+                fix,
+                eventId: use.id,
+              }
+            );
+          }),
+        ];
+      },
+    },
+    {
+      id: 'message/lone-block',
+      severity: 'warning',
+      summary: 'The `content` of `ui/message` is one block instead of an array.',
+      check: ({ render }) =>
+        flagged('message/lone-block', render, {
+          severity: 'warning',
+          fix: 'Wrap it; Claude is reported to drop it otherwise (anthropics/claude-ai-mcp#33).',
+          snippet: `content: [{ type: 'text', text }]`,
+        }),
+    },
+    {
+      id: 'message/legacy-in-template',
+      severity: 'warning',
+      summary: 'A template posts MCP-UI actions, with no adapter.',
+      check: ({ render, source, profile }) =>
+        source.route === 'template' &&
+        fromWidget(render, 'tool', 'prompt', 'intent', 'link').map(({ id: eventId }) => ({
+          severity: 'warning',
+          message: `The template posts MCP-UI actions, which ${brokenOn(profile, (host) => !host.dialects.includes('mcp-ui')).hosts} ignore.`,
+          fix: 'Use the MCP Apps SDK, or turn on the adapter in createUIResource.',
+          snippet: 'adapters: { mcpApps: { enabled: true } }',
+          eventId,
+        })),
+    },
+    {
+      id: 'message/flood',
+      severity: 'warning',
+      summary: 'The widget posts over 1,000 messages a second.',
+      check: ({ render }) =>
+        flagged('message/flood', render, {
+          severity: 'warning',
+          key: 'flood',
+          fix: 'Look for a post inside a loop or a render.',
+        }),
+    },
+  ],
+};

@@ -1,0 +1,115 @@
+import type { Finding, Severity } from '../../../shared/diagnosis';
+import type { HostProfile } from '../../../shared/hosts/profile';
+import { HOST_PROFILES } from '../../../shared/hosts/profiles';
+import type { JsonObject } from '../../../shared/json';
+import type { Paint } from '../../../shared/paint';
+import type { Run, RunTemplate } from '../../../shared/runs';
+import type { Catalogue, Tool } from '../../../shared/servers';
+import type { WidgetSource } from '../../../shared/widgets/source';
+import type { JournalEvent } from '../journal/journal';
+import type { TemplateScan } from './template-scan';
+
+export interface ServerCase {
+  profile: HostProfile;
+  catalogue: Catalogue;
+  runs: Run[];
+  /** What the server has sent that is not JSON-RPC or answers nothing. */
+  strays: JournalEvent[];
+}
+
+export interface ToolCase {
+  profile: HostProfile;
+  tool: Tool;
+  run?: Run;
+  result?: JsonObject;
+  template?: RunTemplate;
+  /** Why a widget that the tool names or returns cannot be read at all. */
+  unreadable: string[];
+  hasWidget: boolean;
+}
+
+/** One mount's part of the journal. */
+export interface Render {
+  events: JournalEvent[];
+  paint?: Paint & { eventId: string };
+  isLoaded: boolean;
+  isSettled: boolean;
+}
+
+export interface WidgetCase extends ToolCase {
+  catalogue: Catalogue;
+  source: WidgetSource;
+  /** The `_meta` of the content item and of the listing. */
+  metas: { content: JsonObject; listing?: JsonObject };
+  scan: TemplateScan;
+  /** An earlier run had other HTML under the same URI. */
+  hasChanged: boolean;
+  /** Empty when the widget has not been rendered. */
+  render: Render;
+}
+
+export interface Draft extends Omit<Finding, 'rule' | 'count' | 'tool' | 'uri'> {
+  /** Drafts of one rule with the same key fold into one finding. The default is the message. */
+  key?: string;
+  /** Rules whose findings this one explains, and so replaces. */
+  explains?: string[];
+}
+
+export interface Rule<Case> {
+  id: string;
+  /** For the manual: the severities that it can have, and when it fires. */
+  severity: string;
+  summary: string;
+  check(subject: Case): Draft | false | undefined | (Draft | false | undefined)[];
+}
+
+export interface Family {
+  title: string;
+  server?: Rule<ServerCase>[];
+  tool?: Rule<ToolCase>[];
+  widget?: Rule<WidgetCase>[];
+}
+
+/** What follows when a widget's code never gets to run. */
+export const SYMPTOMS = [
+  'handshake/missing',
+  'handshake/unfinished',
+  'data/not-shown',
+  'size/never-reported',
+  'size/collapsed',
+  'paint/blank',
+];
+
+const list = new Intl.ListFormat('en-GB');
+
+/** An error if the chosen host is among those that break it, else a warning; with those hosts' names. */
+export function brokenOn(
+  profile: HostProfile,
+  breaks: (host: HostProfile) => boolean,
+): { severity: Severity; hosts: string } {
+  if (breaks(profile)) return { severity: 'error', hosts: profile.name };
+  const products = Object.values(HOST_PROFILES).filter((host) => host.isApproximation && breaks(host));
+  return { severity: 'warning', hosts: list.format(products.map(({ name }) => name)) };
+}
+
+/** JSON on one line, spaced as a person would write it. */
+export function json(value: unknown): string {
+  return JSON.stringify(value, null, 1)
+    .replace(/\[\n\s*/g, '[')
+    .replace(/\n\s*\]/g, ']')
+    .replace(/\n\s*/g, ' ');
+}
+
+/** A draft for each warning that the host journaled under this rule's id. */
+export function flagged(id: string, { events }: Render, draft: Omit<Draft, 'message'>): Draft[] {
+  return events
+    .filter(({ flag }) => flag === id)
+    .map(({ id: eventId, payload: message }) => ({ ...draft, message, eventId }));
+}
+
+export function fromWidget({ events }: Render, ...methods: string[]): JournalEvent[] {
+  return events.filter(
+    ({ source, direction, kind, method }) =>
+      source === 'widget' && direction === 'in' && kind !== 'response' && methods.includes(method),
+  );
+}

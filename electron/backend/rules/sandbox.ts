@@ -1,0 +1,158 @@
+import { asArray, asObject } from '../../../shared/json';
+import { blocksOf } from './csp';
+import { brokenOn, flagged, json, SYMPTOMS, type Family } from './rule';
+
+const OPEN_LINK = 'await app.openLink({ url });';
+
+export const sandbox: Family = {
+  title: 'Sandbox and visibility',
+  tool: [
+    {
+      id: 'visibility/invalid',
+      severity: 'warning',
+      summary: '`visibility` is not a list of `"model"` and `"app"`, or is empty.',
+      check: ({ tool }) => {
+        const { visibility } = asObject(asObject(tool._meta).ui);
+        const list = asArray(visibility);
+        return (
+          visibility !== undefined &&
+          (list.length === 0 || list.some((who) => who !== 'model' && who !== 'app')) && {
+            severity: 'warning',
+            message: `_meta.ui.visibility is ${JSON.stringify(visibility)}. In Claude and ChatGPT only "model" and "app", in an array, let anyone call the tool.`,
+            fix: 'List who may call it.',
+            snippet: json({ _meta: { ui: { visibility: ['model', 'app'] } } }),
+          }
+        );
+      },
+    },
+  ],
+  widget: [
+    {
+      id: 'visibility/refused',
+      severity: 'error',
+      summary: 'The widget calls a tool that widgets may not call.',
+      check: ({ render, source }) =>
+        flagged('visibility/refused', render, {
+          severity: 'error',
+          fix: 'Open that tool to widgets.',
+          snippet: json({
+            _meta: {
+              ui: { visibility: ['model', 'app'] },
+              ...(source.isSkybridge && { 'openai/widgetAccessible': true }),
+            },
+          }),
+          explains: [...SYMPTOMS, 'design/call-without-gesture'],
+        }),
+    },
+    {
+      id: 'visibility/unlisted-tool',
+      severity: 'error, warning',
+      summary: 'The widget calls a tool that the server does not list.',
+      check: ({ render, profile }) => {
+        const { severity, hosts } = brokenOn(profile, (host) => !host.isLenient);
+        const fix = `${hosts} will refuse the call. Check the name, and list app-only tools too: hiding them from the model is the host’s job.`;
+        return flagged('visibility/unlisted-tool', render, { severity, fix });
+      },
+    },
+    {
+      id: 'sandbox/popup',
+      severity: 'error, warning',
+      summary: 'The widget opens a popup (an error), or has a link that targets a new tab.',
+      check: ({ render, scan, profile }) => {
+        const advice = { fix: 'Ask the host to open the link.', snippet: OPEN_LINK, key: 'popup' };
+        const { hosts } = brokenOn(
+          { ...profile, sandbox: ['allow-popups'] },
+          (host) => !host.sandbox.includes('allow-popups'),
+        );
+        const message = (url: string): string =>
+          `The link to ${url} targets a new tab, which does nothing in ${hosts}.`;
+        const blocked = flagged('sandbox/popup', render, { severity: 'error', ...advice });
+        return blocked.length > 0
+          ? blocked
+          : scan.newTabLinks.map(({ text, line }) => ({
+              severity: 'warning',
+              message: message(text),
+              line,
+              ...advice,
+            }));
+      },
+    },
+    {
+      id: 'sandbox/navigation',
+      severity: 'error',
+      summary: 'The widget navigates its own frame away.',
+      check: ({ render }) =>
+        flagged('sandbox/navigation', render, {
+          severity: 'error',
+          key: 'left',
+          fix: 'Stay in the document, and ask the host to open links.',
+          snippet: OPEN_LINK,
+          explains: SYMPTOMS,
+        }),
+    },
+    {
+      id: 'sandbox/dialog',
+      severity: 'error',
+      summary: 'The widget calls `alert`, `confirm` or `prompt`.',
+      check: ({ render }) =>
+        flagged('sandbox/dialog', render, {
+          severity: 'error',
+          fix: 'Use a <dialog> element or inline controls.',
+        }),
+    },
+    {
+      id: 'sandbox/download',
+      severity: 'error',
+      summary: 'The widget starts a download itself.',
+      check: ({ render }) =>
+        flagged('sandbox/download', render, {
+          severity: 'error',
+          fix: 'Hand the file to the host.',
+          snippet: `await app.downloadFile({ contents: [{ type: 'resource', resource: { uri: 'file:///report.csv', text } }] });`,
+        }),
+    },
+    {
+      id: 'sandbox/clipboard',
+      severity: 'error',
+      summary: 'The widget writes to the clipboard without the permission.',
+      check: ({ render }) =>
+        flagged('sandbox/clipboard', render, {
+          severity: 'error',
+          fix: 'Ask for it on the resource, and catch the failure: not every host grants it.',
+          snippet: json({ _meta: { ui: { permissions: { clipboardWrite: {} } } } }),
+        }),
+    },
+    {
+      id: 'sandbox/form',
+      severity: 'error, warning',
+      summary: 'The widget relies on submitting a form. It is an error once a submit has been blocked.',
+      check: (subject) => {
+        const { render, profile } = subject;
+        const advice = {
+          key: 'form',
+          fix: 'Act on the button’s click instead of the form’s submit.',
+          snippet: '<button type="button">',
+        };
+        const { hosts } = brokenOn(profile, (host) => !host.sandbox.includes('allow-forms'));
+        const posts = blocksOf(subject).filter(({ directive }) => directive === 'form-action');
+        const blocked = [
+          ...flagged('sandbox/form', render, { severity: 'error', ...advice }),
+          ...posts.map(({ eventId }) => ({
+            ...advice,
+            severity: 'error' as const,
+            message: 'A form was posted, which a widget cannot do: nothing called preventDefault().',
+            eventId,
+            explains: ['sandbox/navigation', ...SYMPTOMS],
+          })),
+        ];
+        if (blocked.length > 0 || !render.paint?.hasForm) return blocked;
+        return {
+          ...advice,
+          severity: 'warning',
+          message: `The widget has a form, and no submit event is known to fire in ${hosts}.`,
+          eventId: render.paint.eventId,
+        };
+      },
+    },
+  ],
+};

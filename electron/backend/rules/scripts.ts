@@ -1,0 +1,140 @@
+import { asObject, asString, tryParseJson } from '../../../shared/json';
+import { isBlank } from '../../../shared/paint';
+import { excerpt } from '../../../shared/text';
+import { blocksOf } from './csp';
+import { SYMPTOMS, type Family, type WidgetCase } from './rule';
+
+const STORAGE_DENIED = /'(local|session)Storage'.*Access is denied/;
+/** A refusal by the host or the user, which the widget has let fall. */
+const REFUSAL =
+  /was (denied|withdrawn|refused|cancelled)|may not call|not in the server's tool list|does not support|Method not found|"code":-32/;
+
+interface ScriptError {
+  message: string;
+  line?: number;
+  eventId: string;
+}
+
+function scriptErrors({ render }: WidgetCase): ScriptError[] {
+  return render.events
+    .filter(({ kind, method }) => kind === 'script-error' && method !== 'failed load')
+    .map(({ id: eventId, payload }) => {
+      const { message, line } = asObject(tryParseJson(payload));
+      return {
+        message: excerpt(asString(message) ?? '', 300).replace(/^Uncaught /, ''),
+        line: Number(line) || undefined,
+        eventId,
+      };
+    });
+}
+
+/** Errors that only repeat what another rule reports. */
+function echoesOf(subject: WidgetCase): RegExp[] {
+  const { scan, render } = subject;
+  const blocks = blocksOf(subject);
+  const lostScript = render.events.some(
+    ({ method, summary }) => method === 'failed load' && summary.startsWith('<script'),
+  );
+  return [
+    STORAGE_DENIED,
+    // Browsers report this one for a resize that spills into the next frame, and nothing fails.
+    /ResizeObserver loop/,
+    blocks.length > 0 && /Failed to fetch|NetworkError|EvalError|unsafe-eval|Content Security Policy/,
+    (lostScript || scan.syntaxErrors.length + scan.bareImports.length > 0) &&
+      /is not defined|of undefined|SyntaxError|resolve module specifier/,
+    render.events.some(({ flag }) => flag === 'sandbox/clipboard') && /Clipboard/,
+  ].filter((pattern) => pattern !== false);
+}
+
+export const scripts: Family = {
+  title: 'Scripts and painting',
+  widget: [
+    {
+      id: 'script/syntax',
+      severity: 'error',
+      summary: 'An inline script does not parse.',
+      check: ({ scan }) =>
+        scan.syntaxErrors.map(({ text, line }) => ({
+          severity: 'error',
+          message: `The script does not parse at line ${line}: ${text}.`,
+          fix: "Mend that line. If the script was inlined by String.replace, pass a function, because $& and $' in a bundle are expanded otherwise.",
+          snippet: 'html.replace(marker, () => bundle)',
+          line,
+          explains: SYMPTOMS,
+        })),
+    },
+    {
+      id: 'script/error',
+      severity: 'error, warning',
+      summary:
+        'An uncaught error or rejection. It is a warning when it is only a refusal that the widget did not catch.',
+      check: (subject) => {
+        const echoes = echoesOf(subject);
+        return scriptErrors(subject)
+          .filter(({ message }) => !echoes.some((echo) => echo.test(message)))
+          .map(({ message, line, eventId }) => {
+            const isRefusal = REFUSAL.test(message);
+            return {
+              severity: isRefusal ? 'warning' : 'error',
+              message: `${isRefusal ? 'The widget did not catch a refusal' : 'The widget threw'}${line ? ` at line ${line}` : ''}: ${message}`,
+              fix: isRefusal
+                ? 'Catch it and tell the user; any host can refuse a request.'
+                : 'Mend the code. Input and result arrive after the script starts, and either can lack fields.',
+              line,
+              eventId,
+              explains: SYMPTOMS,
+            };
+          });
+      },
+    },
+    {
+      id: 'script/stuck',
+      severity: 'error',
+      summary: 'The document has not finished loading after 8 s.',
+      check: ({ render }) =>
+        render.isSettled &&
+        !render.isLoaded && {
+          severity: 'error',
+          message: 'The widget has not finished loading after 8 s.',
+          fix: 'Look for an endless loop at start-up, or a script or image whose server never answers.',
+          eventId: render.events[0]?.id,
+          explains: SYMPTOMS,
+        },
+    },
+    {
+      id: 'script/storage-blocked',
+      severity: 'info',
+      summary: 'The browser that shows Widgetscope, not the widget, is what denies storage.',
+      check: (subject) =>
+        scriptErrors(subject)
+          .filter(({ message }) => STORAGE_DENIED.test(message))
+          .map(({ line, eventId }) => ({
+            severity: 'info',
+            message: 'This browser blocks storage in embedded frames, which made the widget throw.',
+            fix: 'Allow third-party cookies for this page, or use the desktop app.',
+            line,
+            eventId,
+            explains: SYMPTOMS,
+          })),
+    },
+    {
+      id: 'paint/blank',
+      severity: 'error',
+      summary: 'The widget shows nothing, and no other rule says why.',
+      check: ({ render, result, source }) =>
+        render.isSettled &&
+        result?.isError !== true &&
+        result !== undefined &&
+        isBlank(render.paint) && {
+          severity: 'error',
+          message: 'The widget loaded without an error, but shows no text or graphics.',
+          fix:
+            source.dialect === 'apps-sdk'
+              ? 'Check that it draws from window.openai.toolOutput, which holds only structuredContent, and that nothing hides it.'
+              : 'Check that it listens for its data before it connects, reads the fields that the result has, and that nothing hides it.',
+          eventId: render.paint?.eventId,
+          explains: ['data/not-shown', 'size/never-reported', 'size/collapsed'],
+        },
+    },
+  ],
+};

@@ -1,0 +1,93 @@
+import type { Finding, RunStage, StageName } from '../../../shared/diagnosis';
+import { isBlank } from '../../../shared/paint';
+import { fromWidget, type ToolCase, type WidgetCase } from './rule';
+
+/** The rules that speak for a stage, ahead of any other finding. */
+const SPOKESMEN: Partial<Record<StageName, RegExp>> = {
+  linked: /^link\/dialect/,
+  template: /^link\/(unreadable|mime-type|uri-scheme)/,
+  handshake: /^handshake\//,
+  result: /^server\/call-failed/,
+  painted: /^(paint\/|size\/collapsed)/,
+};
+
+const PLAIN_REASONS: Record<StageName, string> = {
+  linked: 'This host does not take the widget.',
+  template: 'This host cannot use the widget’s resource.',
+  loaded: 'The widget did not load.',
+  handshake: 'The widget did not shake hands.',
+  input: 'The widget got no input.',
+  result: 'The call ended without a result.',
+  painted: 'The widget shows nothing.',
+};
+
+/** How far a run got. Stages that its dialect lacks are left out. */
+export function stagesOf(
+  subject: ToolCase,
+  widget: WidgetCase | undefined,
+  isRefused: boolean,
+  findings: Finding[],
+): RunStage[] {
+  const { run, result, template, unreadable, hasWidget } = subject;
+  if (!hasWidget) return [];
+  const { render, source } = widget ?? {};
+  const has = (pattern: RegExp | undefined): Finding | undefined =>
+    findings.find(({ rule, severity }) => severity !== 'info' && pattern?.test(rule));
+  const wasSent = (method: string): boolean =>
+    render?.events.some((event) => event.direction === 'out' && event.method === method) ?? false;
+  const hasShakenHands =
+    render !== undefined && fromWidget(render, 'ui/notifications/initialized').length > 0;
+  const greeted = render !== undefined && fromWidget(render, 'ui/initialize', 'initialize').length > 0;
+  const usesBridge =
+    greeted ||
+    (source
+      ? source.dialect === 'mcp-apps' && (!source.expectsOpenAi || has(SPOKESMEN.handshake) !== undefined)
+      : template !== undefined);
+  const isHidden = usesBridge && subject.profile.needsHandshake && !hasShakenHands;
+  const isOutOfSight = isHidden || has(/^(size\/collapsed|sandbox\/navigation)/) !== undefined;
+  // Until the widget has settled, what has not happened may yet.
+  const seen = (hasHappened: boolean): boolean | undefined =>
+    hasHappened || (render?.isSettled ? false : undefined);
+  const hasResult = run?.failure
+    ? false
+    : result && (!usesBridge || seen(wasSent('ui/notifications/tool-result')));
+
+  const checks: [StageName, boolean | undefined, applies?: boolean][] = [
+    ['linked', !(isRefused && has(SPOKESMEN.linked))],
+    [
+      'template',
+      isRefused || (!widget && unreadable.length > 0) ? false : widget && true,
+      template !== undefined || !widget,
+    ],
+    ['loaded', seen(render?.isLoaded ?? false)],
+    ['handshake', seen(hasShakenHands), usesBridge],
+    [
+      'input',
+      seen(usesBridge ? wasSent('ui/notifications/tool-input') : (render?.isLoaded ?? false)),
+      usesBridge || source?.dialect === 'apps-sdk',
+    ],
+    ['result', hasResult],
+    ['painted', seen(!isBlank(render?.paint) && !isOutOfSight), source?.kind !== 'external-url'],
+  ];
+
+  let hasFailed = false;
+  return checks
+    .filter(([, , applies = true]) => applies)
+    .map(([name, outcome]): RunStage => {
+      const isAfterTheEnd = run?.failure !== undefined && !render?.events.length;
+      if (outcome) return { name, state: isRefused && hasFailed ? 'unreached' : 'passed' };
+      if (hasFailed || (outcome === undefined && isAfterTheEnd)) return { name, state: 'unreached' };
+      if (outcome === undefined) return { name, state: 'pending' };
+      hasFailed = true;
+      const cause =
+        has(SPOKESMEN[name]) ??
+        findings.find(({ severity }) => severity === 'error') ??
+        has(/^(script|server)\//) ??
+        findings.find(({ rule }) => rule.startsWith('script/'));
+      return {
+        name,
+        state: 'failed',
+        reason: cause?.message ?? run?.failure?.message ?? PLAIN_REASONS[name],
+      };
+    });
+}

@@ -1,0 +1,108 @@
+import { parse as parseScript, type Program } from 'acorn';
+import { parse as parseHtml, type DefaultTreeAdapterTypes as Html } from 'parse5';
+import { asObject } from '../../../shared/json';
+
+export interface Reference {
+  /** The CSP directive that governs it. */
+  directive: string;
+  url: string;
+  line: number;
+}
+
+export interface Located {
+  text: string;
+  line: number;
+}
+
+/** What can be told about a widget's HTML without running it. */
+export interface TemplateScan {
+  references: Reference[];
+  base?: string;
+  styles: Located[];
+  syntaxErrors: Located[];
+  /** Packages that an inline module imports by name, with no import map to resolve them. */
+  bareImports: Located[];
+  newTabLinks: Located[];
+}
+
+const DIRECTIVES: Record<string, string> = {
+  script: 'script-src',
+  img: 'img-src',
+  iframe: 'frame-src',
+  video: 'media-src',
+  audio: 'media-src',
+};
+const SCRIPT_TYPES = /^(|module|(text|application)\/javascript)$/i;
+
+export function lineAt(text: string, index: number): number {
+  return text.slice(0, index).split('\n').length;
+}
+
+function* elementsUnder(root: Html.ParentNode): Generator<Html.Element> {
+  // A stack, because a template can nest deeper than calls can.
+  const waiting = root.childNodes.toReversed();
+  for (let node = waiting.pop(); node; node = waiting.pop()) {
+    if (!('tagName' in node)) continue;
+    yield node;
+    for (const child of node.childNodes.toReversed()) waiting.push(child);
+  }
+}
+
+export function scanTemplate(html: string): TemplateScan {
+  const scan: TemplateScan = {
+    references: [],
+    styles: [],
+    syntaxErrors: [],
+    bareImports: [],
+    newTabLinks: [],
+  };
+  let hasImportMap = false;
+  for (const element of elementsUnder(parseHtml(html, { sourceCodeLocationInfo: true }))) {
+    const { tagName, attrs, childNodes, sourceCodeLocation } = element;
+    const attribute = (name: string): string =>
+      attrs.find((candidate) => candidate.name === name)?.value.trim() ?? '';
+    const line = sourceCodeLocation?.startLine ?? 1;
+    const [child] = childNodes;
+    const content = {
+      text: child && 'value' in child ? child.value : '',
+      line: child?.sourceCodeLocation?.startLine ?? line,
+    };
+    const runs =
+      tagName !== 'script' ||
+      (SCRIPT_TYPES.test(attribute('type')) && !attrs.some(({ name }) => name === 'nomodule'));
+
+    const directive = DIRECTIVES[tagName];
+    if (directive && runs && attribute('src'))
+      scan.references.push({ directive, url: attribute('src'), line });
+    else if (tagName === 'script' && runs) scanScript(content, attribute('type') === 'module', scan);
+    if (tagName === 'link' && /\bstylesheet\b/i.test(attribute('rel')) && attribute('href')) {
+      scan.references.push({ directive: 'style-src', url: attribute('href'), line });
+    }
+    if (tagName === 'base') scan.base ??= attribute('href');
+    if (tagName === 'a' && attribute('target') === '_blank')
+      scan.newTabLinks.push({ text: attribute('href'), line });
+    if (tagName === 'style') scan.styles.push(content);
+    if (attribute('style')) scan.styles.push({ text: attribute('style'), line });
+    hasImportMap ||= tagName === 'script' && attribute('type') === 'importmap';
+  }
+  return hasImportMap ? { ...scan, bareImports: [] } : scan;
+}
+
+function scanScript({ text, line }: Located, isModule: boolean, scan: TemplateScan): void {
+  let program: Program;
+  try {
+    program = parseScript(text, { ecmaVersion: 'latest', sourceType: isModule ? 'module' : 'script' });
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) return;
+    const at = line + Number(asObject(asObject(error).loc).line) - 1;
+    scan.syntaxErrors.push({ text: error.message.replace(/ \(\d+:\d+\)$/, ''), line: at });
+    return;
+  }
+  for (const statement of program.body) {
+    if (statement.type !== 'ImportDeclaration') continue;
+    const url = String(statement.source.value);
+    const at = line + lineAt(text, statement.start) - 1;
+    if (/^(\.{0,2}\/|[a-z]+:)/i.test(url)) scan.references.push({ directive: 'script-src', url, line: at });
+    else scan.bareImports.push({ text: url, line: at });
+  }
+}

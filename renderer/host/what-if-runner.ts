@@ -1,0 +1,104 @@
+import type { HostProfile } from '../../shared/hosts/profile';
+import type { JsonObject } from '../../shared/json';
+import type { Run } from '../../shared/runs';
+import { WHAT_IFS, type WhatIf, type WhatIfRow } from '../../shared/what-if/conditions';
+import { judge, wordsOf, type Render } from '../../shared/what-if/judge';
+import type { WidgetSource } from '../../shared/widgets/source';
+import type { FramePool } from './frame-pool';
+import type { Conditions, HostServices } from './host-services';
+import { Showing } from './showing';
+import { whatIfServices } from './what-if-services';
+import type { MountView } from './widget-mount';
+
+const RENDERS_AT_ONCE = 4;
+
+export interface WhatIfJob {
+  services: HostServices;
+  frames: FramePool;
+  run: Run;
+  result: JsonObject;
+  source: WidgetSource;
+  profile: HostProfile;
+  conditions: Conditions;
+  prefersEmbedded: boolean;
+  width: number;
+  /** The widget as the user has left it, if they have used it. A remount should bring that back. */
+  used?: MountView;
+  signal: AbortSignal;
+  onRow(row: WhatIfRow): void;
+}
+
+/** Renders the widget under each changed condition, out of sight, and judges it against ordinary renders. */
+export async function runWhatIfs(job: WhatIfJob): Promise<void> {
+  // Two, so that what differs between them is known to be a clock or an animation.
+  const ordinary = await Promise.all([render(job, undefined), render(job, undefined)]);
+  // A lone digit in the data is too likely to be met again in a clock.
+  const data = new Set(
+    wordsOf(JSON.stringify([job.result.structuredContent, job.result._meta])).filter(
+      (word) => word.length > 1,
+    ),
+  );
+  const queue = [...WHAT_IFS];
+  async function work(): Promise<void> {
+    for (let whatIf = queue.shift(); whatIf && !job.signal.aborted; whatIf = queue.shift()) {
+      const { id } = whatIf;
+      const moot = whatIf.moot?.(job.source, job.result);
+      const baseline = id === 'remount' && job.used ? [renderOf(job.used)] : ordinary;
+      // What the user's own clicks brought up is vital too.
+      const isVital = (word: string): boolean =>
+        data.has(word) ||
+        (baseline !== ordinary &&
+          ordinary.every(({ paint }) => !wordsOf(paint?.text).includes(word)) &&
+          !/:/.test(word));
+      const verdict = moot
+        ? { holds: true, reason: moot }
+        : judge(id, await render(job, whatIf), baseline, isVital);
+      if (!job.signal.aborted) job.onRow({ id, ...verdict });
+    }
+  }
+  await Promise.all(Array.from({ length: RENDERS_AT_ONCE }, work));
+}
+
+function renderOf({ paint, scriptErrors, violations, isHidden }: MountView): Render {
+  return {
+    paint: isHidden ? undefined : paint,
+    errors: scriptErrors,
+    violations: violations.map(({ directive, blocked }) => `${blocked} (${directive})`),
+  };
+}
+
+async function render(job: WhatIfJob, whatIf: WhatIf | undefined): Promise<Render> {
+  const { frames, run, profile, conditions, prefersEmbedded, signal } = job;
+  // In the viewport, because Chromium stops drawing frames outside it.
+  const holder = document.createElement('div');
+  holder.inert = true;
+  holder.style.cssText = `position: fixed; top: 0; left: 0; z-index: -1; opacity: 0; width: ${whatIf?.width ?? job.width}px`;
+  holder.style.colorScheme = whatIf?.theme ?? conditions.theme;
+  document.body.append(holder);
+
+  const settled = Promise.withResolvers<MountView | undefined>();
+  signal.addEventListener('abort', () => settled.resolve(undefined));
+  const changed = (): void => {
+    const [slot] = showing.view.slots;
+    if (slot?.isClosed || showing.view.isEmpty) settled.resolve(undefined);
+    if (!slot?.view) return;
+    holder.style.height = `${slot.view.height}px`;
+    slot.mount?.attach(holder);
+    if (slot.view.isSettled) settled.resolve(slot.view);
+  };
+  const services = whatIfServices(job.services, whatIf, () => undefined);
+  const owner = { services, frames, confirmedUrls: new Set<string>(), conditions: () => conditions, changed };
+  const showing = new Showing(owner, run, {
+    profile,
+    prefersEmbedded,
+    whatIf,
+    isReportOnly: false,
+    isLive: false,
+    isThrowaway: true,
+  });
+  showing.start();
+
+  const view = await settled.promise;
+  void showing.end('the render is over').then(() => holder.remove());
+  return view ? renderOf(view) : { errors: [], violations: [] };
+}

@@ -1,0 +1,38 @@
+import type { NamedDraft } from '../../shared/events';
+import type { WhatIf } from '../../shared/what-if/conditions';
+import { Approvals } from './approvals';
+import type { HostServices } from './host-services';
+
+/** Services for a render that must leave no trace: requests are answered from the captured run, and nothing is saved or opened. */
+export function whatIfServices(
+  real: HostServices,
+  whatIf: WhatIf | undefined,
+  record: (event: NamedDraft) => void,
+): HostServices {
+  const approvals = new Approvals();
+  approvals.onChange.subscribe(([question]) => question?.answer({ choice: 'deny' }));
+  const { readPayload, publishWidget, updateGlobals, retireWidget, replay } = real.backend;
+  const ignore = async (): Promise<void> => undefined;
+  return {
+    ...real,
+    approvals,
+    consentMode: () => 'allow',
+    backend: {
+      readPayload,
+      publishWidget,
+      updateGlobals,
+      retireWidget,
+      replay,
+      // What the widget says here is not part of the run's conversation.
+      record: async (event) => record(event.kind === 'utterance' ? { ...event, kind: 'note' } : event),
+      request: async (request) =>
+        whatIf?.refusesRequests
+          ? { ok: false, code: -32601, failure: { message: 'This host does not pass requests on.' } }
+          : replay(request),
+      cancel: ignore,
+      saveState: ignore,
+      setAlwaysAllowed: ignore,
+      fetchDownload: async () => '',
+    },
+  };
+}

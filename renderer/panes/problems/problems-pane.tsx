@@ -1,0 +1,92 @@
+import { CircleAlert, Info, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { SEVERITIES, type Finding } from '../../../shared/diagnosis';
+import { countOf, revealControls } from '../../../shared/text';
+import { CopyButton, Toggle } from '../../kit/button';
+import { Empty, Pane } from '../../kit/pane';
+import { useDiagnosis } from '../../stores/diagnosis';
+import { logModel } from '../../stores/log';
+import { revealEvent, revealLine } from '../../stores/panes';
+import { shownRun, useRuns } from '../../stores/runs';
+import { selectTool } from '../../stores/servers';
+import './problems.css';
+
+const MAX_SHOWN = 200;
+const ICONS = { error: CircleAlert, warning: TriangleAlert, info: Info };
+
+export function ProblemsPane({ heading }: { heading: ReactNode }): ReactNode {
+  const { findings, isSettled, runId } = useDiagnosis();
+  const counts = SEVERITIES.map((severity) => {
+    const count = findings.filter((finding) => finding.severity === severity).length;
+    return severity === 'info' ? `${count} info` : countOf(count, severity);
+  });
+  const quiet =
+    runId === undefined
+      ? 'Nothing is wrong with the tools’ definitions. Run one to examine its widget.'
+      : isSettled
+        ? 'No problems found.'
+        : 'Watching the run…';
+  return (
+    <Pane
+      name="Problems"
+      heading={heading}
+      tools={<span className="muted clip grow problem-counts">{counts.join(', ')}</span>}
+    >
+      {findings.length === 0 ? (
+        <Empty>{quiet}</Empty>
+      ) : (
+        <ul className="pane-body problems">
+          {findings.slice(0, MAX_SHOWN).map((finding) => (
+            <Problem
+              key={[finding.rule, finding.tool, finding.uri, finding.message].join(' ')}
+              finding={finding}
+            />
+          ))}
+        </ul>
+      )}
+    </Pane>
+  );
+}
+
+function Problem({
+  finding: { rule, severity, tool, uri, message, fix, snippet, eventId, line, count },
+}: {
+  finding: Finding;
+}): ReactNode {
+  const run = useRuns(shownRun);
+  const Icon = ICONS[severity];
+  function showLine(at: number): void {
+    if (run) selectTool(run.serverId, run.tool.name);
+    revealLine(uri, at);
+  }
+  return (
+    <li>
+      <Icon className={severity === 'info' ? 'muted' : `is-${severity}`} role="img" aria-label={severity} />
+      <div className="problem-text">
+        <p>{revealControls(message)}</p>
+        <p className="muted">{fix}</p>
+        <div className="problem-facts">
+          <span className="mono muted">{rule}</span>
+          {tool !== undefined && tool !== run?.tool.name && <span className="tag">{tool}</span>}
+          {count > 1 && <span className="tag">{count} times</span>}
+          {line !== undefined && (
+            <Toggle isOn={false} onClick={() => showLine(line)}>
+              Line {line}
+            </Toggle>
+          )}
+          {eventId !== undefined && logModel.get(eventId) && (
+            <Toggle isOn={false} onClick={() => revealEvent(eventId)}>
+              Show the message
+            </Toggle>
+          )}
+        </div>
+      </div>
+      {snippet && (
+        <div className="problem-snippet">
+          <pre tabIndex={0}>{snippet}</pre>
+          <CopyButton text={snippet} label="Copy the fix" />
+        </div>
+      )}
+    </li>
+  );
+}

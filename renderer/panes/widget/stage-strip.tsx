@@ -1,0 +1,51 @@
+import { Check, Dot, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Run } from '../../../shared/runs';
+import { revealControls } from '../../../shared/text';
+import { Banner } from '../../kit/banner';
+import { Button } from '../../kit/button';
+import { useDiagnosis } from '../../stores/diagnosis';
+import { usePanes } from '../../stores/panes';
+
+const ICONS = { passed: Check, failed: X, pending: Dot, unreached: Dot };
+
+/** How far the run got. It keeps its height while it waits, so that the widget does not jump. */
+export function StageStrip({ run }: { run: Run }): ReactNode {
+  const stages = useDiagnosis((diagnosis) => (diagnosis.runId === run.id ? diagnosis.stages : undefined));
+  if (!run.template && !run.embedsWidget) return null;
+  return (
+    <ol className="stage-strip" aria-label="Stages">
+      {stages?.map(({ name, state }) => {
+        const Icon = ICONS[state];
+        return (
+          <li key={name} className={`is-${state}`}>
+            <Icon role="img" aria-label={state} />
+            {name}
+          </li>
+        );
+      })}
+    </ol>
+  );
+}
+
+/** Why the first stage that failed did, if one has. */
+export function useStageFailure(run: Run): string | undefined {
+  return useDiagnosis(({ runId, stages }) =>
+    runId === run.id ? stages.find(({ state }) => state === 'failed')?.reason : undefined,
+  );
+}
+
+export function StageFailure({ reason, actions }: { reason: string; actions?: ReactNode }): ReactNode {
+  const isPainted = useDiagnosis((diagnosis) => diagnosis.isPainted);
+  const buttons = (
+    <>
+      {actions}
+      <Button onClick={() => usePanes.setState({ bottom: 'Problems' })}>See the fix</Button>
+    </>
+  );
+  return (
+    <Banner tone={isPainted ? 'warning' : 'error'} actions={buttons}>
+      {revealControls(reason)}
+    </Banner>
+  );
+}

@@ -1,0 +1,119 @@
+import { levelled, type Paint } from '../../../shared/paint';
+import type { Reporter } from '../probe-report';
+import { contrastOf, parentOf, parseColor } from './contrast';
+
+const LOOK_MS = 100;
+/** Drawing, style sheets and shadow trees change what is shown without a mutation. */
+const IDLE_LOOK_MS = 500;
+const MAX_NODES = 3000;
+const MAX_TEXT = 4000;
+const MAX_CONTRAST_SAMPLES = 100;
+const READABLE_RATIO = 1.8;
+const UNREADABLE_SHARE = 0.2;
+const GRAPHICS = 'canvas,svg,video,audio,iframe,input,select,textarea,button,progress,meter';
+
+/** Reports what the widget shows, whenever that has changed. */
+export function watchPaint(report: Reporter, contentHeight: () => number): void {
+  const later = setTimeout.bind(window);
+  let last = '';
+  let isDue = false;
+
+  function look(): void {
+    isDue = false;
+    const paint = survey(contentHeight());
+    const signature = JSON.stringify({ ...paint, text: levelled(paint.text) });
+    if (signature !== last) report({ type: 'paint', paint });
+    last = signature;
+  }
+  function schedule(): void {
+    if (!isDue) later(look, LOOK_MS);
+    isDue = true;
+  }
+
+  new MutationObserver(schedule).observe(document, {
+    subtree: true,
+    childList: true,
+    attributes: true,
+    characterData: true,
+  });
+  addEventListener('resize', schedule);
+  setInterval(schedule, IDLE_LOOK_MS);
+}
+
+function* nodesUnder(root: Node): Generator<Node> {
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
+  for (let node: Node | null = root; node; node = walker.nextNode()) {
+    yield node;
+    if (node instanceof Element && node.shadowRoot) yield* nodesUnder(node.shadowRoot);
+  }
+}
+
+function isVisible(element: Element | undefined): boolean {
+  if (!element) return false;
+  if (element.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return true;
+  // Such an element has no box of its own, but its text shows.
+  return getComputedStyle(element).display === 'contents' && isVisible(parentOf(element));
+}
+
+function isGraphic(element: Element): boolean {
+  const { width, height } = element.getBoundingClientRect();
+  if (width < 2 || height < 2 || !isVisible(element)) return false;
+  if (element instanceof HTMLImageElement) return element.naturalWidth > 0;
+  if (element.matches(GRAPHICS)) return true;
+  const { backgroundColor, backgroundImage } = getComputedStyle(element);
+  // A fill the size of the frame is only a backdrop.
+  const isBackdrop =
+    element === document.body ||
+    (width >= innerWidth - 20 && height >= innerHeight - 20 && innerHeight > 200);
+  return backgroundImage !== 'none' || (!isBackdrop && parseColor(backgroundColor)[3] > 0);
+}
+
+function survey(contentHeight: number): Paint {
+  const isHostDark = matchMedia('(prefers-color-scheme: dark)').matches;
+  const seen = {
+    text: '',
+    nodes: 0,
+    graphics: 0,
+    samples: 0,
+    sampled: 0,
+    unreadable: 0,
+    onLight: 0,
+    example: '',
+  };
+  let hasForm = false;
+  for (const node of document.body ? nodesUnder(document.body) : []) {
+    if (++seen.nodes > MAX_NODES) break;
+    if (node instanceof Element) {
+      seen.graphics += Number(isGraphic(node));
+      hasForm ||=
+        (node instanceof HTMLButtonElement || node instanceof HTMLInputElement) &&
+        node.type === 'submit' &&
+        node.form !== null;
+      continue;
+    }
+    const text = node.nodeValue?.trim();
+    const holder = parentOf(node);
+    if (!text || !holder || seen.text.length > MAX_TEXT || !isVisible(holder)) continue;
+    seen.text += ` ${text.slice(0, MAX_TEXT)}`;
+    const contrast =
+      ++seen.samples <= MAX_CONTRAST_SAMPLES &&
+      !holder.closest(':disabled') &&
+      contrastOf(holder, isHostDark);
+    if (!contrast) continue;
+    seen.sampled += text.length;
+    if (contrast.isOnLight) seen.onLight += text.length;
+    if (contrast.ratio >= READABLE_RATIO) continue;
+    seen.unreadable += text.length;
+    seen.example ||= text.slice(0, 40);
+  }
+  return {
+    text: seen.text.replace(/\s+/g, ' ').trim(),
+    graphics: seen.graphics,
+    contentHeight,
+    frameHeight: innerHeight,
+    overflowX: Math.max((document.scrollingElement?.scrollWidth ?? 0) - innerWidth, 0),
+    hasForm,
+    unreadable: seen.unreadable > seen.sampled * UNREADABLE_SHARE ? seen.example : undefined,
+    isLightOnDark: isHostDark && seen.onLight > seen.sampled / 2,
+  };
+}

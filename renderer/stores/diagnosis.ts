@@ -1,0 +1,37 @@
+import { create } from 'zustand';
+import type { Diagnosis } from '../../shared/diagnosis';
+import { backend } from './backend';
+import { usePreferences } from './preferences';
+import { shownRun, useRuns } from './runs';
+import { selectedServer, useServers } from './servers';
+
+const THROTTLE_MS = 120;
+const NOTHING: Diagnosis = { findings: [], stages: [], isSettled: false, isPainted: false };
+
+export const useDiagnosis = create<Diagnosis & { runId?: string }>(() => NOTHING);
+
+let isStale = false;
+let isAsking = false;
+
+/** Asks the rules again, at most one question at a time however fast events come. */
+export function refreshDiagnosis(): void {
+  isStale = true;
+  if (!isAsking) void askWhileStale();
+}
+
+async function askWhileStale(): Promise<void> {
+  isAsking = true;
+  while (isStale) {
+    await new Promise((resolve) => setTimeout(resolve, THROTTLE_MS));
+    isStale = false;
+    const run = shownRun(useRuns.getState());
+    const serverId = run?.serverId ?? selectedServer(useServers.getState())?.id;
+    // The server may be removed while the question is on its way.
+    const diagnosis =
+      serverId === undefined ? NOTHING : await backend.diagnose(serverId, run?.id).catch(() => NOTHING);
+    useDiagnosis.setState({ ...diagnosis, runId: run?.id });
+  }
+  isAsking = false;
+}
+
+for (const store of [useRuns, useServers, usePreferences]) store.subscribe(refreshDiagnosis);

@@ -1,0 +1,32 @@
+import { create } from 'zustand';
+import { filterBySources, filterByText, logModel, selectEvent, setChainFolded, useLog } from './log';
+
+export type BottomTab = 'Log' | 'Problems' | 'What if';
+export type DetailsTab = 'Model' | 'Data' | 'State' | 'Template' | 'View tools';
+
+interface PanesState {
+  bottom: BottomTab;
+  details: DetailsTab;
+  isFollowingLog: boolean;
+  /** A line of a widget's source to bring into view. A new object asks again. */
+  sourceLine?: { uri?: string; line: number };
+}
+
+export const usePanes = create<PanesState>(() => ({ bottom: 'Log', details: 'Model', isFollowingLog: true }));
+
+/** Turns to an event in the log, past whatever filter or fold hides it. */
+export function revealEvent(eventId: string): void {
+  const entry = logModel.get(eventId);
+  if (!entry) return;
+  selectEvent(eventId);
+  setChainFolded(entry.chainId, false);
+  if (!useLog.getState().rows.some((row) => row.entry === entry)) {
+    filterByText('');
+    filterBySources([]);
+  }
+  usePanes.setState({ bottom: 'Log', isFollowingLog: false });
+}
+
+export function revealLine(uri: string | undefined, line: number): void {
+  usePanes.setState({ details: 'Template', sourceLine: { uri, line } });
+}

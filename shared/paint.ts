@@ -1,0 +1,33 @@
+/** What a widget shows at one moment, as the probe sees it. */
+export interface Paint {
+  /** The start of its visible text. */
+  text: string;
+  /** Images, canvases, controls and filled boxes. */
+  graphics: number;
+  contentHeight: number;
+  frameHeight: number;
+  /** How far the content reaches past the frame's right edge. */
+  overflowX: number;
+  hasForm: boolean;
+  /** Some text that cannot be read against its background, if much cannot. */
+  unreadable?: string;
+  /** The host is dark, and most of the text is on a light background. */
+  isLightOnDark: boolean;
+}
+
+const WAITING =
+  /\b(?:loading|fetching|initiali[sz]ing|connecting|please wait|no data|undefined|NaN)\b|\bwaiting(?=\s*(?:…|\.|$)| for (?:the |a )?(?:data|result|tool|host|input|server))/i;
+
+export function isBlank(paint: Paint | undefined): boolean {
+  return !paint || (paint.text === '' && paint.graphics === 0);
+}
+
+/** The word with which a widget that shows little else says that it has no data yet. */
+export function waitingWord(paint: Paint | undefined): string | undefined {
+  return paint && paint.text.length < 200 ? WAITING.exec(paint.text)?.[0] : undefined;
+}
+
+/** Text with its numbers levelled, so that a clock or a counter does not count as a change. */
+export function levelled(text: string): string {
+  return text.replace(/\d+/g, '0');
+}

@@ -1,0 +1,65 @@
+import { FEATURE_NAMES, type Feature, type HostProfile } from '../hosts/profile';
+import type { JsonObject } from '../json';
+import type { WidgetSource } from '../widgets/source';
+
+/** One way in which a real host has been seen to differ. */
+export interface WhatIf {
+  id: string;
+  title: string;
+  /** Why it cannot matter to this widget, if it cannot. */
+  moot?(source: WidgetSource, result: JsonObject): string | undefined;
+  profile?(profile: HostProfile): HostProfile;
+  result?(result: JsonObject): JsonObject;
+  /** The result comes this long after the widget has loaded. */
+  resultDelayMs?: number;
+  refusesRequests?: boolean;
+  theme?: 'dark';
+  width?: number;
+}
+
+export interface WhatIfRow {
+  id: string;
+  /** Absent until it has been rendered. */
+  holds?: boolean;
+  reason?: string;
+}
+
+const inResult = ({ route }: WidgetSource): string | undefined =>
+  route === 'embedded' ? 'The widget comes inside the result.' : undefined;
+const without = (key: string): Pick<WhatIf, 'moot' | 'result'> => ({
+  moot: (_source, result) => (result[key] === undefined ? 'The result has none.' : undefined),
+  result: (result) => Object.fromEntries(Object.entries(result).filter(([name]) => name !== key)),
+});
+
+export const WHAT_IFS: WhatIf[] = [
+  { id: 'no-structured-content', title: 'No structuredContent', ...without('structuredContent') },
+  { id: 'no-meta', title: 'No _meta', ...without('_meta') },
+  { id: 'late-result', title: 'A late result', moot: inResult, resultDelayMs: 600 },
+  {
+    id: 'error-result',
+    title: 'An error result',
+    moot: inResult,
+    result: () => ({ isError: true, content: [{ type: 'text', text: 'The tool failed.' }] }),
+  },
+  { id: 'remount', title: 'A remount' },
+  { id: 'opaque-origin', title: 'An opaque origin', profile: (profile) => ({ ...profile, isOpaque: true }) },
+  {
+    id: 'no-forms',
+    title: 'No forms',
+    profile: (profile) => ({ ...profile, sandbox: profile.sandbox.filter((flag) => flag !== 'allow-forms') }),
+  },
+  { id: 'strict-csp', title: 'The strict CSP', profile: (profile) => ({ ...profile, cspAdditions: {} }) },
+  {
+    id: 'no-host-capabilities',
+    title: 'No host capabilities',
+    profile: (profile) => ({ ...profile, announcesOnly: [], lacks: Object.keys(FEATURE_NAMES) as Feature[] }),
+    refusesRequests: true,
+  },
+  {
+    id: 'no-style-variables',
+    title: 'No style variables',
+    profile: (profile) => ({ ...profile, omitsStyles: true }),
+  },
+  { id: 'dark-theme', title: 'Dark theme', theme: 'dark' },
+  { id: 'phone-width', title: 'Phone width', width: 390 },
+];
