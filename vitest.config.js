@@ -5,6 +5,7 @@ export default defineConfig({
     include: ['**/*.test.ts'],
     // Loading the real `electron` module under Node would start a download.
     env: { ELECTRON_OVERRIDE_DIST_PATH: 'no-runtime' },
+    maxWorkers: 2,
     testTimeout: 30_000,
     expect: { poll: { timeout: 10_000, interval: 20 } },
     reporters: ['default', ['json', { outputFile: 'test-results/vitest.json' }]],

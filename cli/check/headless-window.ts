@@ -24,11 +24,16 @@ export class HeadlessWindow {
       .catch((error: unknown) => {
         throw new Error(`${executablePath} could not be started: ${errorMessage(error).split('\n')[0]}`);
       });
-    // Playwright's own colour scheme would override the one that frames inherit. The height keeps widgets in view.
-    const page = await browser.newPage({ viewport: { width: 1440, height: 1600 }, colorScheme: null });
-    await page.goto(address);
-    await page.locator('main').waitFor();
-    return new HeadlessWindow(browser, page);
+    try {
+      // Playwright's own colour scheme would override the one that frames inherit. The height keeps widgets in view.
+      const page = await browser.newPage({ viewport: { width: 1440, height: 1600 }, colorScheme: null });
+      await page.goto(address);
+      await page.locator('main').waitFor();
+      return new HeadlessWindow(browser, page);
+    } catch (error) {
+      await browser.close();
+      throw error;
+    }
   }
 
   get isOpen(): boolean {

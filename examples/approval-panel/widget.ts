@@ -23,6 +23,7 @@ function show(result: CallToolResult): void {
   const text = result.content.find((block) => block.type === 'text')?.text ?? '';
   release = (result.structuredContent as Release | undefined) ?? release;
   status.textContent = result.isError || release?.status !== 'pending' ? text : '';
+  element('.pill').textContent = 'Unavailable';
   if (!release) return;
   element('#service').textContent = release.service;
   element('#version').textContent = release.version;

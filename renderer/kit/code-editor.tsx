@@ -16,6 +16,9 @@ interface CodeEditorProps {
   onChange?(text: string): void;
 }
 
+/** Wrapping a minified bundle would stall the window. */
+const MAX_WRAPPED_LENGTH = 100_000;
+
 const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   automaticLayout: true,
   fontSize: 12,
@@ -71,7 +74,10 @@ export function CodeEditor({ label, text, language, reveal, onChange }: CodeEdit
     const model = loaded?.instance.getModel();
     if (!loaded || !model) return;
     loaded.api.setModelLanguage(model, language);
-    loaded.instance.updateOptions({ lineNumbers: language === 'html' ? 'on' : 'off' });
+    loaded.instance.updateOptions({
+      lineNumbers: language === 'html' ? 'on' : 'off',
+      wordWrap: text.length > MAX_WRAPPED_LENGTH ? 'off' : 'on',
+    });
     if (model.getValue() === text) return;
     isSettingText.current = true;
     model.setValue(text);

@@ -5,12 +5,19 @@ import { SaveButton } from './save-button';
 /** Laying out more than this stalls the window. */
 export const PREVIEW_LENGTH = 200_000;
 
-export function CutNotice({ text, fileName }: { text: string; fileName: string }): ReactNode {
-  if (text.length <= PREVIEW_LENGTH) return null;
+export function CutNotice({
+  text,
+  fileName,
+  limit = PREVIEW_LENGTH,
+}: {
+  text: string;
+  fileName: string;
+  limit?: number;
+}): ReactNode {
+  if (text.length <= limit) return null;
   return (
     <Banner tone="info" actions={<SaveButton text={text} fileName={fileName} />}>
-      Showing the first {PREVIEW_LENGTH.toLocaleString('en-US')} of {text.length.toLocaleString('en-US')}{' '}
-      characters.
+      Showing the first {limit.toLocaleString('en-US')} of {text.length.toLocaleString('en-US')} characters.
     </Banner>
   );
 }

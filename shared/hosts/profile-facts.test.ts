@@ -14,7 +14,7 @@ const INTRODUCTION = `# Host profiles
 - The server sees Widgetscope's own name and capabilities. Only \`chatgpt\` adds anything to a call: \`openai/locale\`, \`openai/userAgent\`, and stand-ins for \`openai/subject\` and \`openai/session\`.
 - A fixed height binds MCP Apps views only; an Apps SDK widget still sizes itself.
 
-<!-- Written from shared/hosts/profiles.ts by \`npx vitest run --update profile-facts\`. -->
+<!-- Written from shared/hosts/profiles.ts by \`npx vitest run profile-facts --update\`. -->
 `;
 
 test('docs/hosts.md says what the profiles hold', async () => {

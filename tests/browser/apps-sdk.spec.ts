@@ -73,6 +73,18 @@ test('state is restored on remount, reaches the model without its private part, 
   expect((await inspector.shown('now')).widgetState).toEqual({ n: 99 });
 });
 
+test('a widget that reloads itself starts with the state that it saved', async ({ inspector }) => {
+  await inspector.show(
+    withSkybridge(
+      page(
+        `show({ atLoad: openai.widgetState }); button('Reload', () => openai.setWidgetState({ n: 5 }).then(() => location.reload()))`,
+      ),
+    ),
+  );
+  await inspector.press('Reload');
+  await expect(inspector.output).toHaveText('{"atLoad":{"n":5}}');
+});
+
 test('a modal shows this or another template with its params, shares state, and closes', async ({
   inspector,
 }) => {

@@ -43,6 +43,8 @@ test('untouched fields are left out, and unset, null and empty stay distinct', a
   await expectSent(inspector, { name: 'Ada', note: null });
   await inspector.button('Unset note').click();
   await expectSent(inspector, { name: 'Ada' });
+  await inspector.button('Fill in the defaults').click();
+  await expectSent(inspector, { count: 5, name: 'Ada' });
 });
 
 test('the form sends real types, nested and recursive ones too', async ({ inspector }) => {

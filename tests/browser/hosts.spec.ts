@@ -81,6 +81,23 @@ test('each profile is the host that it describes, with no new call of the tool',
   expect((await inspector.serverReport()).calls).toEqual(['show']);
 });
 
+test('a remount keeps the chosen mode and does not repeat a message, and a silent host says that it is', async ({
+  inspector,
+}) => {
+  const script = `connect().then(async ({ hostContext, hostInfo }) => {
+    await request('ui/message', { role: 'user', content: [{ type: 'text', text: 'Said at load' }] }); show([hostInfo.name, hostContext.displayMode]); })`;
+  await inspector.show(withTemplate(page(script)));
+  await expect(inspector.output).toContainText('inline');
+  const inlineWidth = await inspector.frameWidth();
+  await inspector.choose('Display mode', 'fullscreen');
+  await expect.poll(() => inspector.frameWidth()).toBeGreaterThan(inlineWidth + 150);
+  await inspector.choose('Host profile', 'goose');
+  await expect(inspector.output).toHaveText('["MCP-UI Host","fullscreen"]');
+  await expect(inspector.model.getByText('Said at load')).toHaveCount(1);
+  await inspector.button('Dark theme').click();
+  await expect(inspector.log).toContainText('Goose sends no context changes');
+});
+
 test('under spec there is no widget without a handshake, and no call before it', async ({ inspector }) => {
   await inspector.show(
     withTemplate(page(`request('tools/call', { name: 'echo' }).then(show)`)),
@@ -102,21 +119,21 @@ for (const [what, script, refusing, reason, showing] of [
     'an embedded widget',
     withEmbedded('<p>Here</p>'),
     'claude',
-    'Claude does not render a widget embedded in a result',
+    'Claude will not render a widget embedded in a result',
     'goose',
   ],
   [
     'a skybridge template',
     withSkybridge('<p>Here</p>'),
     'vscode',
-    'VS Code does not render text/html+skybridge',
+    'VS Code will not render an Apps SDK template',
     'chatgpt',
   ],
   [
     'plain text/html',
     withTemplate('<p>Here</p>', { resource: { mimeType: 'text/html' } }),
     'spec',
-    'needs the type text/html;profile=mcp-app',
+    'has the type text/html, which Spec will not render',
     'auto',
   ],
 ]) {
@@ -231,7 +248,16 @@ const QUESTIONS = {
       message: 'Which size?',
       requestedSchema: {
         type: 'object',
-        properties: { size: { type: 'string', enum: ['s', 'm'] }, count: { type: 'number', default: 2 } },
+        properties: {
+          size: {
+            type: 'string',
+            oneOf: [
+              { const: 's', title: 'Small' },
+              { const: 'm', title: 'Medium' },
+            ],
+          },
+          count: { type: 'number', default: 2 },
+        },
       },
     },
   },
@@ -263,7 +289,7 @@ for (const mode of ['stdio', 'http-2026']) {
     await inspector.run('form');
     await expect(inspector.consent).toContainText('scripted asks: Which size?');
     await inspector.page.reload();
-    await inspector.consent.getByLabel('size', { exact: true }).selectOption('m');
+    await inspector.consent.getByLabel('size', { exact: true }).selectOption('Medium');
     await inspector.button('Send').click();
     await expect(inspector.fallback).toContainText(
       'Answer: {"action":"accept","content":{"count":2,"size":"m"}}',

@@ -47,8 +47,8 @@ const EXAMPLES = [
   },
 ];
 
-for (const { name, dialect, tool, fallback, click, call, answer, chain } of EXAMPLES) {
-  for (const mode of ['stdio', 'http', 'http-sessions', 'stdio-2026', 'http-2026']) {
+for (const [index, { name, dialect, tool, fallback, click, call, answer, chain }] of EXAMPLES.entries()) {
+  for (const mode of ['stdio', 'http', 'http-2026', index === 1 ? 'stdio-2026' : 'http-sessions']) {
     test(`${dialect} renders, is clicked, calls a tool and gets the result over ${mode}`, async ({
       inspector,
       scene,

@@ -35,7 +35,7 @@ for (const [version, packageName] of Object.entries(SDKS)) {
       await window.getByRole('button', { name: 'Locale' }).click();
       await expect(window.getByText('change only what the host reports')).toBeVisible();
       await window.getByLabel('Locale', { exact: true }).fill('de-de');
-      await window.getByLabel('Time zone', { exact: true }).fill('Asia/Tokyo');
+      await window.getByLabel('Time zone', { exact: true }).fill('Asia/Kolkata');
       await window.getByLabel('Time zone', { exact: true }).fill('Nowhere');
       await window.getByLabel('Touch, without hover').check();
       await window.getByLabel('bottom').fill('34');
@@ -46,7 +46,7 @@ for (const [version, packageName] of Object.entries(SDKS)) {
         containerDimensions: { width: 390 },
         platform: 'mobile',
         locale: 'de-DE',
-        timeZone: 'Asia/Tokyo',
+        timeZone: 'Asia/Kolkata',
         deviceCapabilities: { touch: true, hover: false },
         safeAreaInsets: { top: 0, right: 0, bottom: 34, left: 0 },
       });

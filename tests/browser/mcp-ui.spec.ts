@@ -165,6 +165,18 @@ test('a tool with a template and an embedded copy shows one and offers the other
   await expect(inspector.widget.locator('p')).toHaveText('Copy');
 });
 
+test('render data is sent again when a slow result arrives', async ({ inspector, scene }) => {
+  await inspector.open(
+    ...(await scene.scripted(
+      withTemplate(page(`${ACTIONS} post({ type: 'ui-lifecycle-iframe-ready' })`), {
+        tool: { delayMs: 1500 },
+      }),
+    )),
+  );
+  await inspector.run('show');
+  await expect(inspector.output).toContainText('"answer":42');
+});
+
 test('a request for data is answered by the user, or declined', async ({ inspector }) => {
   await inspector.show(
     withEmbedded(

@@ -33,6 +33,17 @@ test('--version and --help print on stdout and exit 0', async ({ scene }) => {
   for (const flag of flags) expect(documented).toContain(`\`${flag}`);
 });
 
+test('check --help names only flags that its page documents', async ({ scene }) => {
+  const { exited, output } = scene.start([cli, 'check', '--help']);
+  expect(await exited).toBe(0);
+  const documented = ['check', 'command-line']
+    .map((name) => readFileSync(join(root, `docs/${name}.md`), 'utf8'))
+    .join();
+  const flags = output.stdout.match(/(?<=^ {2})--[a-z-]+/gm);
+  expect(flags).toContain('--what-if');
+  for (const flag of flags) expect(documented).toContain(`\`${flag}`);
+});
+
 for (const [args, message] of [
   [['--frobnicate'], "unknown option '--frobnicate'"],
   [['server.js'], '"server.js" is not a URL. To start a command, put it after --.'],

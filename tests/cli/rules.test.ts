@@ -8,19 +8,11 @@ import { Scene, testServer } from '../support/scene';
 const scene = new Scene();
 afterAll(() => scene.end());
 
-/** Checks all the rows in two servers at once. Near misses that are the same are rendered once. */
+/** Checks all the rows in two servers at once. A near miss that rows share is rendered once. */
 async function findingsOf(rows, flags) {
-  const subjects = [
-    ...new Set(
-      rows.flatMap(([, , fires, quiet]) =>
-        [fires, quiet].map((subject) => JSON.stringify([subject, String(subject.tool)])),
-      ),
-    ),
-  ];
-  const nameOf = (subject) => `case${subjects.indexOf(JSON.stringify([subject, String(subject.tool)]))}`;
-  const named = Object.entries(
-    Object.fromEntries(rows.flatMap(([, , ...pair]) => pair.map((subject) => [nameOf(subject), subject]))),
-  );
+  const subjects = [...new Set(rows.flatMap(([, , ...pair]) => pair))];
+  const nameOf = (subject) => `case${subjects.indexOf(subject)}`;
+  const named = subjects.map((subject) => [nameOf(subject), subject]);
   const halves = [0, 1].map((half) =>
     Object.fromEntries(named.filter((_, index) => (index % 4) >> 1 === half)),
   );
@@ -117,7 +109,7 @@ The window lists findings under **Problems**, and [\`widgetscope check\`](check.
 
 Repeats fold into one finding, and a cause replaces its symptoms: a blocked script is not also reported as a missing handshake. A finding that says "reported" rests on the public bug report that it cites, and has not been reproduced in that host.
 
-<!-- Written from electron/backend/rules by \`npx vitest run --update rules -t docs\`. -->`;
+<!-- Written from electron/backend/rules by \`npx vitest run rules -t docs --update\`. -->`;
   const sections = FAMILIES.map((family) => {
     const rows = rulesOf(family).map(
       ({ id, severity, summary }) => `| \`${id}\` | ${severity} | ${summary} |`,

@@ -335,7 +335,7 @@ export const renderCases = (origin) => [
     'warning',
     running(
       `setTimeout(() => { for (let n = 0; n < 6000; n++) post({ widgetscopeProbe: { type: 'settled' } }); }, 50); setTimeout(() => show('Done'), 1800)`,
-      '<p>Loading</p>',
+      '',
     ),
     PROPER,
   ],
@@ -352,7 +352,10 @@ export const renderCases = (origin) => [
     'sandbox/dialog',
     'error',
     running(`confirm('Sure?')`),
-    running(`document.querySelector('dialog').show()`, '<p>Oslo</p><dialog></dialog>'),
+    running(
+      `document.querySelector('dialog').show()`,
+      '<p style="height: 99px">Oslo</p><dialog style="top: 0"></dialog>',
+    ),
   ],
   [
     'sandbox/download',

@@ -8,7 +8,7 @@ import { sourceFromTemplate, type WidgetSource } from '../../../shared/widgets/s
 import { CopyButton, IconButton, Toggle } from '../../kit/button';
 import { CodeEditor } from '../../kit/code-editor';
 import { Facts } from '../../kit/facts';
-import { CutNotice, PREVIEW_LENGTH } from '../../kit/long-text';
+import { CutNotice } from '../../kit/long-text';
 import { Empty } from '../../kit/pane';
 import { Select } from '../../kit/select';
 import { backend } from '../../stores/backend';
@@ -18,6 +18,9 @@ import { shownRun, useRuns } from '../../stores/runs';
 import { selectedServer, selectedTool, useServers } from '../../stores/servers';
 import { useStage } from '../../stores/stage';
 import { policyFacts } from './policy-facts';
+
+/** Room for an inlined bundle, so that a finding's line can be shown. */
+const SOURCE_LENGTH = 3_000_000;
 
 /** The selected tool's widget: as the shown run captured it, or else as the server has it now. */
 export function TemplateTab(): ReactNode {
@@ -153,11 +156,11 @@ function SourceView({
         </div>
       ) : (
         <>
-          <CutNotice text={source.body} fileName="widget.html" />
+          <CutNotice text={source.body} fileName="widget.html" limit={SOURCE_LENGTH} />
           <CodeEditor
             label="Template"
             reveal={reveal}
-            text={source.body.slice(0, PREVIEW_LENGTH)}
+            text={source.body.slice(0, SOURCE_LENGTH)}
             language={source.kind === 'html' ? 'html' : 'plaintext'}
           />
         </>
