@@ -33,7 +33,7 @@ const FORBIDDEN_IMPORTS = {
 const TESTS = ['**/*.test.ts', 'tests/**'];
 
 export default tseslint.config(
-  { ignores: ['dist', 'release', 'test-results'] },
+  { ignores: ['dist', 'release', 'test-results', 'tests/servers/bundled'] },
   js.configs.recommended,
   tseslint.configs.strict,
   { files: ['**/*.{js,mjs}'], languageOptions: { globals: globals.node } },

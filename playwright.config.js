@@ -3,6 +3,7 @@ import { BROWSER_ARGUMENTS, findBrowser } from './cli/check/find-browser';
 
 export default defineConfig({
   testDir: 'tests',
+  globalSetup: './tests/support/bundle-servers.mjs',
   testMatch: '**/*.spec.ts',
   outputDir: 'test-results/browser',
   fullyParallel: true,

@@ -3,6 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['**/*.test.ts'],
+    globalSetup: './tests/support/bundle-servers.mjs',
     // Loading the real `electron` module under Node would start a download.
     env: { ELECTRON_OVERRIDE_DIST_PATH: 'no-runtime' },
     maxWorkers: 2,

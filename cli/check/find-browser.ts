@@ -11,8 +11,19 @@ const ON_WINDOWS = [
   'Microsoft/Edge/Application/msedge.exe',
 ];
 
+const UNUSED_FEATURES = [
+  'Translate',
+  'OptimizationHints',
+  'MediaRouter',
+  // Each of these starts a process for a part of the browser that a headless run never shows.
+  'SpareRendererForSitePerProcess',
+  'PreloadTopChromeWebUI',
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+];
+
 /** This replaces Playwright's own list, which turns off the storage partitioning that widgets need. */
-export const BROWSER_ARGUMENTS = ['--disable-features=Translate,OptimizationHints,MediaRouter'];
+export const BROWSER_ARGUMENTS = [`--disable-features=${UNUSED_FEATURES.join(',')}`];
 
 export function findOnPath(name: string): string | undefined {
   return (process.env.PATH ?? '')

@@ -29,6 +29,7 @@ export interface FrameListener {
 type Report<Type> = Extract<ProbeReport, { type: Type }>;
 
 const MESSAGES_PER_SECOND = 1000;
+const PAINTS_PER_SECOND = 100;
 const CONSOLE_LEVELS: Partial<Record<string, Level>> = { warn: 'warning', error: 'error' };
 /** Libraries, the official SDK's among them, compile an empty function to learn whether they may. */
 const EVAL_TEST = /^(?:\(function anonymous)?\(\s*\) \{\s*\}\)?$/;
@@ -51,8 +52,11 @@ export class FrameReader {
         `Dropped ${countOf(count, 'message')}: the limit is ${MESSAGES_PER_SECOND} a second.`,
       ),
     );
+    // A flood must not crowd out what the widget paints, or it would be called blank.
+    const paintLimit = new RateLimit(PAINTS_PER_SECOND, () => undefined);
     frame.onMessage = (message) => {
-      if (limit.admit()) this.readProxy(message);
+      const isPaint = asObject(asObject(message.data)[PROBE_KEY]).type === 'paint';
+      if ((isPaint ? paintLimit : limit).admit()) this.readProxy(message);
     };
     frame.onStray = () => {
       if (limit.admit())

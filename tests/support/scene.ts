@@ -10,7 +10,8 @@ import { fileURLToPath } from 'node:url';
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 export const distDir = join(root, 'dist');
 export const cli = join(distDir, 'node', 'cli.js');
-export const testServer = (name) => join(root, 'tests', 'servers', `${name}.mjs`);
+export const testServer = (name) =>
+  join(root, 'tests', 'servers', name === 'scripted' ? 'bundled/scripted.js' : `${name}.mjs`);
 export const example = (name) => join(distDir, 'examples', name, 'server.js');
 
 export const MODES = [
