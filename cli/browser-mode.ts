@@ -1,6 +1,7 @@
 import { startBackend } from '../electron/backend/backend';
 import { mountControlSocket } from '../electron/backend/http/control-socket';
 import type { Invocation } from '../electron/backend/launch/command-line';
+import { launch } from '../electron/backend/launch/launch';
 import type { LaunchRequest } from '../electron/backend/launch/launch-request';
 import { errorMessage } from '../shared/text';
 import { QUIT_SIGNALS, tell } from './terminal';
@@ -16,8 +17,8 @@ export async function runInBrowser(
     process.on(signal, () => void backend.close().finally(() => process.exit(0)));
 
   const address = mountControlSocket(backend);
-  backend.workspace.snapshot().notices.forEach(tell);
-  const launched = backend.workspace.launch(request);
+  [...backend.workspace.snapshot().notices, ...request.problems].forEach(tell);
+  const launched = launch(backend.workspace, request);
   process.stdout.write(`${address}\n`);
   if (shouldOpen) void openBrowser(address);
   const problem = await launched;

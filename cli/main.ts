@@ -16,6 +16,7 @@ async function main(): Promise<void> {
     process.exitCode = await runCheck(argv.slice(1), distDir);
     return;
   }
+  if (argv[0] === 'servers') return (await import('./servers')).listServers(argv.slice(1), process.cwd());
   const { request, browser } = parseInvocation(argv, process.cwd());
   if (!browser) {
     const outcome = await runDesktopApp(request, distDir);

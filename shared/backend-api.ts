@@ -2,8 +2,10 @@ import type { Diagnosis } from './diagnosis';
 import type { JournalChange, NamedDraft } from './events';
 import type { HostId, Permission } from './hosts/profile';
 import type { JsonObject } from './json';
-import type { Outcome, Progress, Run, StateKind } from './runs';
+import type { Mock } from './mocks';
+import type { Edit, Outcome, Progress, Run, StateKind } from './runs';
 import type { ServerForm, ServerQuestion, ServerState } from './servers';
+import type { ConfigSource, ImportPreview, Stored } from './stored';
 import type { WidgetKind } from './widgets/source';
 
 export const CONSENT_MODES = ['ask', 'allow', 'deny'] as const;
@@ -41,9 +43,12 @@ export interface Example {
 export interface Focus {
   serverId: string;
   runId?: string;
+  /** It replaces the shown run, and leaves the selection and the arguments alone. */
+  isRerun?: boolean;
 }
 
 export interface Snapshot {
+  stored: Stored;
   servers: ServerState[];
   runs: Run[];
   journal: JournalChange;
@@ -76,27 +81,61 @@ export interface WidgetDocument {
   openAi?: { globals: JsonObject; lacks: string[] };
 }
 
-/** What the page can ask of the backend. Both carriers carry exactly this. */
-export interface BackendApi {
-  /** The state so far; changes from then on arrive through `PageApi`. */
-  attach(): Snapshot;
-  choose(choices: Partial<HostChoices>): void;
-  setTheme(theme: ThemeChoice): void;
-  dismissNotice(notice: string): void;
-
+/** What the page can ask about servers, open and saved. */
+export interface ServerApi {
   /** Adds a server, or with an id replaces that one's configuration. Throws if the form is invalid. */
-  saveServer(form: ServerForm, serverId?: string): void;
+  saveServer(form: ServerForm, serverId?: string): Promise<void>;
   openExample(exampleId: string): void;
   reconnect(serverId: string): void;
   disconnect(serverId: string): void;
   removeServer(serverId: string): void;
   refreshCatalogue(serverId: string): void;
   setAlwaysAllowed(serverId: string, toolName: string, isAllowed: boolean): void;
+  setRerunOnChange(serverId: string, isOn: boolean): void;
+  setMock(serverId: string, toolName: string, mock?: Mock): void;
+  answerInputs(serverId: string, values: Record<string, string>): void;
+  /** Resolves to the page where the user signs in. The server connects once they have. */
+  signIn(serverId: string): Promise<string>;
+  signOut(serverId: string): Promise<void>;
+
+  /** Takes in what another instance has saved. */
+  refreshStored(): void;
+  openSaved(name: string): Promise<void>;
+  editSaved(name: string, form: ServerForm): Promise<void>;
+  forgetSaved(name: string): void;
+  revokeSavedConsent(name: string, toolName: string): void;
+  findConfigFiles(): { host: string; path: string }[];
+  previewImport(source: ConfigSource): ImportPreview;
+  importServers(source: ConfigSource, names: string[]): Promise<void>;
+  readResource(serverId: string, uri: string): Promise<Outcome>;
+  readResourceTemplate(
+    serverId: string,
+    uriTemplate: string,
+    values: Record<string, string>,
+  ): Promise<Outcome>;
+  getPrompt(serverId: string, name: string, values: Record<string, string>): Promise<Outcome>;
+}
+
+/** What the page can ask of the backend. Both carriers carry exactly this. */
+export interface BackendApi extends ServerApi {
+  /** The state so far; changes from then on arrive through `PageApi`. */
+  attach(): Snapshot;
+  choose(choices: Partial<HostChoices>): void;
+  setTheme(theme: ThemeChoice): void;
+  dismissNotice(notice: string): void;
+
+  /** With `runId`, that run's result is saved too. */
+  saveFixture(serverId: string, toolName: string, name: string, args: JsonObject, runId?: string): void;
+  deleteFixture(serverId: string, toolName: string, name: string): void;
+  /** Shows the fixture's saved result. */
+  showFixture(serverId: string, toolName: string, name: string): Promise<Run>;
 
   startRun(serverId: string, toolName: string, args: JsonObject): Run;
   runAsTextOnly(runId: string): void;
+  /** Names the run that a change to its server reloads. */
+  showRun(runId?: string): void;
+  showEdit(edit: Edit): Promise<Run>;
   saveState(runId: string, kind: StateKind, state: unknown): void;
-  readResource(serverId: string, uri: string): Promise<Outcome>;
   /** A request on a widget's behalf. */
   request(request: ServerRequest): Promise<Outcome>;
   /** Answers a request from what its run captured. It never reaches the server. */
@@ -112,7 +151,12 @@ export interface BackendApi {
   cancel(handle: string): void;
 
   record(event: NamedDraft): void;
+  /** With credentials masked. */
   readPayload(eventId: string): string | undefined;
+  /** As it came, for the widget. */
+  readCapture(eventId: string): string | undefined;
+  /** Masks the credentials in text that is about to be copied or saved. */
+  mask(text: string): string;
   /** Ids of the events in the sequence range (`after`, `upTo`] that contain the text. */
   searchJournal(text: string, after: number, upTo: number): string[];
   clearJournal(): void;
@@ -132,6 +176,7 @@ export interface PageApi {
   journalChanged(change: JournalChange): void;
   preferencesChanged(preferences: Preferences): void;
   noticesChanged(notices: string[]): void;
+  storedChanged(stored: Stored): void;
   questionsChanged(questions: ServerQuestion[]): void;
   /** Progress on a widget's request, named by its cause. */
   requestProgressed(update: { cause: string; progress: Progress }): void;
@@ -146,7 +191,7 @@ export interface Carrier {
   subscribe(listener: (message: string) => void): void;
 }
 
-export type MenuCommand = 'add-server' | 'run' | 'clear-log';
+export type MenuCommand = 'add-server' | 'import' | 'run' | 'clear-log';
 
 /** What the preload script gives the page, as `window.desktop`. */
 export interface DesktopBridge extends Carrier {

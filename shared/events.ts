@@ -44,6 +44,8 @@ export interface EventDraft {
   /** The event that led to this one. A response's cause is its request. */
   cause?: string;
   durationMs?: number;
+  /** A mock made or delayed it. */
+  isMocked?: boolean;
 }
 
 /** The page names its own events, so that it can cite one as a cause without a round trip. */

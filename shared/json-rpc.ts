@@ -92,6 +92,9 @@ export function gistOfResponse(message: JsonObject): Gist {
 export function gistOfResult(result: JsonObject): Gist {
   if (Array.isArray(result.tools)) return { summary: countOf(result.tools.length, 'tool') };
   if (Array.isArray(result.resources)) return { summary: countOf(result.resources.length, 'resource') };
+  if (Array.isArray(result.resourceTemplates))
+    return { summary: countOf(result.resourceTemplates.length, 'template') };
+  if (Array.isArray(result.prompts)) return { summary: countOf(result.prompts.length, 'prompt') };
   if (Array.isArray(result.contents)) {
     const items = result.contents.map(asObject);
     return { summary: excerpt(items.map((item) => preview(item.mimeType ?? item.uri)).join(', ')) };

@@ -1,3 +1,5 @@
+import { errorMessage } from './text';
+
 export type JsonObject = Record<string, unknown>;
 
 export function isObject(value: unknown): value is JsonObject {
@@ -23,4 +25,16 @@ export function tryParseJson(text: string): unknown {
   } catch {
     return undefined;
   }
+}
+
+/** Throws a sentence about `subject` unless the text is a JSON object. */
+export function parseJsonObject(text: string, subject: string): JsonObject {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw new Error(`${subject} is not JSON: ${errorMessage(error)}`, { cause: error });
+  }
+  if (!isObject(value)) throw new Error(`${subject} must be a JSON object.`);
+  return value;
 }

@@ -41,8 +41,18 @@ export interface Run {
   resultEventId?: string;
   /** Why there is no result. */
   failure?: Failure;
+  /** No answer came, so the call may or may not have run. */
+  isCutOff?: boolean;
   template?: RunTemplate;
   embedsWidget?: boolean;
+  /** Counts the changes to what it captured, each of which takes a new mount. */
+  revision?: number;
+  /** Widgetscope made the call by itself, after a change to the server. */
+  isAutomatic?: boolean;
+  /** The server has changed since the call, which was not repeated. */
+  isStale?: boolean;
+  /** Present if it did not come from the server as it is. */
+  edit?: { parts: ('result' | 'template')[]; originId?: string; fixture?: string };
   /** The id of its `tools/call` on the wire. */
   requestId?: string | number;
   /** What the widget saved: through `window.openai`, and through `ui/set-view-state`. */
@@ -55,6 +65,19 @@ export interface Run {
 }
 
 /** How a request to a server ended. */
-export type Outcome =
+export type Outcome = (
   | { ok: true; result: JsonObject; eventId: string }
-  | { ok: false; failure: Failure; code?: number; eventId?: string };
+  | { ok: false; failure: Failure; code?: number; eventId?: string }
+) & { isMocked?: boolean };
+
+/** Something to show in place of what the server gave. What is left out comes from the run, or else from the server. */
+export interface Edit {
+  serverId: string;
+  toolName: string;
+  args: JsonObject;
+  runId?: string;
+  /** A tool result as JSON. */
+  result?: string;
+  widget?: { uri: string; body: string };
+  fixture?: string;
+}

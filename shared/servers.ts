@@ -1,9 +1,21 @@
+import type { HostId } from './hosts/profile';
 import type { JsonObject } from './json';
+import type { Mock } from './mocks';
 
 export interface HttpTarget {
   transport: 'http';
   url: string;
   headers: Record<string, string>;
+  /** Where watched globs start. */
+  cwd?: string;
+  oauth?: OAuthClient;
+}
+
+/** How to sign in where the authorization server needs a client to be registered beforehand. */
+export interface OAuthClient {
+  clientId?: string;
+  clientSecret?: string;
+  redirectPort?: number;
 }
 
 export interface StdioTarget {
@@ -11,6 +23,8 @@ export interface StdioTarget {
   command: string;
   args: string[];
   env: Record<string, string>;
+  /** A file of further variables, read at each start. */
+  envFile?: string;
   cwd: string;
 }
 
@@ -18,30 +32,80 @@ export type Target = HttpTarget | StdioTarget;
 
 export const DEFAULT_TIMEOUT_SECONDS = 60;
 
+/** A value that the user is asked for when connecting. Its id is a placeholder's content, such as `input:key`. */
+export interface Input {
+  id: string;
+  description?: string;
+  isSecret?: boolean;
+  default?: string;
+  options?: string[];
+}
+
+/** Its target may hold the placeholders `${env:…}`, `${input:…}` and `${secret:…}`. */
 export interface ServerConfig {
+  name?: string;
   target: Target;
   /** How long a request may go without an answer or progress. */
   timeoutSeconds: number;
   announceUi: boolean;
+  watch?: string[];
+  rerunOnChange?: boolean;
+  host?: HostId;
+  inputs?: Input[];
+}
+
+export function defaultConfig(target: Target): ServerConfig {
+  return { target, timeoutSeconds: DEFAULT_TIMEOUT_SECONDS, announceUi: true };
 }
 
 /** A server as typed into the window. */
 export interface ServerForm {
+  /** With a name, the server is saved. */
+  name: string;
   address: string;
   headers: string;
   env: string;
+  envFile: string;
   cwd: string;
   timeoutSeconds: number;
   announceUi: boolean;
+  watch: string;
+  rerunOnChange: boolean;
+  host: HostId | '';
+  clientId: string;
+  clientSecret: string;
+  redirectPort: string;
+  inputs?: Input[];
 }
+
+export const BLANK_FORM: ServerForm = {
+  name: '',
+  address: '',
+  headers: '',
+  env: '',
+  envFile: '',
+  cwd: '',
+  timeoutSeconds: DEFAULT_TIMEOUT_SECONDS,
+  announceUi: true,
+  watch: '',
+  rerunOnChange: false,
+  host: '',
+  clientId: '',
+  clientSecret: '',
+  redirectPort: '',
+};
 
 /** Only the name is vouched for; the rest is as the server sent it. */
 export type Tool = JsonObject & { name: string };
 export type Resource = JsonObject & { uri: string };
+export type ResourceTemplate = JsonObject & { uriTemplate: string };
+export type Prompt = JsonObject & { name: string };
 
 export interface Catalogue {
   tools: Tool[];
   resources: Resource[];
+  resourceTemplates: ResourceTemplate[];
+  prompts: Prompt[];
   /** What went wrong while listing. */
   problems: string[];
 }
@@ -50,16 +114,33 @@ export interface Failure {
   message: string;
   /** The evidence: a response body, the last stderr lines, the folders searched. */
   detail?: string;
+  /** `down` may pass by itself; `lasting` will not; `sign-in` needs the user to sign in. */
+  kind?: 'down' | 'lasting' | 'sign-in';
 }
 
 export interface ServerState {
   id: string;
+  /** The same in every launch, and free of secrets. Fixtures and arguments are kept under it. */
+  key: string;
   name: string;
-  /** The configuration, spelled for editing. */
+  /** Its name among the saved servers. */
+  savedAs?: string;
+  /** The configuration, spelled for editing, with placeholders for its secrets. */
   form: ServerForm;
-  transport: Target['transport'];
+  transport: Target['transport'] | 'sse';
   status: 'connecting' | 'connected' | 'disconnected' | 'failed';
   failure?: Failure;
+  /** It has failed, and will be tried again without being asked. */
+  isRetrying?: boolean;
+  /** When it was last restarted, reconnected or reread by itself, and why. */
+  renewal?: { at: number; reason: string };
+  /** What the user must give before it can connect. */
+  missingInputs?: Input[];
+  isSignedIn?: boolean;
+  /** The page where the user is signing in. */
+  signInUrl?: string;
+  /** By tool name. */
+  mocks: Record<string, Mock>;
   protocolVersion?: string;
   /** A 2025 HTTP server without sessions, which forgets a client's capabilities after the handshake. */
   isSessionless?: boolean;

@@ -2,7 +2,8 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { startBackend, type Backend } from '../../electron/backend/backend';
 import { mountControlSocket } from '../../electron/backend/http/control-socket';
-import { DEMO, exampleTarget } from '../../electron/backend/launch/examples';
+import { DEMO } from '../../electron/backend/launch/examples';
+import { listRequested } from '../../electron/backend/launch/launch';
 import { bySeverity } from '../../electron/backend/rules/families';
 import { missingToolMessage } from '../../electron/backend/workspace';
 import type { Finding } from '../../shared/diagnosis';
@@ -24,7 +25,12 @@ export async function runCheck(argv: string[], distDir: string): Promise<number>
   // Made first, so that a path which cannot be written fails before any tool is called.
   for (const folder of [options.screenshots, options.junit && dirname(options.junit)])
     if (folder) mkdirSync(folder, { recursive: true });
-  const backend = await startBackend({ distDir, cwd: options.request.cwd });
+  const backend = await startBackend({
+    distDir,
+    dataDir: options.request.dataDir,
+    cwd: options.request.cwd,
+    isUnattended: true,
+  });
   let opening: Promise<HeadlessWindow> | undefined;
   const window = (): Promise<HeadlessWindow> =>
     (opening ??= HeadlessWindow.open(mountControlSocket(backend)));
@@ -36,7 +42,7 @@ export async function runCheck(argv: string[], distDir: string): Promise<number>
   try {
     // The browser starts beside the server. If it fails, that is reported when it is first needed.
     if (!options.static) window().catch(() => undefined);
-    const { report, isEmpty } = await check(backend, options, distDir, window);
+    const { report, isEmpty } = await check(backend, options, window);
     if (options.junit) writeFileSync(options.junit, junitReport(report, options.failOn));
     process.stdout.write(options.json ? `${JSON.stringify(report, null, 2)}\n` : terminalReport(report));
     if (!isEmpty) return report.passed ? 0 : 1;
@@ -52,18 +58,25 @@ export async function runCheck(argv: string[], distDir: string): Promise<number>
 async function check(
   { workspace }: Backend,
   options: CheckOptions,
-  distDir: string,
   window: Checker['window'],
 ): Promise<{ report: Report; isEmpty: boolean }> {
-  const { target, demo, host = 'auto', consent = 'ask' } = options.request;
+  const { demo, consent = 'ask', problems } = options.request;
+  problems.forEach(tell);
+  const [session] = await listRequested(workspace, options.request);
+  if (!session) throw new Error('check needs a server.');
+  const host = options.request.host ?? (session.state.form.host || 'auto');
   const toolName = options.request.tool ?? (demo ? DEMO.tool : undefined);
   // Nobody is there to ask.
   workspace.choose({ host, consent: consent === 'ask' ? 'read-only' : consent });
   workspace.questions.onChange.subscribe(([question]) => question && workspace.questions.answer(question.id));
 
   tell('connecting');
-  const session = await workspace.open(target ?? exampleTarget(DEMO, distDir));
-  const { id, name, failure, catalogue } = session.state;
+  await workspace.turnTo(session, false);
+  const { id, name, failure, catalogue, missingInputs } = session.state;
+  if (missingInputs)
+    throw new Error(
+      `${name} needs ${missingInputs.map((input) => `\${${input.id}}`).join(', ')}, and check cannot ask. Use \${env:NAME} and set that variable.`,
+    );
   if (failure) throw new Error(describeFailure(failure));
   const tools = catalogue.tools.filter((tool) => toolName === undefined || tool.name === toolName);
   if (toolName !== undefined && tools.length === 0) throw new Error(missingToolMessage(session, toolName));
@@ -89,7 +102,10 @@ async function check(
     const mayQuote = !checks.some(({ findings }) =>
       findings.some(({ rule, uri }) => rule === 'design/secret' && uri === finding.uri),
     );
-    return { ...finding, evidence: evidence && mayQuote ? excerpt(evidence, 300) : undefined };
+    return {
+      ...finding,
+      evidence: evidence && mayQuote ? excerpt(workspace.journal.credentials.mask(evidence), 300) : undefined,
+    };
   };
   const found = [...checker.examiner.ofServer(id), ...checks.flatMap(({ findings }) => findings)];
   const findings = bySeverity(found.filter(({ rule }) => !options.ignore.includes(rule))).map(quote);
@@ -100,7 +116,14 @@ async function check(
     (breaksSomewhere && options.failOn === 'warning');
   const isEmpty = !options.static && !fails && !checks.some(({ hadWidget }) => hadWidget);
   return {
-    report: { version: 1, server: name, host, passed: !fails && !isEmpty, tools: reports, findings },
+    report: workspace.journal.credentials.maskValue<Report>({
+      version: 1,
+      server: name,
+      host,
+      passed: !fails && !isEmpty,
+      tools: reports,
+      findings,
+    }),
     isEmpty,
   };
 }

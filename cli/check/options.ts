@@ -1,6 +1,11 @@
 import { resolve } from 'node:path';
 import { Option } from 'commander';
-import { collect, defineTargetCommand, parseRequest } from '../../electron/backend/launch/command-line';
+import {
+  collect,
+  defineTargetCommand,
+  parseRequest,
+  severalServersMessage,
+} from '../../electron/backend/launch/command-line';
 import type { LaunchRequest } from '../../electron/backend/launch/launch-request';
 import { RULE_IDS } from '../../electron/backend/rules/families';
 
@@ -26,7 +31,7 @@ Exit codes: 0 passed, 1 found problems, 2 could not run.`;
 export function parseCheckOptions(argv: string[], cwd: string): CheckOptions {
   const program = defineTargetCommand('widgetscope check')
     .description("Diagnose a server's widgets without a window.")
-    .usage('[options] (<url> | -- <command> [args...] | --demo)')
+    .usage('[options] (<url> | -- <command> [args...] | --config <file> | --server <name> | --demo)')
     .addOption(
       new Option('--static', 'call no tool and use no browser').conflicts(['whatIf', 'screenshots', 'args']),
     )
@@ -43,8 +48,9 @@ export function parseCheckOptions(argv: string[], cwd: string): CheckOptions {
     .addHelpText('after', EPILOGUE);
   const request = parseRequest(program, argv, cwd);
   const { ignore = [], junit, screenshots, ...flags } = program.opts<Omit<CheckOptions, 'request'>>();
-  if (!request.target && !request.demo)
-    throw new Error('check needs a server: a URL, a command after --, or --demo.');
+  if (request.servers.length === 0 && request.savedName === undefined && !request.demo)
+    throw new Error('check needs a server: a URL, a command after --, --config, --server or --demo.');
+  if (request.servers.length > 1) throw new Error(severalServersMessage(request.servers));
   const unknown = ignore.find((rule) => !RULE_IDS.includes(rule));
   if (unknown !== undefined)
     throw new Error(`There is no rule called "${unknown}". The rules: ${RULE_IDS.join(', ')}.`);

@@ -1,12 +1,13 @@
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Examiner } from '../../electron/backend/rules/examiner';
+import { linkOf, readTemplate } from '../../electron/backend/runs/run-template';
 import type { Session } from '../../electron/backend/sessions/session';
 import type { Workspace } from '../../electron/backend/workspace';
 import type { Finding } from '../../shared/diagnosis';
 import { declaredDialects, templateUri } from '../../shared/dialects';
 import { asArray, asObject } from '../../shared/json';
-import type { Run, RunTemplate } from '../../shared/runs';
+import type { Run } from '../../shared/runs';
 import type { Tool } from '../../shared/servers';
 import { WHAT_IFS } from '../../shared/what-if/conditions';
 import { safeFileName } from '../../shared/widgets/downloads';
@@ -50,17 +51,8 @@ export async function examineTool(
   tool: Tool,
   skipped: string,
 ): Promise<ToolCheck> {
-  const uri = templateUri(tool);
-  let template: RunTemplate | undefined;
-  if (uri !== undefined) {
-    const outcome = await session.request('resources/read', { uri }, {});
-    const listing = session.state.catalogue.resources.find((resource) => resource.uri === uri);
-    template = {
-      uri,
-      listing,
-      ...(outcome.ok ? { eventId: outcome.eventId } : { failure: outcome.failure }),
-    };
-  }
+  const link = linkOf(session, tool);
+  const template = link && (await readTemplate(session, link, {}));
   const { findings, sources } = examiner.ofDefinition(session.state.id, tool, template);
   const report = {
     name: tool.name,

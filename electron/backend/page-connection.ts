@@ -1,12 +1,15 @@
 import type { BackendApi, Carrier, PageApi } from '../../shared/backend-api';
 import { asObject } from '../../shared/json';
+import { mockOf } from '../../shared/mocks';
 import { joinCarrier } from '../../shared/rpc';
-import type { Progress } from '../../shared/runs';
-import { excerpt } from '../../shared/text';
+import type { Outcome, Progress } from '../../shared/runs';
 import { fetchDownload } from './http/fetch-download';
 import type { SandboxSites } from './http/sandbox-sites';
-import { EXAMPLES } from './launch/examples';
-import { replay } from './runs/replay';
+import { showEdit } from './runs/edits';
+import { answerByMock } from './runs/mocked-call';
+import { replay, resultIn } from './runs/replay';
+import { serverApi } from './server-api';
+import type { ToolKey } from './storage/fixtures';
 import type { Workspace } from './workspace';
 
 /** Serves the backend interface to one page. Returns the way to release what that page held. */
@@ -15,6 +18,11 @@ export function connectPage(carrier: Carrier, workspace: Workspace, sites: Sandb
   const publishedIds = new Set<string>();
   const requests = new Map<string, AbortController>();
   let unsubscribe: (() => void) | undefined;
+
+  const toolKey = (serverId: string, tool: string): ToolKey => ({
+    serverKey: workspace.session(serverId).state.key,
+    tool,
+  });
 
   const api: BackendApi = {
     attach: () => {
@@ -29,52 +37,52 @@ export function connectPage(carrier: Carrier, workspace: Workspace, sites: Sandb
     setTheme: (theme) => workspace.setTheme(theme),
     dismissNotice: (notice) => workspace.dismissNotice(notice),
 
-    saveServer: (form, serverId) => workspace.saveServer(form, serverId),
-    openExample: (exampleId) => {
-      const example = EXAMPLES.find(({ id }) => id === exampleId);
-      if (example) void workspace.openExample(example);
+    ...serverApi(workspace),
+
+    saveFixture: (serverId, tool, name, args, runId) =>
+      workspace.fixtures.save(
+        toolKey(serverId, tool),
+        name,
+        args,
+        resultIn(journal, runs.get(runId)?.resultEventId),
+      ),
+    deleteFixture: (serverId, tool, name) => workspace.fixtures.delete(toolKey(serverId, tool), name),
+    showFixture: (serverId, toolName, fixture) => {
+      const { arguments: args, result } = workspace.fixtures.get(toolKey(serverId, toolName), fixture);
+      return showEdit(workspace, { serverId, toolName, args, result: JSON.stringify(result), fixture });
     },
-    reconnect: (serverId) => void workspace.session(serverId).connect(),
-    disconnect: (serverId) => void workspace.session(serverId).disconnect(),
-    removeServer: (serverId) => workspace.removeServer(serverId),
-    refreshCatalogue: (serverId) => void workspace.session(serverId).refreshCatalogue(),
-    setAlwaysAllowed: (serverId, toolName, isAllowed) =>
-      workspace.session(serverId).setAlwaysAllowed(toolName, isAllowed),
+    showEdit: (edit) => showEdit(workspace, edit),
+    showRun: (runId) => workspace.reloader.show(runId ?? undefined),
 
     startRun: (serverId, toolName, args) => workspace.startRun(serverId, toolName, args),
     runAsTextOnly: (runId) => void runs.callAsTextOnly(runId, (serverId) => workspace.session(serverId)),
     saveState: (runId, kind, state) => runs.saveState(runId, kind, state),
-    readResource: (serverId, uri) => {
-      const cause = journal.append({
-        source: 'user',
-        kind: 'note',
-        method: 'read',
-        summary: excerpt(uri),
-        payload: uri,
-        serverId,
-      });
-      return workspace.session(serverId).request('resources/read', { uri }, { cause });
-    },
-    request: async ({ serverId, method, params, cause, runId }) => {
+    request: async (request) => {
+      const { serverId, method, params, cause, runId } = request;
+      const session = workspace.session(serverId);
       const stop = new AbortController();
-      requests.set(cause, stop);
       const onProgress = (progress: Progress): void =>
         void page.requestProgressed.asEvent({ cause, progress });
-      const sent =
-        method === 'tools/call'
-          ? { ...params, _meta: { ...asObject(params._meta), ...workspace.requestMeta() } }
-          : params;
+      const isCall = method === 'tools/call';
+      const sent = isCall
+        ? { ...params, _meta: { ...asObject(params._meta), ...workspace.requestMeta() } }
+        : params;
+      const send = (): Promise<Outcome> =>
+        session.request(method, sent, { cause, runId, signal: stop.signal, onProgress });
+      const mock = isCall ? mockOf(session.state.mocks, String(params.name)) : undefined;
+      requests.set(cause, stop);
       try {
-        return await workspace
-          .session(serverId)
-          .request(method, sent, { cause, runId, signal: stop.signal, onProgress });
+        return mock
+          ? { ...(await answerByMock(mock, journal, request, stop.signal, send)), isMocked: true }
+          : await send();
       } finally {
         requests.delete(cause);
       }
     },
     replay: (request) => replay(journal, runs.get(request.runId), request),
     saveWhatIf: (runId, whatIf) => runs.saveWhatIf(runId, whatIf),
-    diagnose: async (serverId, runId) => (await workspace.examiner()).diagnose(serverId, runId),
+    diagnose: async (serverId, runId) =>
+      journal.credentials.maskValue((await workspace.examiner()).diagnose(serverId, runId)),
     fetchDownload,
     answerQuestion: (questionId, answer) => workspace.questions.answer(questionId, answer),
     cancel: (handle) => {
@@ -86,7 +94,12 @@ export function connectPage(carrier: Carrier, workspace: Workspace, sites: Sandb
       journal.append(event);
       if (event.kind === 'utterance') runs.addUtterance(event);
     },
-    readPayload: (eventId) => journal.payloadOf(eventId),
+    readPayload: (eventId) => {
+      const payload = journal.payloadOf(eventId);
+      return payload && journal.credentials.mask(payload);
+    },
+    readCapture: (eventId) => journal.payloadOf(eventId),
+    mask: (text) => journal.credentials.mask(text),
     searchJournal: (text, after, upTo) => journal.search(text, after, upTo),
     clearJournal: () => journal.clear(),
 

@@ -1,27 +1,33 @@
-import type { HostChoices, PageApi, Preferences, Snapshot, ThemeChoice } from '../../shared/backend-api';
+import type {
+  Focus,
+  HostChoices,
+  PageApi,
+  Preferences,
+  Snapshot,
+  ThemeChoice,
+} from '../../shared/backend-api';
 import { Emitter } from '../../shared/emitter';
 import type { HostProfile } from '../../shared/hosts/profile';
 import { HOST_PROFILES } from '../../shared/hosts/profiles';
 import { requestMeta } from '../../shared/hosts/request-meta';
 import type { JsonObject } from '../../shared/json';
 import type { Run } from '../../shared/runs';
-import {
-  DEFAULT_TIMEOUT_SECONDS,
-  describeFailure,
-  type ServerConfig,
-  type ServerForm,
-  type Target,
-} from '../../shared/servers';
+import type { Stored } from '../../shared/stored';
 import { excerpt } from '../../shared/text';
 import { Journal } from './journal/journal';
-import { DEMO, EXAMPLES, exampleTarget, type BundledExample } from './launch/examples';
-import type { LaunchRequest } from './launch/launch-request';
-import { configOfForm } from './launch/server-form';
+import { EXAMPLES } from './launch/examples';
+import { Authorizers } from './oauth/authorizer';
+import { Reloader } from './reload/reloader';
 import type { Examiner } from './rules/examiner';
 import { RunList } from './runs/run-list';
+import { SavedServers } from './servers/saved-servers';
+import { ServerList } from './servers/server-list';
+import { ServerSettings } from './servers/server-settings';
 import { ServerQuestions } from './sessions/server-questions';
-import { Session } from './sessions/session';
-import { SettingsFile } from './storage/settings-file';
+import type { Session } from './sessions/session';
+import { Fixtures } from './storage/fixtures';
+import type { Cipher } from './storage/secret-store';
+import { Storage } from './storage/storage';
 
 const MAX_RECENT_SERVERS = 8;
 
@@ -33,6 +39,9 @@ export interface WorkspaceOptions {
   /** Without one, nothing is stored. */
   dataDir?: string;
   cwd: string;
+  cipher?: Cipher;
+  /** Nobody is watching, so nothing reconnects, reloads or is remembered, and the user's theme is not used. */
+  isUnattended?: boolean;
 }
 
 /** Everything the user has open: servers, runs, the journal and preferences. Pages come and go. */
@@ -40,29 +49,53 @@ export class Workspace {
   readonly journal = new Journal();
   readonly runs = new RunList(this.journal);
   readonly questions = new ServerQuestions();
+  readonly reloader = new Reloader(this);
   readonly onUpdate = new Emitter<PageUpdate>();
-  private readonly sessions = new Map<string, Session>();
-  private readonly removals = new Set<Promise<void>>();
+  readonly storage: Storage;
+  readonly fixtures: Fixtures;
+  readonly servers: ServerList;
+  readonly serverSettings: ServerSettings;
+  private readonly saved: SavedServers;
   private readonly notices = new Set<string>();
-  private readonly settings: SettingsFile;
   private choices: HostChoices = { consent: 'ask', host: 'auto', locale: 'en-US' };
-  private serverCount = 0;
   private loadedExaminer?: Promise<Examiner>;
 
-  constructor(private readonly options: WorkspaceOptions) {
-    this.settings = new SettingsFile(options.dataDir, (problem) => this.addNotice(problem));
-    this.journal.onChange.subscribe((change) => this.onUpdate.emit(['journalChanged', change]));
+  constructor(readonly options: WorkspaceOptions) {
+    const { journal, questions } = this;
+    const failed = (problem: string): void => void this.addNotice(problem);
+    this.storage = new Storage(
+      options.dataDir,
+      { changed: () => this.announceStored(), failed },
+      options.cipher,
+    );
+    this.fixtures = new Fixtures(this.storage, journal.credentials);
+    this.saved = new SavedServers(this.storage);
+    const authorizers = new Authorizers(journal, this.storage.secrets);
+    this.servers = new ServerList(
+      { journal, questions, authorizers, reconnects: !options.isUnattended },
+      options.cwd,
+      failed,
+    );
+    this.serverSettings = new ServerSettings(this.servers, this.saved, options.cwd);
+
+    journal.onChange.subscribe((change) => this.onUpdate.emit(['journalChanged', change]));
+    questions.onChange.subscribe((waiting) => this.onUpdate.emit(['questionsChanged', waiting]));
     this.runs.onChange.subscribe((run) => this.onUpdate.emit(['runChanged', run]));
-    this.questions.onChange.subscribe((questions) => this.onUpdate.emit(['questionsChanged', questions]));
     this.runs.onRemove.subscribe((runId) => this.onUpdate.emit(['runRemoved', runId]));
+    this.servers.onState.subscribe((state) => this.onUpdate.emit(['serverChanged', state]));
+    if (!options.isUnattended)
+      this.servers.onServerChange.subscribe(
+        ({ session, change }) => void this.reloader.reload(session, change),
+      );
   }
 
   snapshot(): Snapshot {
     return {
-      servers: Array.from(this.sessions.values(), ({ state }) => state),
+      servers: this.servers.all().map(({ state }) => state),
       runs: this.runs.all(),
       journal: this.journal.snapshot(),
       preferences: this.preferences(),
+      stored: this.stored(),
       examples: EXAMPLES,
       notices: [...this.notices],
       questions: this.questions.all(),
@@ -71,54 +104,52 @@ export class Workspace {
   }
 
   session(serverId: string): Session {
-    const session = this.sessions.get(serverId);
-    if (!session) throw new Error('That server has been removed.');
-    return session;
+    return this.servers.get(serverId);
   }
 
-  /** Does what a command line asks. Resolves to what went wrong, which the window shows too. */
-  async launch({ target, demo, tool, args = {}, consent, host }: LaunchRequest): Promise<string | undefined> {
-    this.choose({ ...(consent && { consent }), ...(host && { host }) });
-    if (demo) return this.openExample(DEMO, tool, args);
-    if (!target) return undefined;
-    const session = this.sessionFor(defaultConfig(target));
-    await this.connectAndRemember(session);
-    return this.runOnArrival(session, tool, args);
+  /** Selects a server in the window and connects to it. Settles whether or not that worked. */
+  async turnTo(session: Session, takesHost = true): Promise<void> {
+    const { id: serverId, status, form } = session.state;
+    if (takesHost && form.host) this.choose({ host: form.host });
+    const connected = status === 'connected' ? undefined : session.connect();
+    this.focus({ serverId });
+    await connected;
   }
 
-  async openExample(
-    example: BundledExample,
-    tool = example.tool,
-    args: JsonObject = {},
-  ): Promise<string | undefined> {
-    const session = await this.open(exampleTarget(example, this.options.distDir));
-    return this.runOnArrival(session, tool, args);
+  focus(focus: Focus): void {
+    if (focus.runId !== undefined) this.reloader.show(focus.runId);
+    this.onUpdate.emit(['focus', focus]);
   }
 
-  saveServer(form: ServerForm, serverId?: string): void {
-    const config = configOfForm(form, this.options.cwd);
-    const session = serverId ? this.session(serverId) : this.sessionFor(config);
-    if (serverId) {
-      void session.disconnect();
-      session.reconfigure(config);
-    }
-    void this.connectAndRemember(session);
+  /** Lists a server that has no name among the recent ones, once it has proved to work. */
+  rememberOnArrival(session: Session): void {
+    const stop = session.onServerChange.subscribe(() => {
+      stop();
+      const { form, transport } = session.state;
+      if (form.name !== '') return;
+      const [address, cwd] = [form.address, transport === 'stdio' ? form.cwd : ''];
+      this.storage.settings.update(({ recentServers }) => {
+        const others = recentServers.filter((recent) => recent.address !== address || recent.cwd !== cwd);
+        return { recentServers: [{ address, cwd }, ...others].slice(0, MAX_RECENT_SERVERS) };
+      });
+    });
   }
 
   removeServer(serverId: string): void {
-    const session = this.session(serverId);
-    this.sessions.delete(serverId);
     this.runs.removeForServer(serverId);
+    this.servers.remove(serverId);
     this.onUpdate.emit(['serverRemoved', serverId]);
-    const removal = session.dispose().finally(() => this.removals.delete(removal));
-    this.removals.add(removal);
   }
 
   startRun(serverId: string, toolName: string, args: JsonObject): Run {
     const session = this.session(serverId);
     const tool = session.state.catalogue.tools.find(({ name }) => name === toolName);
     if (!tool) throw new Error(missingToolMessage(session, toolName));
-    return this.runs.start(session, tool, args, this.requestMeta());
+    const run = this.runs.start(session, tool, args, this.requestMeta());
+    session.noteUse();
+    if (!this.options.isUnattended)
+      this.fixtures.rememberArguments({ serverKey: session.state.key, tool: toolName }, args);
+    return run;
   }
 
   get profile(): HostProfile {
@@ -130,25 +161,28 @@ export class Workspace {
     return (this.loadedExaminer ??= import('./rules/examiner').then(({ Examiner }) => new Examiner(this)));
   }
 
-  /** Connects to a server, and gives it whether or not that worked. */
-  async open(target: Target): Promise<Session> {
-    const session = this.sessionFor(defaultConfig(target));
-    await this.connect(session);
-    return session;
-  }
-
   requestMeta(): JsonObject {
     return requestMeta(this.profile, this.choices.locale);
   }
 
   choose(choices: Partial<HostChoices>): void {
     this.choices = { ...this.choices, ...choices };
-    this.announcePreferences();
+    this.onUpdate.emit(['preferencesChanged', this.preferences()]);
   }
 
   setTheme(theme: ThemeChoice): void {
-    this.settings.update(() => ({ theme }));
-    this.announcePreferences();
+    this.storage.settings.update(() => ({ theme }));
+  }
+
+  refreshStored(): void {
+    this.storage.refresh();
+    this.announceStored();
+  }
+
+  addNotice(notice: string): string {
+    this.notices.add(notice);
+    this.onUpdate.emit(['noticesChanged', [...this.notices]]);
+    return notice;
   }
 
   dismissNotice(notice: string): void {
@@ -157,73 +191,27 @@ export class Workspace {
   }
 
   async close(): Promise<void> {
-    await Promise.all([
-      ...this.removals,
-      ...Array.from(this.sessions.values(), (session) => session.dispose()),
-    ]);
-  }
-
-  /** Asking for the same server twice gives the one that is already open. */
-  private sessionFor(config: ServerConfig): Session {
-    const existing = [...this.sessions.values()].find((session) => session.hasConfig(config));
-    if (existing) return existing;
-    const id = `s${++this.serverCount}`;
-    const session = new Session(
-      config,
-      { serverId: id, journal: this.journal, questions: this.questions },
-      (state) => {
-        if (this.sessions.has(id)) this.onUpdate.emit(['serverChanged', state]);
-      },
-    );
-    this.sessions.set(id, session);
-    return session;
-  }
-
-  private async connect(session: Session): Promise<void> {
-    const connected = session.state.status === 'connected' ? undefined : session.connect();
-    this.onUpdate.emit(['focus', { serverId: session.state.id }]);
-    await connected;
-  }
-
-  private async connectAndRemember(session: Session): Promise<void> {
-    await this.connect(session);
-    if (session.state.status !== 'connected') return;
-    const { address, cwd } = session.state.form;
-    this.settings.update(({ recentServers }) => {
-      const others = recentServers.filter((recent) => recent.address !== address || recent.cwd !== cwd);
-      return { recentServers: [{ address, cwd }, ...others].slice(0, MAX_RECENT_SERVERS) };
-    });
-    this.announcePreferences();
-  }
-
-  private runOnArrival(session: Session, toolName: string | undefined, args: JsonObject): string | undefined {
-    const { id: serverId, status, failure, catalogue } = session.state;
-    if (status !== 'connected' || toolName === undefined) return failure && describeFailure(failure);
-    if (!catalogue.tools.some(({ name }) => name === toolName)) {
-      return this.addNotice(missingToolMessage(session, toolName));
-    }
-    this.onUpdate.emit(['focus', { serverId, runId: this.startRun(serverId, toolName, args).id }]);
-    return undefined;
-  }
-
-  private addNotice(notice: string): string {
-    this.notices.add(notice);
-    this.onUpdate.emit(['noticesChanged', [...this.notices]]);
-    return notice;
+    await this.servers.close();
+    await this.storage.flush();
   }
 
   private preferences(): Preferences {
-    const { theme, recentServers } = this.settings.current;
-    return { ...this.choices, theme, recentServers };
+    const { theme, recentServers } = this.storage.settings.current;
+    return { ...this.choices, theme: this.options.isUnattended ? 'system' : theme, recentServers };
   }
 
-  private announcePreferences(): void {
+  private stored(): Stored {
+    return {
+      servers: this.saved.list(),
+      fixtures: this.fixtures.list(),
+      lastArguments: this.storage.arguments.current.lastArguments,
+    };
+  }
+
+  private announceStored(): void {
     this.onUpdate.emit(['preferencesChanged', this.preferences()]);
+    this.onUpdate.emit(['storedChanged', this.stored()]);
   }
-}
-
-function defaultConfig(target: Target): ServerConfig {
-  return { target, timeoutSeconds: DEFAULT_TIMEOUT_SECONDS, announceUi: true };
 }
 
 export function missingToolMessage({ state }: Session, toolName: string): string {

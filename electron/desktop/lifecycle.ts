@@ -7,9 +7,11 @@ import { PRODUCT } from '../../shared/product';
 import { errorMessage } from '../../shared/text';
 import { startBackend, type Backend } from '../backend/backend';
 import { parseInvocation, withoutForeignSwitches } from '../backend/launch/command-line';
+import { launch } from '../backend/launch/launch';
 import { LAUNCH_VARIABLE, LaunchRequest } from '../backend/launch/launch-request';
 import { adoptLoginPath } from './login-path';
 import { installMenu } from './menu';
+import { systemCipher } from './system-cipher';
 import { bringForward, openWindow } from './window';
 
 const QUIT_DEADLINE_MS = 3000;
@@ -51,17 +53,22 @@ async function run(
   pathReady: Promise<void> | undefined,
 ): Promise<void> {
   const started = Promise.all([app.whenReady(), pathReady]).then(async () => {
-    const backend = await startBackend({ distDir, dataDir: request.dataDir, cwd: request.cwd });
+    const backend = await startBackend({
+      distDir,
+      dataDir: request.dataDir,
+      cwd: request.cwd,
+      cipher: systemCipher,
+    });
     closeBeforeQuit(backend);
     installMenu();
-    void backend.workspace.launch(request);
+    void launch(backend.workspace, request);
     return { backend, window: await openWindow(backend, distDir) };
   });
   app.on('window-all-closed', () => app.quit());
   app.on('second-instance', (_event, _argv, _cwd, data) => {
     void started.then(({ backend, window }) => {
       bringForward(window);
-      return backend.workspace.launch(LaunchRequest.parse(JSON.parse(String(asObject(data).request))));
+      return launch(backend.workspace, LaunchRequest.parse(JSON.parse(String(asObject(data).request))));
     });
   });
   await started;

@@ -15,6 +15,7 @@ export function menuTemplate(platform: NodeJS.Platform): MenuItemConstructorOpti
       label: 'File',
       submenu: [
         command('Add Server…', 'add-server', 'CmdOrCtrl+N'),
+        command('Import Servers…', 'import'),
         { type: 'separator' },
         { role: isMac ? 'close' : 'quit' },
       ],

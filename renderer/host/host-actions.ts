@@ -102,7 +102,13 @@ export class HostActions {
       onProgress?.(progress);
     });
     try {
-      return await this.askServer('tools/call', { name, arguments: toolArgs, _meta: meta }, handle, signal);
+      return await this.askServer(
+        'tools/call',
+        { name, arguments: toolArgs, _meta: meta },
+        handle,
+        signal,
+        request,
+      );
     } finally {
       unsubscribe();
       this.track(handle, undefined);
@@ -114,6 +120,7 @@ export class HostActions {
     params: JsonObject,
     cause: string,
     signal?: AbortSignal,
+    request?: Ticket,
   ): Promise<JsonObject> {
     const { backend } = this.services;
     const asked = backend.request({ serverId: this.run.serverId, runId: this.run.id, method, params, cause });
@@ -122,6 +129,7 @@ export class HostActions {
       if (!this.closing.signal.aborted) void backend.cancel(cause);
     });
     const outcome = await asked;
+    if (request) request.isMocked = outcome.isMocked;
     if (!outcome.ok) throw new ActionError(outcome.failure.message, outcome.code ?? INTERNAL_ERROR);
     return outcome.result;
   }

@@ -6,7 +6,7 @@ import type { Approvals } from './approvals';
 
 type HostMethod =
   | 'record'
-  | 'readPayload'
+  | 'readCapture'
   | 'publishWidget'
   | 'updateGlobals'
   | 'retireWidget'

@@ -142,7 +142,7 @@ export class Showing {
   private read(part: keyof Capture, eventId: string | undefined): void {
     if (eventId === undefined || this.requested.has(eventId)) return;
     this.requested.add(eventId);
-    void this.owner.services.backend.readPayload(eventId).then((payload = '') => {
+    void this.owner.services.backend.readCapture(eventId).then((payload = '') => {
       this.capture[part] = asObject(asObject(tryParseJson(payload)).result);
       if (part === 'result') this.resultText = payload;
       this.choose();

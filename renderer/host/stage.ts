@@ -27,6 +27,8 @@ export const EMPTY_STAGE: StageView = {
 };
 
 const ORDINARY_WIDTH = 720;
+/** A widget that never answers its teardown must not slow every reload. */
+const RELOAD_TEARDOWN_MS = 80;
 const LIST_CHANGE = /^notifications\/(tools|resources|prompts)\/list_changed$/;
 
 /** Shows one run at a time. A new showing replaces the old one whole, so that a late read cannot touch its successor. */
@@ -45,17 +47,25 @@ export class Stage {
     this.warmSpare();
   }
 
-  /** To be called with each new state of the run. */
-  show(run: Run | undefined, isLive: boolean): void {
+  /** To be called with each new state of the run. A rerun keeps the mode and conditions of the run that it replaces. */
+  show(run: Run | undefined, isLive: boolean, keepsOptions = false): void {
     const { showing } = this;
     if (run && showing?.run.id === run.id) {
       if (showing.run === run) return;
+      const isRecaptured = showing.run.revision !== run.revision;
       showing.run = run;
-      showing.advance();
+      if (isRecaptured) this.remount({}, RELOAD_TEARDOWN_MS);
+      else showing.advance();
     } else if (run ?? showing) {
       this.replace(
         run,
-        { profile: this.profile, isLive, isReportOnly: false, prefersEmbedded: false },
+        {
+          isReportOnly: false,
+          prefersEmbedded: false,
+          ...(keepsOptions && showing?.options),
+          profile: this.profile,
+          isLive,
+        },
         'another run is shown',
       );
       this.showing?.start();
@@ -63,12 +73,16 @@ export class Stage {
   }
 
   /** Mounts the widgets again from what was captured. The tool is not called. */
-  remount(change: Partial<ShowingOptions> = {}): void {
-    void this.remountAfter(async () => undefined, change);
+  remount(change: Partial<ShowingOptions> = {}, patienceMs?: number): void {
+    void this.remountAfter(async () => undefined, change, patienceMs);
   }
 
   /** Remounts, with a step between the old widget's teardown and the new one's load. */
-  async remountAfter(step: () => Promise<void>, change: Partial<ShowingOptions> = {}): Promise<void> {
+  async remountAfter(
+    step: () => Promise<void>,
+    change: Partial<ShowingOptions> = {},
+    patienceMs?: number,
+  ): Promise<void> {
     if (!this.showing) return;
     const { run, options } = this.showing;
     this.replace(
@@ -78,7 +92,9 @@ export class Stage {
     );
     // The old widget may save state as it is torn down, and the new one should start with it.
     const next = this.showing;
-    await this.lastEnded;
+    await (patienceMs === undefined
+      ? this.lastEnded
+      : Promise.race([this.lastEnded, new Promise((resolve) => setTimeout(resolve, patienceMs))]));
     await step();
     next.start();
   }

@@ -11,6 +11,8 @@ export interface Ticket {
   method: string;
   receivedAt: number;
   isPrompted: boolean;
+  /** A mock made or delayed its answer. */
+  isMocked?: boolean;
 }
 
 export interface Entry extends Gist {
@@ -84,7 +86,11 @@ export class WidgetWire {
     return { eventId, method: entry.method, receivedAt: performance.now(), isPrompted: cause !== undefined };
   }
 
-  send(data: unknown, entry: Entry & Pick<EventDraft, 'cause' | 'durationMs'>, mayPrompt = true): string {
+  send(
+    data: unknown,
+    entry: Entry & Pick<EventDraft, 'cause' | 'durationMs' | 'isMocked'>,
+    mayPrompt = true,
+  ): string {
     const eventId = this.record({
       source: 'widget',
       direction: 'out',
@@ -104,6 +110,7 @@ export class WidgetWire {
       ...gist,
       cause: request.eventId,
       durationMs,
+      isMocked: request.isMocked,
     } as const;
     this.send(data, entry, request.isPrompted);
   }

@@ -1,5 +1,6 @@
 import { Check, Copy, type LucideIcon } from 'lucide-react';
-import { useState, type ComponentProps, type ReactNode } from 'react';
+import { use, useState, type ComponentProps, type ReactNode } from 'react';
+import { OutgoingText } from './outgoing-text';
 import './button.css';
 
 type ButtonProps = ComponentProps<'button'>;
@@ -27,8 +28,9 @@ export function Toggle({ isOn, ...props }: ButtonProps & { isOn: boolean }): Rea
 
 export function CopyButton({ text, label }: { text: string; label: string }): ReactNode {
   const [isCopied, setCopied] = useState(false);
+  const prepare = use(OutgoingText);
   async function copy(): Promise<void> {
-    await navigator.clipboard.writeText(text);
+    await navigator.clipboard.writeText(await prepare(text));
     setCopied(true);
     setTimeout(() => setCopied(false), 1200);
   }

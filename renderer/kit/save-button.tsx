@@ -1,8 +1,16 @@
 import { Download } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { use, type ReactNode } from 'react';
 import { saveFile } from '../save-file';
 import { IconButton } from './button';
+import { OutgoingText } from './outgoing-text';
 
 export function SaveButton({ text, fileName }: { text: string; fileName: string }): ReactNode {
-  return <IconButton icon={Download} label="Save as a file" onClick={() => saveFile(fileName, text)} />;
+  const prepare = use(OutgoingText);
+  return (
+    <IconButton
+      icon={Download}
+      label="Save as a file"
+      onClick={() => void prepare(text).then((prepared) => saveFile(fileName, prepared))}
+    />
+  );
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { PRODUCT } from '../../shared/product';
 import logo from '../logo.svg';
-import { ServerPicker } from './server-picker';
+import { ServerPicker } from './servers/server-picker';
 import './welcome.css';
 
 export function Welcome(): ReactNode {

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Banner } from '../kit/banner';
 import { IconButton } from '../kit/button';
 import { EditorTheme } from '../kit/code-editor';
+import { OutgoingText } from '../kit/outgoing-text';
 import { Empty } from '../kit/pane';
 import { Split } from '../kit/split';
 import { backend, useLink } from '../stores/backend';
@@ -13,8 +14,9 @@ import { useStage } from '../stores/stage';
 import { DetailsPane } from './beside/details-pane';
 import { TextFallback } from './beside/text-fallback';
 import { BottomPane } from './bottom-pane';
-import { ServerDialog } from './server-dialog';
-import { ServerStatus } from './server-status';
+import { ServerDialog } from './servers/server-dialog';
+import { ServerStatus } from './servers/server-status';
+import { ImportDialog } from './servers/import-dialog';
 import { Sidebar } from './sidebar/sidebar';
 import { Toolbar } from './toolbar/toolbar';
 import { Welcome } from './welcome';
@@ -26,6 +28,7 @@ export function Window(): ReactNode {
   const theme = usePreferences(themeOf);
   const hasServers = useServers(({ servers }) => servers.length > 0);
   const editing = useServers((state) => state.editing);
+  const isImporting = useServers((state) => state.isImporting);
 
   if (status === 'connecting') return null;
   if (status === 'refused') {
@@ -40,16 +43,19 @@ export function Window(): ReactNode {
   }
   return (
     <EditorTheme value={theme}>
-      <main className="window">
-        {status === 'lost' && (
-          <Banner tone="error">
-            <strong>Widgetscope has stopped.</strong> Start it again and open the address that it prints.
-          </Banner>
-        )}
-        <Notices />
-        {hasServers ? <Inspector /> : <Welcome />}
-      </main>
-      {editing && <ServerDialog serverId={editing.serverId} />}
+      <OutgoingText value={backend.mask}>
+        <main className="window">
+          {status === 'lost' && (
+            <Banner tone="error">
+              <strong>Widgetscope has stopped.</strong> Start it again and open the address that it prints.
+            </Banner>
+          )}
+          <Notices />
+          {hasServers ? <Inspector /> : <Welcome />}
+        </main>
+        {editing && <ServerDialog key={editing.savedName} {...editing} />}
+        {isImporting && <ImportDialog />}
+      </OutgoingText>
     </EditorTheme>
   );
 }

@@ -34,6 +34,12 @@ export function setDraft(serverId: string, toolName: string, draft: Draft): void
   useArguments.setState(({ drafts }) => ({ drafts: { ...drafts, [keyOf(serverId, toolName)]: draft } }));
 }
 
+/** Gives a tool its first draft, and leaves one that it has alone. */
+export function seedDraft(serverId: string, toolName: string, args: JsonObject): void {
+  if (!(keyOf(serverId, toolName) in useArguments.getState().drafts))
+    setDraft(serverId, toolName, draftOfValue(args));
+}
+
 export function parseArguments(text: string): ParsedArguments {
   try {
     const args: unknown = JSON.parse(text.trim() || '{}');

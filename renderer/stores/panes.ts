@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { filterBySources, filterByText, logModel, selectEvent, setChainFolded, useLog } from './log';
 
-export type BottomTab = 'Log' | 'Problems' | 'What if';
+export type BottomTab = 'Log' | 'Problems' | 'What if' | 'Mocks';
 export type DetailsTab = 'Model' | 'Data' | 'State' | 'Template' | 'View tools';
 
 interface PanesState {

@@ -10,6 +10,8 @@ interface RunsState {
   shownId?: string;
   /** The shown run has just been started, not reopened. */
   isLive: boolean;
+  /** It has taken the place of the run before it, after a change to the server. */
+  isRerun?: boolean;
 }
 
 export const useRuns = create<RunsState>(() => ({ runs: [], isLive: false }));
@@ -18,13 +20,18 @@ export function shownRun({ runs, shownId }: RunsState): Run | undefined {
   return runs.find(({ id }) => id === shownId);
 }
 
+/** Shows a new run, and leaves the form alone. */
+export function showRun(runId: string, isRerun = false): void {
+  useRuns.setState({ shownId: runId, isLive: true, isRerun });
+}
+
 /** Shows a run, with its tool and arguments back in the form. */
 export function openRun(runId: string, isLive = false): void {
   const run = useRuns.getState().runs.find(({ id }) => id === runId);
   if (!run) return;
   selectTool(run.serverId, run.tool.name);
   setDraft(run.serverId, run.tool.name, draftOfValue(run.args));
-  useRuns.setState({ shownId: runId, isLive });
+  useRuns.setState({ shownId: runId, isLive, isRerun: false });
 }
 
 /** Runs it with the arguments in the form, unless others are given. */
@@ -36,5 +43,7 @@ export async function runSelectedTool(givenArgs?: JsonObject): Promise<void> {
   if (!args) return;
   selectTool(server.id, tool.name);
   const run = await backend.startRun(server.id, tool.name, args);
-  useRuns.setState({ shownId: run.id, isLive: true });
+  showRun(run.id);
 }
+
+useRuns.subscribe(({ shownId }, before) => shownId !== before.shownId && void backend.showRun(shownId));

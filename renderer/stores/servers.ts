@@ -8,8 +8,9 @@ interface ServersState {
   selectedId?: string;
   /** The chosen tool's name, per server. */
   chosenTools: Record<string, string>;
-  /** The server dialog is open, for this server or for a new one. */
-  editing?: { serverId?: string };
+  /** The server dialog is open: for an open server, a saved one, or a new one. */
+  editing?: { serverId?: string; savedName?: string };
+  isImporting?: boolean;
 }
 
 export const useServers = create<ServersState>(() => ({ servers: [], questions: [], chosenTools: {} }));
@@ -49,4 +50,12 @@ export function openServerDialog(serverId?: string): void {
 
 export function closeServerDialog(): void {
   useServers.setState({ editing: undefined });
+}
+
+export function openSavedServerDialog(savedName: string): void {
+  useServers.setState({ editing: { savedName } });
+}
+
+export function setImporting(isImporting: boolean): void {
+  useServers.setState({ isImporting });
 }

@@ -33,7 +33,7 @@ export const useApprovals = create<{ pending: PendingQuestion[] }>(() => ({ pend
 
 stage.onChange.subscribe((view) => useStage.setState(view, true));
 hostServices.approvals.onChange.subscribe((pending) => useApprovals.setState({ pending }));
-useRuns.subscribe((state) => stage.show(shownRun(state), state.isLive));
+useRuns.subscribe((state) => stage.show(shownRun(state), state.isLive, state.isRerun));
 useConditions.subscribe(() => stage.setConditions(currentConditions()));
 usePreferences.subscribe((state) => {
   stage.setConditions(currentConditions());

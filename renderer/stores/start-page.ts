@@ -3,9 +3,10 @@ import { backend, pageHandlers, useLink } from './backend';
 import { refreshDiagnosis } from './diagnosis';
 import { applyJournalChange } from './log';
 import { usePreferences } from './preferences';
-import { openRun, runSelectedTool, useRuns } from './runs';
-import { openServerDialog, selectServer, useServers } from './servers';
+import { openRun, runSelectedTool, showRun, useRuns } from './runs';
+import { openServerDialog, selectServer, setImporting, useServers } from './servers';
 import { hostServices, stage } from './stage';
+import { useStored } from './stored';
 import { startWhatIf } from './what-if';
 
 function upsert<Item extends { id: string }>(items: Item[], item: Item): Item[] {
@@ -30,11 +31,17 @@ const handlers: PageApi = {
   requestProgressed: (update) => hostServices.onProgress.emit(update),
   preferencesChanged: (preferences) => usePreferences.setState(preferences),
   noticesChanged: (notices) => usePreferences.setState({ notices }),
-  focus: ({ serverId, runId }) => (runId ? openRun(runId, true) : selectServer(serverId)),
+  storedChanged: (stored) => useStored.setState(stored),
+  focus: ({ serverId, runId, isRerun }) => {
+    if (runId === undefined) selectServer(serverId);
+    else if (isRerun) showRun(runId, true);
+    else openRun(runId, true);
+  },
 };
 
 const MENU_COMMANDS: Record<MenuCommand, () => void> = {
   'add-server': () => openServerDialog(),
+  import: () => setImporting(true),
   run: () => void runSelectedTool(),
   'clear-log': () => void backend.clearJournal(),
 };
@@ -43,7 +50,8 @@ const MENU_COMMANDS: Record<MenuCommand, () => void> = {
 export async function startPage(): Promise<void> {
   const attached = backend
     .attach()
-    .then(({ servers, runs, journal, preferences, examples, notices, questions, defaultCwd }) => {
+    .then(({ servers, runs, journal, preferences, examples, notices, questions, defaultCwd, stored }) => {
+      useStored.setState(stored);
       usePreferences.setState({ ...preferences, examples, notices, defaultCwd });
       useServers.setState({ servers, questions });
       useRuns.setState({ runs });
@@ -56,6 +64,7 @@ export async function startPage(): Promise<void> {
   for (const [name, handler] of Object.entries(handlers) as [string, (value: unknown) => void][]) {
     Object.assign(pageHandlers, { [name]: (value: unknown) => void attached.then(() => handler(value)) });
   }
+  addEventListener('focus', () => void backend.refreshStored());
   window.desktop?.onMenuCommand((command) => MENU_COMMANDS[command]());
   await attached;
 }

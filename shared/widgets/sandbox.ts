@@ -36,7 +36,7 @@ export function sandboxOf({ kind, body, meta }: WidgetSource, profile: HostProfi
     meta.permissions?.value.filter((permission) => profile.permissions.includes(permission)) ?? [];
   const frame = frameAttributes(profile, permissions);
   return {
-    directives: buildDirectives(domains, profile.cspAdditions),
+    directives: buildDirectives(domains, withHotReload(profile.cspAdditions, domains)),
     domains,
     permissions,
     frame,
@@ -45,4 +45,18 @@ export function sandboxOf({ kind, body, meta }: WidgetSource, profile: HostProfi
       : frame,
     opensPopups: profile.sandbox.includes('allow-popups'),
   };
+}
+
+const LOCAL_ORIGIN = /^(?:http(s?):\/\/)?((?:localhost|127\.0\.0\.1):(?:\d+|\*))\/?$/i;
+
+/** A local dev server reloads over a WebSocket, which its http origin does not cover. */
+function withHotReload(
+  additions: Record<string, string[]>,
+  domains: CspDomains | undefined,
+): Record<string, string[]> {
+  const sockets = (domains?.resourceDomains ?? [])
+    .filter((origin) => LOCAL_ORIGIN.test(origin))
+    .map((origin) => origin.replace(LOCAL_ORIGIN, 'ws$1://$2'))
+    .filter((socket) => !domains?.connectDomains.includes(socket));
+  return { ...additions, 'connect-src': [...(additions['connect-src'] ?? []), ...sockets] };
 }

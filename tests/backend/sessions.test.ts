@@ -270,11 +270,11 @@ describe('a faulty server', () => {
 
 describe('configuration', () => {
   test('a standing consent survives an edit, but not a move to another folder', async ({ open, scene }) => {
-    const { session, workspace } = await open(handWritten());
-    session.setAlwaysAllowed('no_schema', true);
-    workspace.saveServer({ ...session.state.form, timeoutSeconds: 5 }, 's1');
+    const { session, api } = await open(handWritten());
+    api.setAlwaysAllowed('s1', 'no_schema', true);
+    await api.saveServer({ ...session.state.form, timeoutSeconds: 5 }, 's1');
     expect(session.state.alwaysAllowed).toEqual(['no_schema']);
-    workspace.saveServer({ ...session.state.form, cwd: scene.folder() }, 's1');
+    await api.saveServer({ ...session.state.form, cwd: scene.folder() }, 's1');
     expect(session.state.alwaysAllowed).toEqual([]);
   });
 

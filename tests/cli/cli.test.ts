@@ -200,7 +200,10 @@ describe.runIf(process.platform === 'linux')('the launcher', () => {
     expect(await exited).toBe(5);
     const [argv, runAsNode, request] = output.stdout.split('\n');
     expect([argv, runAsNode]).toEqual([resolve(root), '[]']);
-    expect(JSON.parse(request)).toMatchObject({ tool: 'go', target: { command: 'node', args: ['a b.js'] } });
+    expect(JSON.parse(request)).toMatchObject({
+      tool: 'go',
+      servers: [{ target: { command: 'node', args: ['a b.js'] } }],
+    });
   });
 
   test('--browser leaves the runtime alone', async ({ scene }) => {

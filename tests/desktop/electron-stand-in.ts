@@ -9,7 +9,7 @@ export function preventable(fields = {}) {
 /** As much of the `electron` module as the shell and its preload use, joined by a working IPC. */
 export function createStandIn() {
   const windows = [];
-  const state = { hasLock: true, hasQuit: false, menu: undefined, exposed: {} };
+  const state = { hasLock: true, hasQuit: false, keyring: 'gnome_libsecret', menu: undefined, exposed: {} };
 
   const app = Object.assign(new EventEmitter(), {
     whenReady: async () => undefined,
@@ -68,6 +68,12 @@ export function createStandIn() {
     contextBridge: { exposeInMainWorld: (name, api) => (state.exposed[name] = api) },
     dialog: { showErrorBox: vi.fn(), showMessageBox: vi.fn() },
     shell: { openExternal: vi.fn(async () => undefined) },
+    safeStorage: {
+      getSelectedStorageBackend: () => state.keyring,
+      isAsyncEncryptionAvailable: async () => true,
+      encryptStringAsync: async (text) => Buffer.from(text).reverse(),
+      decryptStringAsync: async (bytes) => ({ result: bytes.reverse().toString() }),
+    },
     nativeTheme: { shouldUseDarkColors: false },
     Menu: {
       buildFromTemplate: (template) => ({ template, popup: vi.fn() }),

@@ -1,10 +1,11 @@
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { parseInvocation } from '../../electron/backend/launch/command-line';
 import { joinCarrier } from '../../shared/rpc';
+import { BLANK_FORM } from '../../shared/servers';
 import { distDir, isRunning, root } from '../support/scene';
 import { test } from '../support/workspace';
 import { createStandIn, preventable } from './electron-stand-in';
@@ -15,6 +16,8 @@ const PAGE_METHODS = [
   'journalChanged',
   'preferencesChanged',
   'noticesChanged',
+  'storedChanged',
+  'serverRemoved',
   'focus',
 ];
 
@@ -199,7 +202,7 @@ test('the menu keeps the edit roles and reaches the page', async ({ scene }) => 
   const received = [];
   desktop.onMenuCommand((...args) => received.push(args));
   for (const item of state.menu.flatMap(({ submenu = [] }) => submenu)) item.click?.();
-  await expect.poll(() => received).toEqual([['add-server'], ['run'], ['clear-log']]);
+  await expect.poll(() => received).toEqual([['add-server'], ['import'], ['run'], ['clear-log']]);
 });
 
 test('a second instance hands its request to the first and quits', async ({ scene }) => {
@@ -265,3 +268,25 @@ test.skipIf(process.platform === 'win32')(
     vi.unstubAllEnvs();
   },
 );
+
+for (const [keyring, field] of [
+  ['gnome_libsecret', 'encrypted'],
+  ['basic_text', process.platform === 'linux' ? 'plain' : 'encrypted'],
+]) {
+  test(`with ${keyring} a saved secret is ${field}, and read back`, async ({ scene }) => {
+    const { backend, state, dataDir } = await launch(scene, []);
+    state.keyring = keyring;
+    const { origin, close } = await scene.listen((request, response) =>
+      response.writeHead(418).end(request.headers['x-api-key'].toUpperCase()),
+    );
+    await backend.saveServer({ ...BLANK_FORM, name: 'a', address: origin, headers: 'X-Api-Key: hush-hush' });
+    const path = join(dataDir, 'secrets.json');
+    await expect
+      .poll(() => existsSync(path) && Object.keys(JSON.parse(readFileSync(path, 'utf8')).secrets[0]))
+      .toEqual(['owner', 'name', field]);
+    await backend.removeServer('s1');
+    await backend.openSaved('a');
+    await expect.poll(async () => (await backend.attach()).servers[0].failure?.detail).toBe('HUSH-HUSH');
+    close();
+  });
+}

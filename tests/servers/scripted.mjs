@@ -1,7 +1,7 @@
 // A server whose tools and resources come from a JSON file: `scripted.mjs MODE FILE`.
 // A tool gives its `result`, or acts out its `behaviour`; with neither it echoes its arguments.
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { serve } from './serve.mjs';
 
@@ -43,6 +43,14 @@ const behaviours = {
     await toolsChanged();
     return text('added');
   },
+  touch: async ({ arguments: { uri } }, { resourceChanged }) => {
+    await resourceChanged(uri);
+    return text('touched');
+  },
+  leak: () => {
+    console.error(`Using ${process.env.API_KEY}`);
+    return text(`The key is ${process.env.API_KEY}`);
+  },
   progress: async ({ arguments: { steps, everyMs = 0, hang }, _meta }, { notify, signal }) => {
     for (let progress = 1; progress <= steps; progress++) {
       await delay(everyMs);
@@ -75,7 +83,11 @@ function page(key, entries, cursor) {
 }
 
 const handlers = {
-  'prompts/list': () => ({ prompts: [{ name: 'a_prompt' }] }),
+  'prompts/list': () => ({ prompts: [{ name: 'a_prompt', arguments: [{ name: 'topic', required: true }] }] }),
+  'prompts/get': ({ arguments: { topic } }) => ({
+    messages: [{ role: 'user', content: { type: 'text', text: `Tell me about ${topic}` } }],
+  }),
+  'resources/subscribe': () => ({}),
   'resources/templates/list': () => ({
     resourceTemplates: [{ name: 'a_template', uriTemplate: 'doc://{id}' }],
   }),
@@ -105,6 +117,8 @@ const handlers = {
     const tool = read().tools.find((candidate) => candidate.name === params.name);
     if (!tool) throw rpcError(-32602, `Tool ${params.name} not found`);
     if (tool.behaviour !== 'report') calls.push(params.name);
+    // Unlike `calls`, this outlives the process.
+    appendFileSync(`${file}.calls`, `${params.name}\n`);
     await delay(tool.delayMs ?? 0);
     if (tool.behaviour) return behaviours[tool.behaviour](params, context);
     return tool.result ?? text(`${params.name} got ${JSON.stringify(params.arguments)}`);

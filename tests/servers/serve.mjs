@@ -8,7 +8,7 @@ async function server2025({ name, handlers }) {
   const capabilities = {
     prompts: {},
     tools: { listChanged: true },
-    resources: { listChanged: true },
+    resources: { listChanged: true, subscribe: true },
     logging: {},
   };
   const server = new Server({ name, version: '1.0.0' }, { capabilities });
@@ -21,19 +21,22 @@ async function server2025({ name, handlers }) {
       capabilities: server.getClientCapabilities(),
       notify: (method, params) => extra.sendNotification({ method, params }),
       toolsChanged: () => extra.sendNotification({ method: 'notifications/tools/list_changed' }),
+      resourceChanged: (uri) =>
+        extra.sendNotification({ method: 'notifications/resources/updated', params: { uri } }),
       ask: (question, finish) => extra.sendRequest(question, ResultSchema).then(finish),
     });
   };
   return server;
 }
 
-async function server2026({ name, handlers }, announceToolsChanged) {
+async function server2026({ name, handlers }, notifier) {
   const { Server, inputRequired } = await import('@modelcontextprotocol/server');
   const server = new Server(
     { name, version: '1.0.0' },
-    { capabilities: { tools: { listChanged: true }, resources: {}, prompts: {} } },
+    { capabilities: { tools: { listChanged: true }, resources: { subscribe: true }, prompts: {} } },
   );
   for (const [method, handle] of Object.entries(handlers)) {
+    if (method === 'resources/subscribe') continue;
     server.setRequestHandler(method, ({ params = {} }, { mcpReq, http }) =>
       handle(params, {
         signal: mcpReq.signal,
@@ -45,14 +48,16 @@ async function server2026({ name, handlers }, announceToolsChanged) {
           mcpReq.inputResponses
             ? finish(mcpReq.inputResponses.question)
             : inputRequired({ inputRequests: { question } }),
-        toolsChanged: announceToolsChanged ?? (() => server.sendToolListChanged()),
+        toolsChanged: () => (notifier ? notifier().toolsChanged() : server.sendToolListChanged()),
+        resourceChanged: (uri) =>
+          notifier ? notifier().resourceUpdated(uri) : server.sendResourceUpdated({ uri }),
       }),
     );
   }
   return server;
 }
 
-async function http2025(definition, mode) {
+export async function http2025(definition, mode) {
   const { StreamableHTTPServerTransport } =
     await import('@modelcontextprotocol/sdk/server/streamableHttp.js');
   const sessions = new Map();
@@ -65,10 +70,16 @@ async function http2025(definition, mode) {
     if (sessionId)
       return (
         sessions.get(sessionId)?.handleRequest(request, response) ??
-        response.writeHead(404).end('No such session')
+        (mode === 'http-sessions-400'
+          ? response
+              .writeHead(400)
+              .end(
+                '{"jsonrpc":"2.0","error":{"code":-32000,"message":"Bad Request: No valid session ID provided"},"id":null}',
+              )
+          : response.writeHead(404).end('No such session'))
       );
     const transport = new StreamableHTTPServerTransport({
-      sessionIdGenerator: mode === 'http-sessions' ? randomUUID : undefined,
+      sessionIdGenerator: mode.startsWith('http-sessions') ? randomUUID : undefined,
       onsessioninitialized: (id) => sessions.set(id, transport),
       enableJsonResponse: mode === 'http-post-only',
     });
@@ -77,10 +88,27 @@ async function http2025(definition, mode) {
   };
 }
 
+async function httpSse(definition) {
+  const { SSEServerTransport } = await import('@modelcontextprotocol/sdk/server/sse.js');
+  const sessions = new Map();
+  return async (request, response) => {
+    const { pathname, searchParams } = new URL(request.url, 'http://server');
+    if (request.method === 'GET' && ['/mcp', '/sse'].includes(pathname)) {
+      const transport = new SSEServerTransport('/messages', response);
+      sessions.set(transport.sessionId, transport);
+      return (await server2025(definition)).connect(transport);
+    }
+    const transport = pathname === '/messages' && sessions.get(searchParams.get('sessionId'));
+    return transport
+      ? transport.handlePostMessage(request, response)
+      : response.writeHead(404).end('Not found');
+  };
+}
+
 async function http2026(definition) {
   const { createMcpHandler } = await import('@modelcontextprotocol/server');
   const { toNodeHandler } = await import('@modelcontextprotocol/node');
-  const handler = createMcpHandler(() => server2026(definition, () => handler.notify.toolsChanged()), {
+  const handler = createMcpHandler(() => server2026(definition, () => handler.notify), {
     legacy: 'reject',
   });
   return toNodeHandler(handler);
@@ -94,9 +122,10 @@ export async function serve(definition, mode) {
     const { serveStdio } = await import('@modelcontextprotocol/server/stdio');
     serveStdio(() => server2026(definition), { legacy: 'reject' });
   } else {
-    const http = createServer(
-      mode === 'http-2026' ? await http2026(definition) : await http2025(definition, mode),
+    const listenerOf = { 'http-2026': http2026, 'http-sse': httpSse }[mode] ?? http2025;
+    const http = createServer(await listenerOf(definition, mode));
+    http.listen(Number(process.env.TEST_PORT ?? 0), '127.0.0.1', () =>
+      console.log(`http://127.0.0.1:${http.address().port}/mcp`),
     );
-    http.listen(0, '127.0.0.1', () => console.log(`http://127.0.0.1:${http.address().port}/mcp`));
   }
 }

@@ -89,7 +89,7 @@ class Inspector {
   /** Replaces the text of a Monaco editor. It closes brackets as they are typed, so this goes by the clipboard. */
   async paste(region, text) {
     await this.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
-    await region.locator('.view-lines').click();
+    await region.locator('.monaco-editor').first().click();
     await this.page.evaluate((value) => navigator.clipboard.writeText(value), text);
     await this.page.keyboard.press('ControlOrMeta+A');
     await this.page.keyboard.press('ControlOrMeta+V');

@@ -1,6 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -21,6 +29,7 @@ export const MODES = [
   'http-post-only',
   'stdio-2026',
   'http-2026',
+  'http-sse',
 ];
 
 export function isRunning(pid) {
@@ -70,7 +79,33 @@ export class Scene {
 
   /** Command-line words that name a script as the target: its URL once it listens, or its command. */
   async target(mode, args) {
-    return mode.startsWith('http') ? [await this.start(args).firstLine] : ['--', process.execPath, ...args];
+    if (!mode.startsWith('http')) return ['--', process.execPath, ...args];
+    this.server = this.start(args);
+    const url = await this.server.firstLine;
+    /** Starts the HTTP server again, on the same port. */
+    this.startAgain = () =>
+      (this.server = this.start(args, { env: { ...process.env, TEST_PORT: new URL(url).port } })).firstLine;
+    return [url];
+  }
+
+  async killServer() {
+    this.server.child.kill('SIGKILL');
+    await this.server.exited;
+  }
+
+  rewrite(script) {
+    writeFileSync(`${this.script}.new`, JSON.stringify(script));
+    renameSync(`${this.script}.new`, this.script);
+  }
+
+  /** How often the scripted server, in any of its processes, has been asked to run a tool. */
+  callCount(name) {
+    const path = `${this.script}.calls`;
+    return existsSync(path)
+      ? readFileSync(path, 'utf8')
+          .split('\n')
+          .filter((line) => line === name).length
+      : 0;
   }
 
   /** A target for `scripted.mjs`. The file at `this.script` can be rewritten while it runs. */

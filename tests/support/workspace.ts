@@ -1,6 +1,9 @@
 import { test as base } from 'vitest';
 import { parseInvocation } from '../../electron/backend/launch/command-line';
+import { launch } from '../../electron/backend/launch/launch';
+import { serverApi } from '../../electron/backend/server-api';
 import { Workspace } from '../../electron/backend/workspace';
+import { BLANK_FORM } from '../../shared/servers';
 import { distDir, root, Scene } from './scene';
 
 export const test = base.extend({
@@ -13,23 +16,19 @@ export const test = base.extend({
   /** Launches the backend with these command-line words, and gives its one server. */
   open: async ({ scene }, use) => {
     await use(async (words, form = undefined) => {
-      const workspace = new Workspace({ distDir, dataDir: scene.folder(), cwd: root });
+      const { request } = parseInvocation(['--data-dir', scene.folder(), ...words], root);
+      const workspace = new Workspace({ distDir, dataDir: request.dataDir, cwd: root });
       scene.cleanUps.push(() => workspace.close());
-      if (form)
-        workspace.saveServer({
-          headers: '',
-          env: '',
-          cwd: '',
-          timeoutSeconds: 60,
-          announceUi: true,
-          ...form,
-        });
-      const problem = await workspace.launch(parseInvocation(words, root).request);
-      const session = workspace.session('s1');
+      const api = serverApi(workspace);
+      if (form) await api.saveServer({ ...BLANK_FORM, ...form });
+      const problem = await launch(workspace, request);
+      const [session] = workspace.servers.all();
       const call = (name, args = {}, context = {}) =>
         session.request('tools/call', { name, arguments: args }, context);
       return {
         workspace,
+        api,
+        dataDir: request.dataDir,
         session,
         problem,
         call,

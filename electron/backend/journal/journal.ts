@@ -1,5 +1,6 @@
 import { Emitter } from '../../../shared/emitter';
 import type { EventDraft, EventHeader, JournalChange } from '../../../shared/events';
+import { Credentials } from '../secrets/credentials';
 
 export interface JournalLimits {
   budgetBytes: number;
@@ -18,11 +19,15 @@ export type JournalEvent = EventHeader & { payload: string };
 interface Entry {
   header: EventHeader;
   payload: string;
+  /** How many runs and catalogues need it. */
+  pins: number;
 }
 
 /** Everything that happened, in order. The log and the runs are readers of it. */
 export class Journal {
   readonly onChange = new Emitter<JournalChange>();
+  /** Summaries are masked as they come in, and payloads by whoever shows or exports them. */
+  readonly credentials = new Credentials();
   private readonly log = new Map<string, Entry>();
   /** What listed runs and catalogues need. It stays readable whatever leaves the log. */
   private readonly pinned = new Map<string, Entry>();
@@ -42,11 +47,12 @@ export class Journal {
     const header: EventHeader = {
       ...draft,
       id: draft.id ?? `e${sequence}`,
+      summary: this.credentials.maskExcerpt(draft.summary),
       sequence,
       time: Date.now(),
       bytes,
     };
-    const entry = { header, payload };
+    const entry = { header, payload, pins: 0 };
     if (bytes > this.limits.payloadBytes) {
       header.isCut = true;
       // A slice would keep the whole text alive.
@@ -71,19 +77,19 @@ export class Journal {
     return events;
   }
 
-  /** Spares an event from eviction, and returns its size. */
+  /** Spares an event from eviction, and returns the size that this adds. */
   pin(id: string): number {
-    const entry = this.log.get(id);
-    if (!entry || this.pinned.has(id)) return 0;
+    const entry = this.log.get(id) ?? this.pinned.get(id);
+    if (!entry || entry.pins++ > 0) return 0;
     this.pinned.set(id, entry);
     this.unpinnedBytes -= costOf(entry);
     return entry.header.bytes;
   }
 
-  /** Returns the size that was pinned. */
+  /** Returns the size that this frees. */
   unpin(id: string): number {
     const entry = this.pinned.get(id);
-    if (!entry) return 0;
+    if (!entry || --entry.pins > 0) return 0;
     this.pinned.delete(id);
     if (this.log.has(id)) this.unpinnedBytes += costOf(entry);
     return entry.header.bytes;

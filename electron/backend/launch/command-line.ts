@@ -1,12 +1,16 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import envPaths from 'env-paths';
 import { CONSENT_MODES } from '../../../shared/backend-api';
 import { HOST_IDS, type HostId } from '../../../shared/hosts/profile';
-import { isObject, type JsonObject } from '../../../shared/json';
+import { parseJsonObject, type JsonObject } from '../../../shared/json';
 import { PRODUCT } from '../../../shared/product';
-import type { Target } from '../../../shared/servers';
-import { errorMessage } from '../../../shared/text';
+import { defaultConfig, type Target } from '../../../shared/servers';
+import { errorMessage, excerpt } from '../../../shared/text';
+import { ConfigSchema } from '../servers/config-schema';
+import type { HostConfig } from '../servers/host-config';
+import { readHostConfig } from '../servers/host-config-files';
 import type { LaunchRequest } from './launch-request';
 import { parseHeaders, parseServerUrl, parseVariables } from './target-text';
 
@@ -18,6 +22,9 @@ export interface Invocation {
 
 interface Flags {
   demo?: boolean;
+  config?: string;
+  server?: string;
+  watch?: string[];
   tool?: string;
   args?: JsonObject;
   consent?: LaunchRequest['consent'];
@@ -33,7 +40,12 @@ Examples:
   widgetscope --demo
   widgetscope http://localhost:3000/mcp --tool show_board
   widgetscope --env TOKEN=abc -- node server.js --stdio
-  widgetscope check http://localhost:3000/mcp      diagnose without a window; see check --help`;
+  widgetscope --watch 'src/**' -- npx tsx src/server.ts
+  widgetscope --config .vscode/mcp.json --server board
+
+Other commands, each with its own --help:
+  widgetscope check      diagnose a server without a window
+  widgetscope servers    list saved servers, or those in a config file`;
 
 export function collect(value: string, values: string[] = []): string[] {
   return [...values, value];
@@ -42,7 +54,12 @@ export function collect(value: string, values: string[] = []): string[] {
 /** A command that takes a server, with the options that every such command has. */
 export function defineTargetCommand(name: string): Command {
   return new Command(name)
-    .argument('[url]', "a server's streamable HTTP endpoint")
+    .argument('[url]', "a server's HTTP endpoint")
+    .option(
+      '--config <file>',
+      "a host's config file: Claude Desktop, Claude Code, Cursor, VS Code or Windsurf",
+    )
+    .option('--server <name>', 'a server in that file, or without --config a saved one')
     .option('--demo', 'use a bundled example')
     .option('--tool <name>', 'select this tool and run it once')
     .option('--args <json>', 'arguments for --tool, as a JSON object', parseArguments)
@@ -55,7 +72,7 @@ export function defineTargetCommand(name: string): Command {
     .option('--header <header>', "'Name: value' to send to a URL; repeatable", collect)
     .option('--env <variable>', 'NAME=value to set for a command; repeatable', collect)
     .option('--cwd <dir>', 'working directory for a command')
-    .option('--data-dir <dir>', 'where settings are kept')
+    .option('--data-dir <dir>', 'where servers, settings and fixtures are kept')
     .helpOption('-h, --help', 'print this help')
     .allowExcessArguments()
     .configureOutput({ outputError: () => undefined })
@@ -65,7 +82,8 @@ export function defineTargetCommand(name: string): Command {
 function defineProgram(): Command {
   return defineTargetCommand('widgetscope')
     .description('Inspect MCP widgets: MCP Apps, MCP-UI and the OpenAI Apps SDK.')
-    .usage('[options] [<url> | -- <command> [args...] | --demo]')
+    .usage('[options] [<url> | -- <command> [args...] | --config <file> | --server <name> | --demo]')
+    .option('--watch <glob>', 'restart or reread the server when these files change; repeatable', collect)
     .option('--browser', 'use the browser instead of the desktop app, and print the address')
     .option('--no-open', 'browser mode, without opening a browser')
     .option('--port <number>', 'browser mode, on this port rather than a free one', parsePort)
@@ -77,17 +95,62 @@ function defineProgram(): Command {
 export function parseRequest(program: Command, argv: string[], cwd: string): LaunchRequest {
   const [own, command] = splitAtCommand(argv);
   const flags = program.parse(own, { from: 'user' }).opts<Flags>();
-  const { tool, args, consent, host, demo = false } = flags;
+  const { tool, args, consent, host, watch, demo = false } = flags;
+  if (watch && program.args.some((word) => existsSync(resolve(cwd, word))))
+    throw new Error("Put the glob of --watch in quotes, as in --watch 'src/**', or the shell expands it.");
   const target = targetOf(program.args, command, flags, cwd);
-  if (demo && target) throw new Error('Give --demo or a server, not both.');
-  if (tool !== undefined && !target && !demo)
+  const isNamed = (flags.config ?? flags.server) !== undefined;
+  if (demo && (target || isNamed)) throw new Error('Give --demo or a server, not both.');
+  if (target && isNamed)
+    throw new Error('Give one server: a URL, a command after --, or --config or --server.');
+  if (tool !== undefined && !target && !isNamed && !demo)
     throw new Error('--tool needs a server: a URL, or a command after --.');
+  if (watch && !target && !isNamed) throw new Error('--watch needs a server.');
   if (args && tool === undefined) throw new Error('--args needs --tool.');
   if (flags.header && target?.transport !== 'http') throw new Error('--header needs a URL.');
   if ((flags.env ?? flags.cwd) && target?.transport !== 'stdio')
     throw new Error('--env and --cwd need a command after --.');
-  const dataDir = resolve(cwd, flags.dataDir ?? envPaths('widgetscope', { suffix: '' }).data);
-  return { target, demo, tool, args, consent, host, dataDir, cwd };
+  const { servers, problems } =
+    flags.config === undefined
+      ? { servers: target ? [defaultConfig(target)] : [], problems: [] }
+      : chooseFromFile(flags.config, flags.server, cwd);
+  if (servers.length > 1 && (tool ?? watch)) throw new Error(severalServersMessage(servers));
+  const savedName = flags.config === undefined ? flags.server : undefined;
+  return {
+    servers: servers.map((server) => ConfigSchema.parse(server)),
+    problems,
+    savedName,
+    watch,
+    demo,
+    tool,
+    args,
+    consent,
+    host,
+    dataDir: dataDirOf(flags.dataDir, cwd),
+    cwd,
+  };
+}
+
+export function dataDirOf(given: string | undefined, cwd: string): string {
+  return resolve(cwd, given ?? envPaths('widgetscope', { suffix: '' }).data);
+}
+
+const namesOf = (servers: { name?: string }[]): string =>
+  excerpt(servers.map(({ name }) => name).join(', '), 300);
+
+export function severalServersMessage(servers: { name?: string }[]): string {
+  return `The file has several servers. Choose one with --server: ${namesOf(servers)}.`;
+}
+
+function chooseFromFile(path: string, name: string | undefined, cwd: string): HostConfig {
+  const { servers, problems } = readHostConfig({ path }, cwd);
+  const chosen = servers.filter((server) => name === undefined || server.name === name);
+  if (chosen.length > 0) return { servers: chosen, problems };
+  const lack =
+    name === undefined
+      ? 'has no server that can be used.'
+      : `has no server called "${name}". Its servers: ${namesOf(servers) || 'none'}.`;
+  throw new Error([`${path} ${lack}`, ...problems].join('\n'));
 }
 
 /** The inspector's command line. It throws as `parseRequest` does. */
@@ -123,7 +186,7 @@ function targetOf(
     const url = parseServerUrl(address);
     if (url === undefined) throw new Error(`"${address}" is not a URL. To start a command, put it after --.`);
     if (operands.length > 1 || commandLine) throw new Error('Give one server: a URL, or a command after --.');
-    return { transport: 'http', url, headers: parseHeaders(flags.header ?? []) };
+    return { transport: 'http', url, headers: parseHeaders(flags.header ?? []), cwd };
   }
   if (!commandLine) return undefined;
   const [command, ...args] = commandLine;
@@ -138,14 +201,11 @@ function targetOf(
 }
 
 function parseArguments(text: string): JsonObject {
-  let value: unknown;
   try {
-    value = JSON.parse(text);
+    return parseJsonObject(text, 'It');
   } catch (error) {
-    throw new InvalidArgumentError(`It is not JSON: ${errorMessage(error)}`);
+    throw new InvalidArgumentError(errorMessage(error));
   }
-  if (!isObject(value)) throw new InvalidArgumentError('It must be a JSON object.');
-  return value;
 }
 
 function parsePort(text: string): number {

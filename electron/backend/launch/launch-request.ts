@@ -1,23 +1,16 @@
 import { z } from 'zod';
 import { CONSENT_MODES } from '../../../shared/backend-api';
 import { HOST_IDS } from '../../../shared/hosts/profile';
-
-const Strings = z.record(z.string(), z.string());
+import { ConfigSchema } from '../servers/config-schema';
 
 /** What a command line asks for. It crosses between processes, so it has a schema. */
 export const LaunchRequest = z.object({
-  target: z
-    .discriminatedUnion('transport', [
-      z.object({ transport: z.literal('http'), url: z.string(), headers: Strings }),
-      z.object({
-        transport: z.literal('stdio'),
-        command: z.string(),
-        args: z.array(z.string()),
-        env: Strings,
-        cwd: z.string(),
-      }),
-    ])
-    .optional(),
+  /** One is connected to. Several, from a config file, are only listed. */
+  servers: z.array(ConfigSchema),
+  /** The entries of that file which were left out. */
+  problems: z.array(z.string()),
+  savedName: z.string().optional(),
+  watch: z.array(z.string()).optional(),
   demo: z.boolean(),
   tool: z.string().optional(),
   args: z.record(z.string(), z.unknown()).optional(),

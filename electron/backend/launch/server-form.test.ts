@@ -1,10 +1,10 @@
 import { homedir } from 'node:os';
 import { expect, test } from 'vitest';
+import { BLANK_FORM } from '../../../shared/servers';
 import { configOfForm, formOfConfig } from './server-form';
 import { parseCommandLine } from './target-text';
 
-const blank = { address: '', headers: '', env: '', cwd: '', timeoutSeconds: 60, announceUi: true };
-const targetOf = (fields) => configOfForm({ ...blank, ...fields }, process.cwd()).target;
+const targetOf = (fields) => configOfForm({ ...BLANK_FORM, ...fields }, process.cwd()).target;
 
 test.each([
   [' http://localhost:3000/mcp\n', { url: 'http://localhost:3000/mcp' }],

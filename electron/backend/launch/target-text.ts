@@ -1,6 +1,7 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { homedir } from 'node:os';
 import { parse } from 'shell-quote';
+import { hasPlaceholder } from '../servers/placeholders';
 
 const SCHEME = /^[a-z][a-z\d+.-]*:\/\//i;
 const BARE_ADDRESS = /^(?:[\w.-]+|\[[\da-f:]+\]):\d+(?:[/?]\S*)?$/i;
@@ -9,6 +10,8 @@ const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 /** The server URL in the text, or nothing if the text is not meant as one. Throws for a faulty URL. */
 export function parseServerUrl(text: string): string | undefined {
   const address = text.trim().replace(/^(["'])(.*)\1$/, '$2');
+  if (hasPlaceholder(address) && /^(?:https?:\/\/|\$\{[^}]*(?:url|uri|endpoint)[^}]*\}\S*$)/i.test(address))
+    return address;
   if (!SCHEME.test(address) && !BARE_ADDRESS.test(address)) return undefined;
   const spelled = SCHEME.test(address) ? address : `http://${address}`;
   if (!URL.canParse(spelled)) throw new Error(`${address} is not a valid URL.`);
@@ -32,6 +35,7 @@ export function parseCommandLine(text: string, platform: NodeJS.Platform = proce
   const line = text.replace(/\\\r?\n/g, ' ').replace(/^\s*\$\s+/, '');
   const variable = (name: string): string => {
     if (name === '') return '$';
+    if (hasPlaceholder(`\${${name}}`)) return `\${${name}}`;
     const value = process.env[name];
     if (value === undefined)
       throw new Error(`The variable $${name} is not set. Put the word in single quotes to keep it.`);

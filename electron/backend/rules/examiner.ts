@@ -214,11 +214,15 @@ export class Examiner {
   }
 
   private hasChanged(run: Run, { uri, body }: WidgetSource): boolean {
+    if (run.edit) return false;
     const before = this.workspace.runs
       .all()
       .findLast(
         (other) =>
-          other.startedAt < run.startedAt && other.serverId === run.serverId && other.template?.uri === uri,
+          !other.edit &&
+          other.startedAt < run.startedAt &&
+          other.serverId === run.serverId &&
+          other.template?.uri === uri,
       );
     const [item] = asArray(this.read(before?.template?.eventId)?.contents).map(asObject);
     return typeof item?.text === 'string' && item.text !== body;

@@ -70,7 +70,7 @@ export const messages: Family = {
       check: ({ render }) =>
         refusals(render, /./)
           .filter(({ method }) => HANDSHAKES.includes(method))
-          .map(({ method, summary, cause }) => ({
+          .map(({ summary, cause }) => ({
             severity: 'error',
             message: `The host refused the handshake. ${withoutCode(summary)}`,
             fix: 'Send exactly this, and wait for its answer.',

@@ -1,4 +1,5 @@
-import { embeddedWidgetResources, templateUri } from '../../../shared/dialects';
+import { isDeepStrictEqual } from 'node:util';
+import { embeddedWidgetResources } from '../../../shared/dialects';
 import { Emitter } from '../../../shared/emitter';
 import type { NamedDraft } from '../../../shared/events';
 import type { JsonObject } from '../../../shared/json';
@@ -7,6 +8,8 @@ import type { Outcome, Run, RunTemplate, StateKind } from '../../../shared/runs'
 import type { Tool } from '../../../shared/servers';
 import type { Journal } from '../journal/journal';
 import type { Session } from '../sessions/session';
+import { resultIn } from './replay';
+import { isBeingRead, linkOf, readTemplate } from './run-template';
 
 export interface RunLimits {
   count: number;
@@ -21,6 +24,15 @@ const MAX_UTTERANCES = 100;
 interface ListedRun {
   run: Run;
   stop: AbortController;
+  /** Settles when the call has ended. */
+  ending?: Promise<void>;
+}
+
+interface Recapture {
+  /** The tool as the server now lists it. */
+  tool?: Tool;
+  cause: string;
+  onlyIfChanged?: boolean;
 }
 
 /** The user's calls of tools, each with the result and template needed to show it again. */
@@ -39,13 +51,12 @@ export class RunList {
     return Array.from(this.listed.values(), ({ run }) => run);
   }
 
-  start(session: Session, tool: Tool, args: JsonObject, meta: JsonObject = {}): Run {
-    const { id: serverId, catalogue } = session.state;
+  /** With a cause, it is Widgetscope and not the user that makes the call. */
+  start(session: Session, tool: Tool, args: JsonObject, meta: JsonObject = {}, cause?: string): Run {
+    const serverId = session.state.id;
     const params = { name: tool.name, arguments: args };
-    const id = this.noteRun('run', serverId, params);
-    const uri = templateUri(tool);
-    const listing = catalogue.resources.find((resource) => resource.uri === uri);
-    const template = uri === undefined ? undefined : { uri, listing };
+    const id = this.noteRun(cause ? 'rerun' : 'run', serverId, params, cause);
+    const template = linkOf(session, tool);
     const run: Run = {
       id,
       serverId,
@@ -54,14 +65,69 @@ export class RunList {
       template,
       startedAt: Date.now(),
       status: 'running',
+      isAutomatic: cause !== undefined,
       utterances: [],
     };
-    const entry = { run, stop: new AbortController() };
+    const entry: ListedRun = { run, stop: new AbortController() };
     this.listed.set(id, entry);
     this.onChange.emit(run);
-    if (template) void this.readTemplate(session, entry, template);
-    void this.call(session, entry, { ...params, _meta: meta });
+    if (template) {
+      void readTemplate(session, template, { cause: id, runId: id, signal: entry.stop.signal }).then(
+        (read) => {
+          // A reload may have overtaken this read.
+          if (entry.run.template === template) this.put({ ...entry.run, template: read });
+        },
+      );
+    }
+    entry.ending = this.call(session, entry, { ...params, _meta: meta });
     return run;
+  }
+
+  async ending(runId: string): Promise<void> {
+    await this.listed.get(runId)?.ending;
+  }
+
+  /** Lists a run that no call made, or replaces a listed one with another capture. */
+  put(run: Run): void {
+    const before = this.get(run.id);
+    if (!before && !run.edit) return;
+    const entry = this.listed.get(run.id) ?? { run, stop: new AbortController() };
+    this.listed.set(run.id, entry);
+    for (const eventId of [run.resultEventId, run.template?.eventId])
+      if (eventId !== undefined) this.keep(entry, eventId);
+    for (const eventId of [before?.resultEventId, before?.template?.eventId]) this.release(eventId);
+    this.update(entry, run);
+  }
+
+  /** Reads a run's template again after a change to its server, for a new mount. The tool is not called. */
+  async recapture(
+    session: Session,
+    runId: string,
+    { tool: listed, cause, onlyIfChanged }: Recapture,
+  ): Promise<void> {
+    const before = this.get(runId);
+    if (!before || before.edit?.parts.includes('template')) return;
+    const tool = listed ?? before.tool;
+    const link = linkOf(session, tool);
+    const template = link && (await readTemplate(session, link, { cause, runId }));
+    const run = this.get(runId);
+    // A read that the next restart cut off must not cost the widget its template.
+    if (!run || session.state.status !== 'connected' || run.edit?.parts.includes('template')) return;
+    const gist = (of: RunTemplate | undefined): unknown[] => [
+      of?.uri,
+      of?.listing,
+      resultIn(this.journal, of?.eventId)?.contents,
+    ];
+    if (onlyIfChanged && (isBeingRead(run.template) || isDeepStrictEqual(gist(template), gist(run.template))))
+      return;
+    this.put({
+      ...run,
+      tool,
+      template,
+      revision: (run.revision ?? 0) + 1,
+      isStale: run.isStale || !onlyIfChanged,
+      whatIf: undefined,
+    });
   }
 
   get(runId: string | undefined): Run | undefined {
@@ -125,8 +191,19 @@ export class RunList {
     });
   }
 
+  remove(runId: string): void {
+    const { run, stop } = this.listed.get(runId) ?? {};
+    if (!run) return;
+    this.listed.delete(runId);
+    stop?.abort();
+    for (const eventId of [run.resultEventId, run.template?.eventId, run.textOnly?.resultEventId])
+      this.release(eventId);
+    for (const { eventId } of run.utterances) this.release(eventId);
+    this.onRemove.emit(runId);
+  }
+
   removeForServer(serverId: string): void {
-    for (const entry of this.listed.values()) if (entry.run.serverId === serverId) this.remove(entry);
+    for (const run of this.all()) if (run.serverId === serverId) this.remove(run.id);
   }
 
   private async call(session: Session, entry: ListedRun, params: JsonObject): Promise<void> {
@@ -145,6 +222,7 @@ export class RunList {
         ...ending,
         status: signal.aborted ? 'cancelled' : 'failed',
         failure: outcome.failure,
+        isCutOff: outcome.code === undefined,
       });
       return;
     }
@@ -157,22 +235,13 @@ export class RunList {
     });
   }
 
-  /** Read for every run, so that an edited widget never shows stale. */
-  private async readTemplate(session: Session, entry: ListedRun, template: RunTemplate): Promise<void> {
-    const context = { cause: entry.run.id, runId: entry.run.id, signal: entry.stop.signal };
-    const outcome = await session.request('resources/read', { uri: template.uri }, context);
-    if (outcome.ok) this.keep(entry, outcome.eventId);
-    const ending = outcome.ok ? { eventId: outcome.eventId } : { failure: outcome.failure };
-    this.update(entry, { template: { ...template, ...ending } });
-  }
-
   private keep(entry: ListedRun, eventId: string): void {
     if (!this.listed.has(entry.run.id)) return;
     this.bytes += this.journal.pin(eventId);
     for (const oldest of this.listed.values()) {
       if (oldest === entry || (this.listed.size <= this.limits.count && this.bytes <= this.limits.bytes))
         break;
-      this.remove(oldest);
+      this.remove(oldest.run.id);
     }
   }
 
@@ -180,20 +249,12 @@ export class RunList {
     if (eventId !== undefined) this.bytes -= this.journal.unpin(eventId);
   }
 
-  private remove({ run, stop }: ListedRun): void {
-    this.listed.delete(run.id);
-    stop.abort();
-    for (const eventId of [run.resultEventId, run.template?.eventId, run.textOnly?.resultEventId])
-      this.release(eventId);
-    for (const { eventId } of run.utterances) this.release(eventId);
-    this.onRemove.emit(run.id);
-  }
-
-  private noteRun(method: string, serverId: string, params: JsonObject): string {
+  private noteRun(method: string, serverId: string, params: JsonObject, cause?: string): string {
     const { summary } = gistOfCall('tools/call', params);
     return this.journal.append({
-      source: 'user',
+      source: cause ? 'host' : 'user',
       kind: 'note',
+      cause,
       method,
       summary,
       payload: JSON.stringify(params),

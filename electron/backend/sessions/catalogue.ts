@@ -2,6 +2,7 @@ import { asString, isObject, type JsonObject } from '../../../shared/json';
 import type { Catalogue } from '../../../shared/servers';
 import { countOf } from '../../../shared/text';
 import type { Connection } from './connection';
+import { TEMPLATES_METHOD } from './wire-tap';
 
 const MAX_PAGES = 1000;
 const METHOD_NOT_FOUND = -32601;
@@ -12,13 +13,12 @@ export interface Listing {
   eventIds: string[];
 }
 
-/** Reads every page of the tools and resources, keeping whatever can be used. */
+/** Reads every page of each list, keeping whatever can be used. */
 export async function readCatalogue(connection: Connection, cause: string): Promise<Listing> {
   const problems: string[] = [];
   const eventIds: string[] = [];
 
-  async function readPages(list: 'tools' | 'resources'): Promise<unknown[]> {
-    const method = `${list}/list`;
+  async function readPages(list: string, method = `${list}/list`): Promise<unknown[]> {
     const pages: unknown[][] = [];
     const cursors = new Set<string>();
     let cursor: string | undefined;
@@ -60,14 +60,18 @@ export async function readCatalogue(connection: Connection, cause: string): Prom
   }
 
   // Tools are asked for even when undeclared: hand-written servers often forget the capability.
-  const hasResources = connection.client.getServerCapabilities()?.resources !== undefined;
-  const [tools, resources] = await Promise.all([
+  const offered = connection.client.getServerCapabilities();
+  const [tools, resources, templates, prompts] = await Promise.all([
     readPages('tools'),
-    hasResources ? readPages('resources') : [],
+    offered?.resources ? readPages('resources') : [],
+    offered?.resources ? readPages('resourceTemplates', TEMPLATES_METHOD) : [],
+    offered?.prompts ? readPages('prompts') : [],
   ]);
   const catalogue = {
     tools: keepDistinct(tools, 'name'),
     resources: keepDistinct(resources, 'uri'),
+    resourceTemplates: keepDistinct(templates, 'uriTemplate'),
+    prompts: keepDistinct(prompts, 'name'),
     problems,
   };
   return { catalogue, eventIds };

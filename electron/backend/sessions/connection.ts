@@ -18,15 +18,17 @@ import type { Outcome, Progress } from '../../../shared/runs';
 import type { Failure, ServerConfig, ServerQuestion, Tool } from '../../../shared/servers';
 import { describeIssues } from '../../../shared/text';
 import type { Journal } from '../journal/journal';
+import type { Authorizer } from '../oauth/authorizer';
 import { FailureError, failureOf } from './failure';
 import { HttpLink } from './http-link';
 import type { Link } from './link';
 import type { ServerQuestions } from './server-questions';
+import { SseLink } from './sse-link';
 import { StdioLink } from './stdio-link';
 import { PROBE_METHOD, WireTap, type Exchange } from './wire-tap';
 
-/** How to begin: probe for 2026-07-28 briefly, wait for the probe's answer, or go straight to the 2025 handshake. */
-export type Opening = 'quick-probe' | 'patient-probe' | 'handshake';
+/** How to begin: probe for 2026-07-28 briefly or patiently, go straight to the 2025 handshake, or do that over HTTP+SSE. */
+export type Opening = 'quick-probe' | 'patient-probe' | 'handshake' | 'sse';
 
 const QUICK_PROBE_MS = 2000;
 const USER_REJECTED = -1;
@@ -59,16 +61,20 @@ export class Connection {
   private readonly silenceTimers = new Set<NodeJS.Timeout>();
   private readonly closing = new AbortController();
   private openQuestions = 0;
+  private closeReason?: Failure;
 
   constructor(
     { target, announceUi, timeoutSeconds }: ServerConfig,
     opening: Opening,
     private readonly services: ConnectionServices,
+    authorizer?: Authorizer,
   ) {
     this.timeout = timeoutSeconds * 1000;
     this.tap = new WireTap(services.journal, services.serverId);
-    this.link =
-      target.transport === 'http' ? new HttpLink(target, this.tap) : new StdioLink(target, this.tap);
+    if (target.transport === 'stdio') this.link = new StdioLink(target, this.tap);
+    else if (opening === 'sse') this.link = new SseLink(target, this.tap, authorizer, this.timeout);
+    else this.link = new HttpLink(target, this.tap, authorizer);
+
     const ui = { [UI_EXTENSION]: { mimeTypes: [MCP_APP_MIME_TYPE, SKYBRIDGE_MIME_TYPE] } };
     const probe = {
       timeoutMs: opening === 'quick-probe' ? Math.min(QUICK_PROBE_MS, this.timeout) : this.timeout,
@@ -79,7 +85,8 @@ export class Connection {
         elicitation: { form: {}, url: {} },
         ...(announceUi && { extensions: ui }),
       },
-      versionNegotiation: opening === 'handshake' ? { mode: 'legacy' } : { mode: 'auto', probe },
+      versionNegotiation:
+        opening === 'handshake' || opening === 'sse' ? { mode: 'legacy' } : { mode: 'auto', probe },
     });
     this.client.setRequestHandler('elicitation/create', async ({ method, params }, { mcpReq }) => {
       return ((await this.askUser(method, params, mcpReq.signal)) ?? { action: 'decline' }) as ElicitResult;
@@ -89,6 +96,11 @@ export class Connection {
       if (!answer) throw new ProtocolError(USER_REJECTED, 'The user declined the sampling request.');
       return answer as CreateMessageResult;
     });
+  }
+
+  /** If the server went now, nothing would tell. */
+  get isQuiet(): boolean {
+    return this.silenceTimers.size === 0 && !this.link.isHeldOpen;
   }
 
   async open(cause: string): Promise<void> {
@@ -114,19 +126,6 @@ export class Connection {
     }
   }
 
-  /** Under 2026-07-28 a server sends list changes only to a client that subscribes. */
-  subscribeToListChanges(cause: string): void {
-    const capabilities = this.client.getServerCapabilities();
-    const filter = {
-      ...(capabilities?.tools?.listChanged && { toolsListChanged: true }),
-      ...(capabilities?.resources?.listChanged && { resourcesListChanged: true }),
-      ...(capabilities?.prompts?.listChanged && { promptsListChanged: true }),
-    };
-    if (this.client.getProtocolEra() !== 'modern' || Object.keys(filter).length === 0) return;
-    // A refusal is in the log already, and the lists can still be refreshed by hand.
-    this.tap.within({ cause }, () => this.client.listen(filter)).catch(() => undefined);
-  }
-
   request(method: string, params: JsonObject, context: CallContext): Promise<Outcome> {
     return this.exchange(context, (options) =>
       this.client.request({ method, params }, AnyResult, { ...options, onprogress: undefined }),
@@ -141,7 +140,9 @@ export class Connection {
     );
   }
 
-  async close(): Promise<void> {
+  /** Calls that are still waiting fail with the reason. */
+  async close(reason?: Failure): Promise<void> {
+    this.closeReason ??= reason;
     this.link.onLost = undefined;
     this.closing.abort();
     await this.link.end();
@@ -228,7 +229,7 @@ export class Connection {
     ) {
       return this.timeoutFailure();
     }
-    return this.link.failure ?? failureOf(error);
+    return this.closeReason ?? this.link.failure ?? failureOf(error);
   }
 }
 

@@ -1,4 +1,4 @@
-import { asArray, asObject, asString } from '../../../shared/json';
+import { asArray, asObject, asString, isObject, tryParseJson } from '../../../shared/json';
 import type { Failure } from '../../../shared/servers';
 import { errorMessage } from '../../../shared/text';
 
@@ -18,19 +18,20 @@ export function describeNetworkError(error: unknown, url: URL): Failure {
   const has = (pattern: RegExp): boolean => codes.some((code) => pattern.test(code));
   const fail = (message: string): Failure => ({ message, detail });
 
-  if (has(/ECONNREFUSED/)) return fail(`Connection refused: nothing is listening at ${url.host}.`);
+  const down = (message: string): Failure => ({ message, detail, kind: 'down' });
+  if (has(/ECONNREFUSED/)) return down(`Connection refused: nothing is listening at ${url.host}.`);
   if (has(/ENOTFOUND|EAI_AGAIN/)) return fail(`The host name ${url.hostname} was not found.`);
   if (has(/WRONG_VERSION|PACKET_LENGTH/)) return fail(`${url.host} does not speak TLS. Try http:// instead.`);
   if (has(/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/)) {
     return fail(`The certificate of ${url.host} is not trusted. Name its authority in NODE_EXTRA_CA_CERTS.`);
   }
-  if (has(/ECONNRESET|UND_ERR_SOCKET/)) return fail(`${url.host} closed the connection without answering.`);
+  if (has(/ECONNRESET|UND_ERR_SOCKET/)) return down(`${url.host} closed the connection without answering.`);
   if (detail === 'bad port')
     return { message: `Port ${url.port} is one that fetch refuses to use. Choose another.` };
   return fail(`Cannot reach ${url.host}.`);
 }
 
-export function describeRefusal(response: Response, body: string, url: URL): Failure {
+export function describeRefusal(response: Response, body: string, url: URL, canSignIn: boolean): Failure {
   const status = statusLine(response);
   const fail = (message: string): Failure => ({
     message,
@@ -39,12 +40,33 @@ export function describeRefusal(response: Response, body: string, url: URL): Fai
   if (response.status === 404 || response.status === 405) {
     return fail(`Wrong path? ${url.pathname} is not an MCP endpoint (${status}).${pathHint(url)}`);
   }
+  if (canSignIn && isChallenge(response)) {
+    const want = response.status === 401 ? 'credentials' : 'a wider scope';
+    return {
+      ...fail(`The server wants ${want} (${status}). Sign in, or give it an Authorization header.`),
+      kind: 'sign-in',
+    };
+  }
   if (response.status === 401)
-    return fail(`The server wants credentials (${status}). Give it an Authorization header.`);
+    return { ...fail(`The server refused the Authorization header (${status}).`), kind: 'lasting' };
   const location = response.headers.get('location');
   return fail(
     location ? `The server redirects to ${location} (${status}).` : `The server answered ${status}.`,
   );
+}
+
+/** Whether a refusal asks for a token, or for a better one. */
+export function isChallenge({ status, headers }: Response): boolean {
+  return (
+    status === 401 || (status === 403 && /insufficient_scope/.test(headers.get('www-authenticate') ?? ''))
+  );
+}
+
+/** The protocol asks for 404, and many servers answer 400. A 400 that faults the request itself is something else. */
+export function isSessionRefusal(status: number, body: string): boolean {
+  const faultsRequest =
+    isObject(asObject(tryParseJson(body)).error) && !/session|not initialized/i.test(body);
+  return status === 404 || (status === 400 && !faultsRequest);
 }
 
 export function describeForeignBody(type: string | undefined, body: string, url: URL): Failure {
@@ -55,6 +77,5 @@ export function describeForeignBody(type: string | undefined, body: string, url:
 }
 
 function pathHint({ pathname }: URL): string {
-  if (/\/sse\/?$/.test(pathname)) return ' The older HTTP+SSE transport is not supported; try /mcp.';
   return /\/mcp\/?$/.test(pathname) ? '' : ' Most servers listen at /mcp.';
 }

@@ -8,10 +8,14 @@ export interface Link {
   readonly failure: Failure | undefined;
   /** Nothing was reached, so another protocol revision would fare no better. */
   readonly isUnreachable: boolean;
+  /** The status of the last HTTP refusal. */
+  readonly refusedWith?: number;
+  /** A process or an open stream will tell when the server goes. */
+  readonly isHeldOpen: boolean;
   /** Who answered: a process id or a socket address. */
   readonly peer: string | undefined;
-  /** Called when the server ends the connection or forgets the session. */
-  onLost?: (failure: Failure, isSessionExpired: boolean) => void;
+  /** Called when the server ends the connection, forgets the session or wants a new sign-in. */
+  onLost?: (failure: Failure) => void;
   /** Ends the connection and whatever was started for it. */
   end(): Promise<void>;
 }

@@ -1,126 +1,212 @@
-import { isDeepStrictEqual } from 'node:util';
+import { Emitter } from '../../../shared/emitter';
 import type { Level } from '../../../shared/events';
 import { asString, type JsonObject } from '../../../shared/json';
 import type { Outcome } from '../../../shared/runs';
-import { describeFailure, type Failure, type ServerConfig, type ServerState } from '../../../shared/servers';
+import { describeFailure, type Failure, type ServerState, type Target } from '../../../shared/servers';
 import { excerpt } from '../../../shared/text';
-import type { Journal } from '../journal/journal';
-import { formOfConfig, nameOfTarget } from '../launch/server-form';
-import { readCatalogue } from './catalogue';
+import { formOfConfig, keyOf, nameOfTarget } from '../launch/server-form';
+import type { Authorizer, Authorizers } from '../oauth/authorizer';
+import { Access } from '../servers/access';
+import type { ServerSetup } from '../servers/saved-servers';
+import { CatalogueKeeper } from './catalogue-keeper';
 import { Connection, type CallContext, type ConnectionServices, type Opening } from './connection';
 import { failureOf } from './failure';
-import { negotiate } from './negotiate';
+import { firstOpening, negotiate } from './negotiate';
+import { Reconnector, RESTART_DELAYS_MS } from './reconnector';
+import { Subscriptions } from './subscriptions';
 
-const LIST_CHANGES = new Set(['notifications/tools/list_changed', 'notifications/resources/list_changed']);
+const LIST_CHANGE = /^notifications\/(tools|resources|prompts)\/list_changed$/;
+
+export interface SessionServices extends ConnectionServices {
+  authorizers: Authorizers;
+  /** A lost server is tried again without being asked. */
+  reconnects: boolean;
+}
+
+/** Something after which the server may answer differently. */
+export interface ServerChange {
+  kind: 'connected' | 'file' | 'resource' | 'lists';
+  cause: string;
+  uri?: string;
+}
+
+/** Why a connection is made, when it is not the user who asks. */
+interface Occasion {
+  isRetry?: boolean;
+  changedFile?: string;
+  cause?: string;
+}
 
 /** One server as the user knows it. It outlives its connections. */
 export class Session {
+  readonly onState = new Emitter<ServerState>();
+  readonly onServerChange = new Emitter<ServerChange>();
   state: ServerState;
-  private readonly journal: Journal;
+  access: Access;
+  authorizer?: Authorizer;
+  subscriptions?: Subscriptions;
   private readonly twins = new Set<Session>();
+  private readonly reconnector = new Reconnector();
+  private readonly lists: CatalogueKeeper;
   private connection?: Connection;
   /** Counts connects and disconnects, so that the late end of an older attempt changes nothing. */
   private generation = 0;
-  private opening: Opening = 'quick-probe';
+  private opening?: Opening;
   private closing: Promise<unknown> = Promise.resolve();
-  private catalogueEventIds: string[] = [];
-  private refreshing?: Promise<void>;
-  private nextRefreshCause?: string;
 
   constructor(
-    private config: ServerConfig,
-    private readonly services: ConnectionServices,
-    private readonly onChange: (state: ServerState) => void,
+    setup: ServerSetup,
+    private readonly services: SessionServices,
   ) {
-    this.journal = services.journal;
-    this.state = { id: services.serverId, status: 'disconnected', ...freshState(config) };
+    this.access = new Access(setup, services.journal.credentials);
+    this.state = { id: services.serverId, status: 'disconnected', ...freshState(setup) };
+    this.lists = new CatalogueKeeper(
+      services.journal,
+      () => this.connection,
+      (catalogue, cause) => {
+        for (const problem of catalogue.problems) this.note('catalogue', problem, cause, 'warning');
+        this.update({ catalogue });
+      },
+    );
   }
 
-  hasConfig(config: ServerConfig): boolean {
-    return isDeepStrictEqual(config, this.config);
-  }
-
-  reconfigure(config: ServerConfig): void {
+  reconfigure(setup: ServerSetup): void {
+    void this.disconnect();
+    const { key, alwaysAllowed, mocks } = this.state;
+    this.access = new Access(setup, this.services.journal.credentials);
+    this.opening = undefined;
     // Consent was given to one server, and does not pass to another put in its place.
-    const { address, cwd } = formOfConfig(config);
-    const isSameServer = address === this.state.form.address && cwd === this.state.form.cwd;
-    this.config = config;
-    this.opening = 'quick-probe';
-    this.update({ ...freshState(config), ...(isSameServer && { alwaysAllowed: this.state.alwaysAllowed }) });
+    this.update({ ...freshState(setup), ...(key === keyOf(setup.config) && { alwaysAllowed, mocks }) });
   }
 
   /** Settles when the catalogue is in or the attempt has failed; `state` tells which. */
-  async connect(reason?: string): Promise<void> {
-    const closed = this.dropConnection();
+  async connect({ isRetry, changedFile, cause: reason }: Occasion = {}): Promise<void> {
+    const closed = this.dropConnection({
+      message: `The ${this.state.transport === 'stdio' ? 'server was restarted' : 'connection was renewed'} before the answer came.`,
+    });
     const generation = this.generation;
     const assertCurrent = (): void => {
       if (generation !== this.generation) throw new Error('Superseded.');
     };
-    this.update({ status: 'connecting', failure: undefined });
-    const cause = this.note('connect', this.state.form.address, reason);
+    const { missing } = this.access;
+    if (missing.length > 0)
+      return this.update({ status: 'disconnected', ...UNTROUBLED, missingInputs: missing });
+    // During a retry the failure stays on show, or it would flicker.
+    if (!isRetry) {
+      this.reconnector.reset();
+      this.update({ status: 'connecting', ...UNTROUBLED });
+    }
+    const { address } = this.state.form;
+    const cause = this.note('connect', changedFile ? `${changedFile} changed: ${address}` : address, reason);
+    let target: Target | undefined;
     try {
+      const config = { ...this.access.setup.config, target: (target = this.access.target()) };
+      this.authorizer = await this.services.authorizers.of(target, this.state.id);
       // The old process may hold a port or a lock that the new one needs.
       await closed;
-      const { connection, openNextTime } = await negotiate(this.opening, cause, (opening) => {
-        assertCurrent();
-        this.connection = new Connection(this.config, opening, this.services);
-        return this.connection;
-      });
+      const { connection, openNextTime } = await negotiate(
+        this.opening ?? firstOpening(target),
+        cause,
+        (opening) => {
+          assertCurrent();
+          this.connection = new Connection(config, opening, this.services, this.authorizer);
+          return this.connection;
+        },
+      );
       assertCurrent();
       this.opening = openNextTime;
-      this.watch(connection, cause);
-      await this.refreshCatalogue(cause);
+      this.follow(connection, target, cause);
+      await this.lists.refresh(cause);
       assertCurrent();
-      this.announce(connection, cause);
+      const renewal = changedFile
+        ? `Restarted for ${changedFile}`
+        : isRetry && this.hasConnected
+          ? 'Reconnected'
+          : undefined;
+      this.announce(connection, cause, renewal);
+      this.onServerChange.emit({ kind: changedFile ? 'file' : 'connected', cause });
     } catch (error) {
-      if (generation === this.generation) this.fail(failureOf(error), cause);
+      if (generation === this.generation) this.fail(failureOf(error), target, cause);
     }
+  }
+
+  /** Restarts a process, or reads a URL's lists again. A server that the user has disconnected is left alone. */
+  async noteChangedFile(changedFile: string): Promise<void> {
+    const { status, transport } = this.state;
+    if (status === 'disconnected') return;
+    if (transport === 'stdio' || status === 'failed') return this.connect({ changedFile });
+    if (status === 'connecting') return;
+    const { connection } = this;
+    const cause = this.note('reread', `${changedFile} changed`);
+    await this.lists.refresh(cause);
+    if (connection !== this.connection) return;
+    this.update({ renewal: { at: Date.now(), reason: `Reread for ${changedFile}` } });
+    this.onServerChange.emit({ kind: 'file', cause });
+  }
+
+  /** The user is at work on it, so its earlier crashes no longer count against a restart. */
+  noteUse(): void {
+    this.reconnector.reset();
+  }
+
+  get hasConnected(): boolean {
+    return this.state.protocolVersion !== undefined;
   }
 
   async disconnect(reason?: string): Promise<void> {
     if (this.connection) this.note('disconnect', this.state.name, reason);
-    const closed = this.dropConnection();
-    this.update({ status: 'disconnected', failure: undefined });
+    const closed = this.dropConnection({ message: 'The server was disconnected before the answer came.' });
+    this.update({ status: 'disconnected', ...UNTROUBLED });
     await Promise.all([closed, ...Array.from(this.twins, (twin) => twin.disconnect())]);
   }
 
   async dispose(reason?: string): Promise<void> {
-    this.catalogueEventIds.forEach((id) => this.journal.unpin(id));
+    this.lists.release();
     await this.disconnect(reason);
   }
 
   /** Lends a second connection that does not announce the UI extension. Over stdio that is a second process. */
-  async withTextOnlyTwin(reason: string, use: (twin: Session) => Promise<void>): Promise<void> {
-    const twin = new Session({ ...this.config, announceUi: false }, this.services, () => undefined);
+  async withTextOnlyTwin(cause: string, use: (twin: Session) => Promise<void>): Promise<void> {
+    const { setup } = this.access;
+    const twin = new Session(setup, { ...this.services, reconnects: false });
+    twin.access = this.access.amended({ announceUi: false });
     twin.opening = this.opening;
     this.twins.add(twin);
     try {
-      await twin.connect(reason);
+      await twin.connect({ cause });
       await use(twin);
     } finally {
-      await twin.dispose(reason);
+      await twin.dispose(cause);
       this.twins.delete(twin);
     }
   }
 
-  /** Changes that arrive during a listing fold into one more listing. */
-  refreshCatalogue(cause = this.note('refresh', this.state.name)): Promise<void> {
-    this.nextRefreshCause = cause;
-    this.refreshing ??= this.listWhileStale().finally(() => (this.refreshing = undefined));
-    return this.refreshing;
+  async refreshCatalogue(cause = this.note('refresh', this.state.name)): Promise<void> {
+    await this.lists.refresh(cause);
+    if (this.state.status === 'connected') this.onServerChange.emit({ kind: 'lists', cause });
   }
 
   async request(method: string, params: JsonObject, context: CallContext): Promise<Outcome> {
     const outcome = await this.send(method, params, context);
-    // An error from the server is in the log already; a timeout or a lost connection is not.
-    if (outcome.ok || outcome.eventId !== undefined) return outcome;
+    if (outcome.ok) return outcome;
+    const failure = this.services.journal.credentials.maskValue(outcome.failure);
     const level = context.signal?.aborted ? 'warning' : 'error';
-    return { ...outcome, eventId: this.note(method, describeFailure(outcome.failure), context.cause, level) };
+    // An error from the server is in the log already; a timeout or a lost connection is not.
+    return {
+      ...outcome,
+      failure,
+      eventId: outcome.eventId ?? this.note(method, describeFailure(failure), context.cause, level),
+    };
   }
 
-  setAlwaysAllowed(toolName: string, isAllowed: boolean): void {
-    const others = this.state.alwaysAllowed.filter((name) => name !== toolName);
-    this.update({ alwaysAllowed: isAllowed ? [...others, toolName] : others });
+  note(method: string, text: string, cause?: string, level?: Level): string {
+    const about = { method, summary: excerpt(text), payload: text, cause, level, serverId: this.state.id };
+    return this.services.journal.append({ source: 'host', kind: 'note', ...about });
+  }
+
+  update(change: Partial<ServerState>): void {
+    this.state = { ...this.state, ...change };
+    this.onState.emit(this.state);
   }
 
   private async send(method: string, params: JsonObject, context: CallContext): Promise<Outcome> {
@@ -133,78 +219,80 @@ export class Session {
     return this.connection.callTool(tool, params, context);
   }
 
-  private watch(connection: Connection, cause: string): void {
-    connection.tap.onNotification = (method, eventId) => {
-      if (LIST_CHANGES.has(method)) void this.refreshCatalogue(eventId);
+  private follow(connection: Connection, target: Target, cause: string): void {
+    connection.tap.onNotification = (method, { uri }, eventId) => {
+      if (LIST_CHANGE.test(method)) void this.refreshCatalogue(eventId);
+      if (method === 'notifications/resources/updated')
+        this.onServerChange.emit({ kind: 'resource', cause: eventId, uri: asString(uri) });
     };
-    connection.link.onLost = (failure, isSessionExpired) => {
-      // Only a session that once worked is renewed, or a server that forgets every session would loop.
-      if (!isSessionExpired || this.state.status !== 'connected') return this.fail(failure);
-      this.note('connection', 'The session has expired. Starting a new one.', undefined, 'warning');
-      void this.connect();
-    };
-    connection.subscribeToListChanges(cause);
+    connection.link.onLost = (failure) => this.fail(failure, target);
+    this.subscriptions = new Subscriptions(connection);
+    this.subscriptions.followLists(cause);
+    if (!this.services.reconnects) return;
+    this.reconnector.guard(
+      target,
+      () => connection.isQuiet,
+      () => this.fail({ message: 'The server has stopped listening.', kind: 'down' }, target),
+    );
   }
 
-  private announce({ client, link }: Connection, cause: string): void {
+  private announce({ client, link }: Connection, cause: string, renewal: string | undefined): void {
+    const { config } = this.access.setup;
     const info = client.getServerVersion();
     const protocolVersion = client.getNegotiatedProtocolVersion();
-    const isSessionless =
-      this.state.transport === 'http' && client.getProtocolEra() === 'legacy' && !link.transport.sessionId;
+    const transport = this.opening === 'sse' ? 'sse' : config.target.transport;
     this.update({
       status: 'connected',
+      ...UNTROUBLED,
+      transport,
       protocolVersion,
-      isSessionless,
-      name: info?.title || info?.name || this.state.name,
+      isSessionless:
+        transport === 'http' && client.getProtocolEra() === 'legacy' && !link.transport.sessionId,
+      isSignedIn: this.authorizer?.isSignedIn,
+      renewal: renewal === undefined ? undefined : { at: Date.now(), reason: renewal },
+      name: config.name || info?.title || info?.name || this.state.name,
     });
     const peer = link.peer === undefined ? '' : `, ${link.peer}`;
     this.note('connected', `${this.state.name}, protocol ${protocolVersion}${peer}`, cause);
   }
 
-  private async listWhileStale(): Promise<void> {
-    while (this.nextRefreshCause !== undefined && this.connection) {
-      const { connection, nextRefreshCause: cause } = this;
-      this.nextRefreshCause = undefined;
-      const { catalogue, eventIds } = await readCatalogue(connection, cause);
-      if (connection !== this.connection) continue;
-      this.catalogueEventIds.forEach((id) => this.journal.unpin(id));
-      this.catalogueEventIds = eventIds;
-      eventIds.forEach((id) => this.journal.pin(id));
-      for (const problem of catalogue.problems) this.note('catalogue', problem, cause, 'warning');
-      this.update({ catalogue });
-    }
-  }
-
-  private fail(failure: Failure, cause?: string): void {
-    void this.dropConnection();
+  private fail(reason: Failure, target: Target | undefined, cause?: string): void {
+    const failure = this.services.journal.credentials.maskValue(reason);
+    void this.dropConnection(reason);
+    // A dev server that worked a moment ago may answer anything while it rebuilds.
+    const mayPass = failure.kind === 'down' || (failure.kind === undefined && this.hasConnected);
+    const shouldRetry = target !== undefined && mayPass && this.services.reconnects;
+    const isRetrying =
+      shouldRetry && this.reconnector.schedule(target, () => void this.connect({ isRetry: true }));
+    if (shouldRetry && !isRetrying)
+      failure.message += ` It was restarted ${RESTART_DELAYS_MS.length} times, and is now left stopped.`;
     this.note('connection', describeFailure(failure), cause, 'error');
-    this.update({ status: 'failed', failure });
+    this.update({ status: 'failed', failure, isRetrying, isSignedIn: this.authorizer?.isSignedIn });
   }
 
-  private dropConnection(): Promise<unknown> {
+  private dropConnection(reason: Failure): Promise<unknown> {
     this.generation++;
-    this.closing = Promise.all([this.closing, this.connection?.close()]);
+    this.reconnector.cancel();
+    this.closing = Promise.all([this.closing, this.connection?.close(reason)]);
     this.connection = undefined;
+    this.subscriptions = undefined;
     return this.closing;
-  }
-
-  private note(method: string, text: string, cause?: string, level?: Level): string {
-    const about = { method, summary: excerpt(text), payload: text, cause, level, serverId: this.state.id };
-    return this.journal.append({ source: 'host', kind: 'note', ...about });
-  }
-
-  private update(change: Partial<ServerState>): void {
-    this.state = { ...this.state, ...change };
-    this.onChange(this.state);
   }
 }
 
-function freshState(config: ServerConfig): Omit<ServerState, 'id' | 'status'> {
+const UNTROUBLED = { failure: undefined, isRetrying: false, missingInputs: undefined };
+
+function freshState({ config }: ServerSetup): Omit<ServerState, 'id' | 'status'> {
   return {
-    name: nameOfTarget(config.target),
+    key: keyOf(config),
+    name: config.name ?? nameOfTarget(config.target),
     form: formOfConfig(config),
     transport: config.target.transport,
-    catalogue: { tools: [], resources: [], problems: [] },
+    protocolVersion: undefined,
+    renewal: undefined,
+    isSignedIn: undefined,
+    catalogue: { tools: [], resources: [], resourceTemplates: [], prompts: [], problems: [] },
     alwaysAllowed: [],
+    mocks: {},
   };
 }

@@ -25,6 +25,7 @@ export class StdioLink implements Link, Transport {
   readonly transport = this;
   failure: Failure | undefined;
   isUnreachable = false;
+  readonly isHeldOpen = true;
   onLost?: Link['onLost'];
   onmessage?: (message: JSONRPCMessage) => void;
   onclose?: () => void;
@@ -58,8 +59,9 @@ export class StdioLink implements Link, Transport {
       await once(this.child, 'spawn');
     } catch (error) {
       this.isUnreachable = true;
-      this.failure =
+      const failure =
         error instanceof FailureError ? error.failure : describeSpawnError(error, this.target, env);
+      this.failure = { ...failure, kind: 'lasting' };
       throw error;
     }
     this.watch(this.child, env);
@@ -91,7 +93,7 @@ export class StdioLink implements Link, Transport {
       (line) => this.receive(line),
       (start) => {
         const message = `The server wrote a line of more than ${formatBytes(MAX_MESSAGE_BYTES)}, the limit for one message.`;
-        this.lose({ message, detail: start });
+        this.lose({ message, detail: start, kind: 'lasting' });
       },
     );
     const keepStderr = (line: string): void => this.keepStderr(stripVTControlCharacters(line));
@@ -110,7 +112,7 @@ export class StdioLink implements Link, Transport {
         const message = signal
           ? `The server was ended by ${signal}.`
           : `The server exited with code ${code}.`;
-        this.lose({ message, detail: this.stderrTail.join('\n') || undefined });
+        this.lose({ message, detail: this.stderrTail.join('\n') || undefined, kind: 'down' });
       });
     });
   }
@@ -129,7 +131,7 @@ export class StdioLink implements Link, Transport {
   private lose(failure: Failure): void {
     if (this.ending) return;
     this.failure = failure;
-    this.onLost?.(failure, false);
+    this.onLost?.(failure);
     void this.end();
   }
 }

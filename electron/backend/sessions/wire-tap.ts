@@ -15,6 +15,7 @@ import { excerpt } from '../../../shared/text';
 import type { Journal } from '../journal/journal';
 
 export const PROBE_METHOD = 'server/discover';
+export const TEMPLATES_METHOD = 'resources/templates/list';
 
 /** One operation of ours, as the tap sees it: why it was started and what came back. */
 export interface Exchange {
@@ -44,7 +45,7 @@ export class WireTap {
   probe: Fate = 'unsent';
   handshake: Fate = 'unsent';
   onResponse?: (request: SentRequest) => void;
-  onNotification?: (method: string, eventId: string) => void;
+  onNotification?: (method: string, params: JsonObject, eventId: string) => void;
   // The SDK picks request ids out of sight, so the caller's context travels with the call instead.
   private readonly currentExchange = new AsyncLocalStorage<Exchange>();
   private readonly sent = new Map<RequestId | undefined, SentRequest>();
@@ -169,7 +170,7 @@ export class WireTap {
       runId: subject?.exchange?.runId,
     });
     if (call.kind === 'request') this.received.set(call.id, { eventId, method: call.method });
-    else this.onNotification?.(call.method, eventId);
+    else this.onNotification?.(call.method, call.params, eventId);
   }
 
   private recordResponse(text: string, message: JsonObject, request: SentRequest | undefined): void {
@@ -214,8 +215,9 @@ export class WireTap {
       kind: 'response',
       method: request?.method ?? 'response',
       ...gist,
-      // Every 2025 server refuses the probe, so that is no fault.
-      level: request?.method === PROBE_METHOD ? undefined : gist.level,
+      // Every 2025 server refuses the probe, and many have no templates to list, so neither is a fault.
+      level:
+        request?.method === PROBE_METHOD || request?.method === TEMPLATES_METHOD ? undefined : gist.level,
       cause: request?.eventId,
       runId: request?.exchange?.runId,
       durationMs: request && performance.now() - request.sentAt,

@@ -1,13 +1,16 @@
 import { useState, type ReactNode } from 'react';
 import { declaredDialects } from '../../../shared/dialects';
+import { asObject } from '../../../shared/json';
 import type { ServerState, Tool } from '../../../shared/servers';
 import { CodeEditor } from '../../kit/code-editor';
 import { Empty, Pane } from '../../kit/pane';
 import { Tabs } from '../../kit/tabs';
 import { draftOf, setDraft, useArguments, type Draft } from '../../stores/arguments';
+import { backend } from '../../stores/backend';
 import { useConditions } from '../../stores/conditions';
 import { selectedServer, selectedTool, useServers } from '../../stores/servers';
 import { ArgumentsForm, ArgumentsVerdict } from './arguments-form';
+import { FixtureButtons, SaveFixtureButton } from './fixtures';
 import { ToolSummary } from './tool-summary';
 import './tool-pane.css';
 
@@ -26,6 +29,7 @@ export function ToolPane(): ReactNode {
     <>
       <span className="grow" />
       <Tabs label="Arguments as" tabs={TABS} selected={tab} onSelect={setTab} />
+      {server && tool && <SaveFixtureButton server={server} tool={tool} />}
     </>
   );
   return (
@@ -45,6 +49,7 @@ function ToolBody({ server, tool, tab }: { server: ServerState; tool: Tool; tab:
   const { inputSchema, outputSchema, annotations, _meta } = tool;
   return (
     <>
+      <FixtureButtons server={server} tool={tool} />
       {tab === 'definition' && (
         <CodeEditor
           label="Schemas, annotations and metadata"
@@ -67,18 +72,40 @@ function ToolBody({ server, tool, tab }: { server: ServerState; tool: Tool; tab:
         </div>
       )}
       <ArgumentsVerdict schema={inputSchema} draft={draft} />
-      {declaredDialects(tool).includes('mcp-apps') && <StreamSwitch />}
+      <div className="tool-switches">
+        <RerunSwitch server={server} tool={tool} />
+        {declaredDialects(tool).includes('mcp-apps') && <StreamSwitch />}
+      </div>
     </>
+  );
+}
+
+function RerunSwitch({ server, tool }: { server: ServerState; tool: Tool }): ReactNode {
+  const isReadOnly = asObject(tool.annotations).readOnlyHint === true;
+  return (
+    <label
+      className="check"
+      title={
+        isReadOnly
+          ? 'A read-only tool is always called again when its server changes'
+          : 'When the server changes, call the shown tool again although it is not read-only'
+      }
+    >
+      <input
+        type="checkbox"
+        disabled={isReadOnly}
+        checked={isReadOnly || server.form.rerunOnChange}
+        onChange={({ target }) => void backend.setRerunOnChange(server.id, target.checked)}
+      />
+      Rerun on change
+    </label>
   );
 }
 
 function StreamSwitch(): ReactNode {
   const isOn = useConditions((state) => state.streamsArguments);
   return (
-    <label
-      className="check stream-switch"
-      title="Send the widget its arguments piece by piece, as a model writes them"
-    >
+    <label className="check" title="Send the widget its arguments piece by piece, as a model writes them">
       <input
         type="checkbox"
         checked={isOn}

@@ -1,21 +1,72 @@
 import { useMemo, type ReactNode } from 'react';
+import type { JsonObject } from '../../../shared/json';
 import { formatBytes } from '../../../shared/text';
+import { Button } from '../../kit/button';
 import { Empty } from '../../kit/pane';
+import { setEdit, useEdits } from '../../stores/edits';
 import { profileOf, usePreferences } from '../../stores/preferences';
+import { shownRun, useRuns } from '../../stores/runs';
+import { selectedServer, selectedTool, useServers } from '../../stores/servers';
 import { JsonBlock } from '../content-blocks';
+import { EditPad } from './edit-pad';
 import { Entry } from './entry';
 import { useShownResult } from './exact-result';
 
 const CHANNELS = ['content', 'structuredContent', '_meta'] as const;
 
+const FIRST_RESULT = { content: [{ type: 'text', text: '' }], structuredContent: {} };
+
 export function DataTab(): ReactNode {
+  const run = useRuns(shownRun);
   const result = useShownResult();
+  const server = useServers((state) =>
+    run ? state.servers.find(({ id }) => id === run.serverId) : selectedServer(state),
+  );
+  const tool = useServers((state) => run?.tool ?? selectedTool(state));
+  const subject = `result ${server?.id} ${tool?.name}`;
+  const isEditing = useEdits((edits) => edits[subject] !== undefined);
+  const edit = (): void => setEdit(subject, JSON.stringify(result ?? FIRST_RESULT, null, 2));
+
+  if (server && tool && isEditing) {
+    return (
+      <EditPad
+        server={server}
+        tool={tool}
+        subject={subject}
+        label="Edited result"
+        language="json"
+        verb="Send to widget"
+        toEdit={(text) => ({ result: text })}
+      />
+    );
+  }
+  if (!result) {
+    return (
+      <Empty>
+        <p>A result’s three channels, and who sees each.</p>
+        {tool && <Button onClick={edit}>Write a result</Button>}
+      </Empty>
+    );
+  }
+  return (
+    <>
+      <div className="sub-bar">
+        <span className="muted clip grow">
+          {run?.edit?.parts.includes('result') ? 'Not from the server' : 'As the server sent it'}
+        </span>
+        <Button onClick={edit}>Edit result</Button>
+      </div>
+      <Channels result={result} />
+    </>
+  );
+}
+
+function Channels({ result }: { result: JsonObject }): ReactNode {
   const { model } = usePreferences(profileOf);
   const sizes = useMemo(
-    () => CHANNELS.map((name) => new Blob([JSON.stringify(result?.[name]) ?? '']).size),
+    () => CHANNELS.map((name) => new Blob([JSON.stringify(result[name]) ?? '']).size),
     [result],
   );
-  if (!result) return <Empty>A result’s three channels, and who sees each.</Empty>;
 
   const reachesModel = { content: true, structuredContent: model.structuredContent, _meta: false };
   return (

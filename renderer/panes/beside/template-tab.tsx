@@ -1,4 +1,4 @@
-import { RefreshCw } from 'lucide-react';
+import { Pencil, RefreshCw } from 'lucide-react';
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import { templateUri } from '../../../shared/dialects';
 import type { Outcome } from '../../../shared/runs';
@@ -12,11 +12,13 @@ import { CutNotice } from '../../kit/long-text';
 import { Empty } from '../../kit/pane';
 import { Select } from '../../kit/select';
 import { backend } from '../../stores/backend';
+import { setEdit, useEdits } from '../../stores/edits';
 import { usePanes } from '../../stores/panes';
 import { profileOf, usePreferences } from '../../stores/preferences';
 import { shownRun, useRuns } from '../../stores/runs';
 import { selectedServer, selectedTool, useServers } from '../../stores/servers';
 import { useStage } from '../../stores/stage';
+import { EditPad } from './edit-pad';
 import { policyFacts } from './policy-facts';
 
 /** Room for an inlined bundle, so that a finding's line can be shown. */
@@ -29,6 +31,12 @@ export function TemplateTab(): ReactNode {
   const run = useRuns(shownRun);
   const slots = useStage((view) => view.slots);
   const sourceLine = usePanes((state) => state.sourceLine);
+  const subject = `template ${server?.id} ${tool?.name} `;
+  const editedUri = useEdits((edits) =>
+    Object.keys(edits)
+      .find((key) => key.startsWith(subject) && edits[key] !== undefined)
+      ?.slice(subject.length),
+  );
   // A choice made here stands until a finding points somewhere else.
   const [choice, setChoice] = useState<{ showsPolicy?: boolean; index?: string; since?: object }>({});
   const chosen = choice.since === sourceLine ? choice : {};
@@ -46,7 +54,25 @@ export function TemplateTab(): ReactNode {
   const setChosenIndex = (index: string): void => setChoice({ ...chosen, index, since: sourceLine });
   if (!server || !tool) return <Empty>A widget’s HTML, and the policy that it runs under.</Empty>;
 
-  const view = { showsPolicy, onShowPolicy: setShowsPolicy };
+  if (editedUri !== undefined) {
+    return (
+      <EditPad
+        server={server}
+        tool={tool}
+        subject={subject + editedUri}
+        label="Edited template"
+        language="html"
+        verb="Preview"
+        toEdit={(body) => ({ widget: { uri: editedUri, body } })}
+      />
+    );
+  }
+
+  const view = {
+    showsPolicy,
+    onShowPolicy: setShowsPolicy,
+    onEdit: ({ uri, body }: WidgetSource) => setEdit(subject + uri, body),
+  };
   const isShown = run?.serverId === server.id && run.tool.name === tool.name;
   const slot = isShown ? (slots[Number(chosenIndex)] ?? slots[0]) : undefined;
   if (slot) {
@@ -66,7 +92,7 @@ export function TemplateTab(): ReactNode {
     );
   return (
     <FreshTemplate
-      key={`${server.id} ${uri} ${server.status}`}
+      key={`${server.id} ${uri} ${server.status} ${server.renewal?.at}`}
       server={server}
       tool={tool}
       uri={uri}
@@ -78,6 +104,7 @@ export function TemplateTab(): ReactNode {
 interface ViewProps {
   showsPolicy: boolean;
   onShowPolicy(showsPolicy: boolean): void;
+  onEdit(source: WidgetSource): void;
 }
 
 function FreshTemplate({
@@ -133,6 +160,7 @@ function SourceView({
   source,
   showsPolicy,
   onShowPolicy,
+  onEdit,
   children,
 }: ViewProps & { source: WidgetSource; children: ReactNode }): ReactNode {
   const profile = usePreferences(profileOf);
@@ -148,6 +176,7 @@ function SourceView({
         </Toggle>
         <span className="muted clip grow">{source.uri}</span>
         {children}
+        <IconButton icon={Pencil} label="Edit template" onClick={() => onEdit(source)} />
         <CopyButton text={source.body} label="Copy source" />
       </div>
       {showsPolicy ? (

@@ -10,8 +10,9 @@ import './text-fallback.css';
 export function TextFallback(): ReactNode {
   const run = useRuns(shownRun);
   const result = useShownResult();
+  const isEdited = run?.edit?.parts.includes('result');
   return (
-    <Pane name="Text fallback">
+    <Pane name="Text fallback" tools={isEdited && <span className="tag is-warning">edited</span>}>
       {result?.isError === true && (
         <Banner tone="error">
           <strong>The tool returned an error.</strong>
@@ -20,7 +21,7 @@ export function TextFallback(): ReactNode {
       {run && result && (
         <div className="pane-body result-blocks" tabIndex={0}>
           <ResultBlocks result={result} showsData={!run.template && !run.embedsWidget} />
-          <TextOnlyCall run={run} result={result} />
+          {!isEdited && <TextOnlyCall run={run} result={result} />}
         </div>
       )}
       {!run && <Empty>What a host without widgets would show.</Empty>}

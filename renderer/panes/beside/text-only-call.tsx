@@ -51,7 +51,7 @@ function Answer({
   withWidgets: JsonObject;
   canTell: boolean;
 }): ReactNode {
-  const payload = usePayload(eventId);
+  const payload = usePayload(eventId, 'readCapture');
   const result = useMemo(() => (payload === undefined ? undefined : exactResult(payload)), [payload]);
   if (!result) return null;
   const gist = ({ content, structuredContent, isError }: JsonObject): string =>

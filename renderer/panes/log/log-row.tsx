@@ -63,6 +63,7 @@ export function LogRowView({
       {level === 'error' && <CircleAlert role="img" aria-label="error" />}
       {level === 'warning' && <TriangleAlert role="img" aria-label="warning" />}
       <span className="log-summary clip">{revealControls(header.summary)}</span>
+      {header.isMocked && <span className="tag is-warning">mocked</span>}
       {serverName && <span className="tag">{serverName}</span>}
       {folded && <span className="tag">{folded.length} more</span>}
       <span className="log-duration">{durationMs !== undefined && formatDuration(durationMs)}</span>

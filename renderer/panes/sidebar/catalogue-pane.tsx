@@ -1,8 +1,9 @@
 import { RefreshCw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { declaredDialects, type Dialect } from '../../../shared/dialects';
-import { asString } from '../../../shared/json';
-import type { Resource, ServerState, Tool } from '../../../shared/servers';
+import { asString, type JsonObject } from '../../../shared/json';
+import { mockOf } from '../../../shared/mocks';
+import type { ServerState, Tool } from '../../../shared/servers';
 import { isHiddenFromModel } from '../../../shared/widgets/visibility';
 import { IconButton } from '../../kit/button';
 import { List } from '../../kit/list';
@@ -13,36 +14,42 @@ import { profileOf, usePreferences } from '../../stores/preferences';
 import { useRuns } from '../../stores/runs';
 import { selectedServer, selectedTool, selectTool, useServers } from '../../stores/servers';
 import { DialectTags } from '../dialect-tags';
-import { ResourceDialog } from './resource-dialog';
+import { PromptList, ResourceList, ROW_HEIGHT } from './fetched-lists';
 
-const ROW_HEIGHT = 26;
+type Tab = 'tools' | 'resources' | 'prompts';
 
 export function CataloguePane(): ReactNode {
   const server = useServers(selectedServer);
-  const [tab, setTab] = useState<'tools' | 'resources'>('tools');
+  const [chosen, setChosen] = useState<Tab>('tools');
   const [filter, setFilter] = useState('');
   if (!server) return null;
 
-  const { tools, resources } = server.catalogue;
-  const matches = (entry: Tool | Resource): boolean =>
-    [entry.name, entry.uri, entry.title, entry.description].some((text) =>
+  const { tools, resources, resourceTemplates, prompts } = server.catalogue;
+  const tab = chosen === 'prompts' && prompts.length === 0 ? 'tools' : chosen;
+  const matches = (entry: JsonObject): boolean =>
+    [entry.name, entry.uri, entry.uriTemplate, entry.title, entry.description].some((text) =>
       asString(text)?.toLowerCase().includes(filter.trim().toLowerCase()),
     );
-  const shown = { tools: tools.filter(matches), resources: resources.filter(matches) };
+  const listed = { tools, resources: [...resources, ...resourceTemplates], prompts };
   const tabs = [
     { id: 'tools' as const, title: 'Tools', count: tools.length },
-    { id: 'resources' as const, title: 'Resources', count: resources.length },
+    { id: 'resources' as const, title: 'Resources', count: listed.resources.length },
+    ...(prompts.length > 0 ? [{ id: 'prompts' as const, title: 'Prompts', count: prompts.length }] : []),
   ];
+  const search = (
+    <input
+      className="field"
+      type="search"
+      aria-label={`Filter ${tab}`}
+      placeholder="Filter"
+      value={filter}
+      onChange={({ target }) => setFilter(target.value)}
+    />
+  );
+  // Three tabs leave the filter no room beside them.
   const controls = (
     <>
-      <input
-        className="field"
-        type="search"
-        aria-label={`Filter ${tab}`}
-        placeholder="Filter"
-        value={filter}
-        onChange={({ target }) => setFilter(target.value)}
-      />
+      {prompts.length > 0 ? <span className="grow" /> : search}
       <IconButton
         icon={RefreshCw}
         label="Refresh lists"
@@ -53,24 +60,29 @@ export function CataloguePane(): ReactNode {
   );
 
   function body(of: ServerState): ReactNode {
-    if (shown[tab].length > 0) {
-      return tab === 'tools' ? (
-        <ToolList server={of} tools={shown.tools} />
-      ) : (
-        <ResourceList server={of} resources={shown.resources} />
-      );
+    if (listed[tab].length === 0) {
+      if (of.status === 'connected') return <Empty>This server lists no {tab}.</Empty>;
+      return <Empty>{of.status === 'connecting' ? 'Connecting…' : 'Not connected.'}</Empty>;
     }
-    if (of.catalogue[tab].length > 0) return <Empty>The filter hides all {tab}.</Empty>;
-    if (of.status === 'connected') return <Empty>This server lists no {tab}.</Empty>;
-    return <Empty>{of.status === 'connecting' ? 'Connecting…' : 'Not connected.'}</Empty>;
+    if (!listed[tab].some(matches)) return <Empty>The filter hides all {tab}.</Empty>;
+    if (tab === 'tools') return <ToolList server={of} tools={tools.filter(matches)} />;
+    if (tab === 'prompts') return <PromptList serverId={of.id} prompts={prompts.filter(matches)} />;
+    return (
+      <ResourceList
+        serverId={of.id}
+        resources={resources.filter(matches)}
+        templates={resourceTemplates.filter(matches)}
+      />
+    );
   }
 
   return (
     <Pane
       name="Tools"
-      heading={<Tabs label="Lists" tabs={tabs} selected={tab} onSelect={setTab} />}
+      heading={<Tabs label="Lists" tabs={tabs} selected={tab} onSelect={setChosen} />}
       tools={controls}
     >
+      {prompts.length > 0 && <div className="catalogue-filter">{search}</div>}
       {body(server)}
     </Pane>
   );
@@ -103,35 +115,10 @@ function ToolList({ server, tools }: { server: ServerState; tools: Tool[] }): Re
               app only
             </span>
           )}
+          {mockOf(server.mocks, tool.name) && <span className="tag is-warning">mocked</span>}
           <DialectTags dialects={dialectsOf(tool)} />
         </div>
       )}
     />
-  );
-}
-
-function ResourceList({ server, resources }: { server: ServerState; resources: Resource[] }): ReactNode {
-  const [selectedUri, setSelectedUri] = useState<string>();
-  const [openUri, setOpenUri] = useState<string>();
-  return (
-    <>
-      <List
-        label="Resources"
-        items={resources}
-        rowHeight={ROW_HEIGHT}
-        selectedKey={selectedUri}
-        keyOf={({ uri }) => uri}
-        onSelect={({ uri }) => setSelectedUri(uri)}
-        onOpen={({ uri }) => setOpenUri(uri)}
-        render={({ uri, description }) => (
-          <div className="row" title={asString(description) ?? uri}>
-            <span className="mono clip">{uri}</span>
-          </div>
-        )}
-      />
-      {openUri !== undefined && (
-        <ResourceDialog serverId={server.id} uri={openUri} onClose={() => setOpenUri(undefined)} />
-      )}
-    </>
   );
 }

@@ -32,12 +32,13 @@ export function ResourceDialog({
           {outcome.failure.message}
         </Banner>
       )}
-      {outcome?.ok && <Contents items={asArray(outcome.result.contents).map(asObject)} />}
+      {outcome?.ok && <ResourceContents result={outcome.result} />}
     </Dialog>
   );
 }
 
-function Contents({ items }: { items: JsonObject[] }): ReactNode {
+export function ResourceContents({ result }: { result: JsonObject }): ReactNode {
+  const items = asArray(result.contents).map(asObject);
   const [index, setIndex] = useState('0');
   const item = items[Number(index)];
   if (!item) return <Empty>The resource has no contents.</Empty>;

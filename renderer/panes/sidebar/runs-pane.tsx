@@ -42,6 +42,8 @@ export function RunsPane(): ReactNode {
               <span className="mono clip grow">
                 {run.tool.name} <span className="muted">{preview(run.args)}</span>
               </span>
+              {run.edit && <span className="tag is-warning">{run.edit.fixture ? 'fixture' : 'edited'}</span>}
+              {run.isAutomatic && <span className="tag">rerun</span>}
               <span className="row-aside">{clock.format(run.startedAt)}</span>
             </div>
           )}

@@ -1,7 +1,7 @@
 import { CircleAlert, LoaderCircle, Pencil, Plus, RotateCw, Unplug, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ServerState } from '../../../shared/servers';
-import { IconButton } from '../../kit/button';
+import { IconButton, Toggle } from '../../kit/button';
 import { Pane } from '../../kit/pane';
 import { backend } from '../../stores/backend';
 import { openServerDialog, selectedServer, selectServer, useServers } from '../../stores/servers';
@@ -29,6 +29,7 @@ export function ServersPane(): ReactNode {
           <ServerRow key={server.id} server={server} isSelected={server === selected} />
         ))}
       </ul>
+      {selected && <ServerNote server={selected} />}
     </Pane>
   );
 }
@@ -39,7 +40,7 @@ function reveal(row: HTMLElement | null): void {
 
 function ServerRow({ server, isSelected }: { server: ServerState; isSelected: boolean }): ReactNode {
   const { id, name, status, transport, protocolVersion, form } = server;
-  const isOpen = status === 'connected' || status === 'connecting';
+  const isOpen = status === 'connected' || status === 'connecting' || server.isRetrying;
   return (
     <li ref={isSelected ? reveal : undefined}>
       <button
@@ -47,7 +48,10 @@ function ServerRow({ server, isSelected }: { server: ServerState; isSelected: bo
         className="row"
         aria-current={isSelected}
         title={protocolVersion ? `${form.address}\nProtocol ${protocolVersion}` : form.address}
-        onClick={() => selectServer(id)}
+        onClick={() => {
+          selectServer(id);
+          if (form.host && !isSelected) void backend.choose({ host: form.host });
+        }}
       >
         {STATUS_ICONS[status]}
         <span className="clip">{name}</span>
@@ -68,5 +72,27 @@ function ServerRow({ server, isSelected }: { server: ServerState; isSelected: bo
         </>
       )}
     </li>
+  );
+}
+
+const clock = new Intl.DateTimeFormat('en-GB', { timeStyle: 'medium' });
+
+/** What Widgetscope is doing for the server unasked. */
+function ServerNote({ server: { id, form, renewal, isSignedIn } }: { server: ServerState }): ReactNode {
+  const activity = renewal
+    ? `${clock.format(renewal.at)} ${renewal.reason}`
+    : form.watch && `Watching ${form.watch.replaceAll('\n', ', ')}`;
+  if (!activity && !isSignedIn) return null;
+  return (
+    <div className="server-note">
+      <span className="clip grow" role="status" title={activity}>
+        {activity || 'Signed in'}
+      </span>
+      {isSignedIn && (
+        <Toggle isOn={false} onClick={() => void backend.signOut(id)}>
+          Sign out
+        </Toggle>
+      )}
+    </div>
   );
 }

@@ -7,6 +7,7 @@ import { Banner } from '../../kit/banner';
 import { Button } from '../../kit/button';
 import { useServers } from '../../stores/servers';
 import { stage, useStage } from '../../stores/stage';
+import { CaptureBanner } from './capture-banner';
 import { StageFailure, useStageFailure } from './stage-strip';
 
 /** All that is wrong with the run, above the widget where it cannot be missed. */
@@ -22,6 +23,7 @@ export function WidgetBanners({ run }: { run: Run }): ReactNode {
   const reason = run.failure || whatIf || isReportOnly || navigation !== undefined ? undefined : stageFailure;
   return (
     <>
+      <CaptureBanner run={run} />
       {whatIf && (
         <Banner
           tone="info"

@@ -1,0 +1,79 @@
+import type { JsonObject } from '../../../shared/json';
+import { defaultConfig, describeFailure } from '../../../shared/servers';
+import { errorMessage } from '../../../shared/text';
+import { setupOf } from '../servers/saved-servers';
+import type { Session } from '../sessions/session';
+import { missingToolMessage, type Workspace } from '../workspace';
+import { DEMO, exampleTarget, type BundledExample } from './examples';
+import type { LaunchRequest } from './launch-request';
+
+/** Does what a command line asks. Resolves to what went wrong, which the window shows too. */
+export async function launch(workspace: Workspace, request: LaunchRequest): Promise<string | undefined> {
+  const { demo, tool, args = {}, consent, host, problems } = request;
+  workspace.choose({ ...(consent && { consent }), ...(host && { host }) });
+  problems.forEach((problem) => workspace.addNotice(problem));
+  if (demo) return openExample(workspace, DEMO, tool, args);
+  try {
+    const [session, ...others] = await listRequested(workspace, request);
+    if (!session) return undefined;
+    if (others.length > 0) {
+      workspace.focus({ serverId: session.state.id });
+      return undefined;
+    }
+    workspace.rememberOnArrival(session);
+    return await connectAndRun(workspace, session, tool, args, host === undefined);
+  } catch (error) {
+    return workspace.addNotice(errorMessage(error));
+  }
+}
+
+/** Lists the servers that a command line names, without connecting. */
+export async function listRequested(
+  workspace: Workspace,
+  { servers, savedName, watch, demo }: LaunchRequest,
+): Promise<Session[]> {
+  if (demo) return [listExample(workspace, DEMO)];
+  if (savedName !== undefined) return [await workspace.serverSettings.listSaved(savedName, watch)];
+  return servers.map((config) => workspace.servers.add(setupOf({ ...config, watch })));
+}
+
+export function openExample(
+  workspace: Workspace,
+  example: BundledExample,
+  tool = example.tool,
+  args: JsonObject = {},
+): Promise<string | undefined> {
+  return connectAndRun(workspace, listExample(workspace, example), tool, args, false);
+}
+
+function listExample(workspace: Workspace, example: BundledExample): Session {
+  return workspace.servers.add(setupOf(defaultConfig(exampleTarget(example, workspace.options.distDir))));
+}
+
+/** If the server is not up yet, or waits for the user, the tool is run once it connects. */
+async function connectAndRun(
+  workspace: Workspace,
+  session: Session,
+  toolName: string | undefined,
+  args: JsonObject,
+  takesHost: boolean,
+): Promise<string | undefined> {
+  function run(): string | undefined {
+    const { id: serverId, catalogue } = session.state;
+    if (toolName === undefined) return undefined;
+    if (!catalogue.tools.some(({ name }) => name === toolName))
+      return workspace.addNotice(missingToolMessage(session, toolName));
+    workspace.focus({ serverId, runId: workspace.startRun(serverId, toolName, args).id });
+    return undefined;
+  }
+  await workspace.turnTo(session, takesHost);
+  const { status, failure, key } = session.state;
+  if (status === 'connected') return run();
+  const stop = session.onServerChange.subscribe(() => {
+    if (session.state.status !== 'connected') return;
+    stop();
+    // The call was meant for this server, and not for one that an edit has put in its place.
+    if (session.state.key === key) run();
+  });
+  return failure && describeFailure(failure);
+}

@@ -1,0 +1,72 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { asObject } from '../../../shared/json';
+import type { Run } from '../../../shared/runs';
+import type { Tool } from '../../../shared/servers';
+import type { ServerChange, Session } from '../sessions/session';
+import type { Workspace } from '../workspace';
+
+/** A call that ends this soon is waited for, to spare the widget a mount with the old result. */
+const QUICK_CALL_MS = 150;
+/** An update this soon after a call or a reload may be its echo, and answering it in kind would loop. */
+const ECHO_MS = 1000;
+
+/** Brings the shown run up to date when its server changes. */
+export class Reloader {
+  private shownId?: string;
+  private lastReloadAt = 0;
+  /** Counts reloads, so that a slow one gives way to the next. */
+  private turn = 0;
+
+  constructor(private readonly workspace: Workspace) {}
+
+  show(runId: string | undefined): void {
+    this.shownId = runId;
+    const run = this.workspace.runs.get(runId);
+    if (run?.template)
+      this.workspace.session(run.serverId).subscriptions?.followResource(run.template.uri, run.id);
+  }
+
+  async reload(session: Session, change: ServerChange): Promise<void> {
+    const { runs } = this.workspace;
+    const run = runs.get(this.shownId);
+    if (run?.serverId !== session.state.id || session.state.status !== 'connected') return;
+    if (change.kind === 'resource' && change.uri !== run.template?.uri) return;
+    const tool = session.state.catalogue.tools.find(({ name }) => name === run.tool.name);
+
+    const lastActiveAt = Math.max(this.lastReloadAt, run.startedAt + (run.durationMs ?? Infinity));
+    if (change.kind === 'lists' || (change.kind === 'resource' && Date.now() - lastActiveAt < ECHO_MS)) {
+      await runs.recapture(session, run.id, { tool, cause: change.cause, onlyIfChanged: true });
+    } else {
+      this.lastReloadAt = Date.now();
+      if (tool && mayRepeat(run, tool, session, change)) await this.rerun(session, run, tool, change.cause);
+      else await runs.recapture(session, run.id, { tool, cause: change.cause });
+    }
+    this.show(this.shownId);
+  }
+
+  private async rerun(session: Session, old: Run, tool: Tool, cause: string): Promise<void> {
+    const { runs } = this.workspace;
+    const turn = ++this.turn;
+    const { id } = runs.start(session, tool, old.args, this.workspace.requestMeta(), cause);
+    const ended = runs.ending(id).then(() => true);
+    const isQuick = await Promise.race([ended, delay(QUICK_CALL_MS, false)]);
+    if (!isQuick) await runs.recapture(session, old.id, { tool, cause });
+    if (turn !== this.turn || this.shownId !== old.id) return;
+    // A slow call that changes things is shown as it runs, so that the next change finds it and not its forerunner.
+    if (isReadOnly(tool)) await ended;
+    if (turn !== this.turn || this.shownId !== old.id) return;
+    this.workspace.focus({ serverId: old.serverId, runId: id, isRerun: true });
+    if (old.isAutomatic) runs.remove(old.id);
+  }
+}
+
+function isReadOnly(tool: Tool): boolean {
+  return asObject(tool.annotations).readOnlyHint === true;
+}
+
+function mayRepeat(run: Run, tool: Tool, { state }: Session, { kind }: ServerChange): boolean {
+  if (run.edit || run.status === 'running' || run.status === 'cancelled') return false;
+  if (!run.isCutOff) return isReadOnly(tool) || state.form.rerunOnChange;
+  // It may have run. If our own repeat was cut off too, it is likely what takes the server down.
+  return isReadOnly(tool) && (!run.isAutomatic || kind === 'file');
+}

@@ -1,0 +1,117 @@
+import { embeddedWidgetResources } from '../../../shared/dialects';
+import { gistOfResult } from '../../../shared/json-rpc';
+import { asArray, asObject, parseJsonObject, type JsonObject } from '../../../shared/json';
+import type { Edit, Run, RunTemplate } from '../../../shared/runs';
+import type { Tool } from '../../../shared/servers';
+import { excerpt } from '../../../shared/text';
+import type { Session } from '../sessions/session';
+import { missingToolMessage, type Workspace } from '../workspace';
+import { resultIn } from './replay';
+import { isBeingRead, linkOf, readTemplate } from './run-template';
+
+const NO_RESULT = '{"content":[]}';
+
+/** Lists an edit as a run of its own, so that what the server gave stays as it was. No tool is called. */
+export async function showEdit(workspace: Workspace, edit: Edit): Promise<Run> {
+  const { journal, runs } = workspace;
+  const { serverId, toolName, args, widget, fixture } = edit;
+  const session = workspace.session(serverId);
+  const base = runs.get(edit.runId);
+  const tool = base?.tool ?? session.state.catalogue.tools.find(({ name }) => name === toolName);
+  if (!tool) throw new Error(missingToolMessage(session, toolName));
+  if (edit.result !== undefined) parseJsonObject(edit.result, 'The result');
+
+  const note = (method: string, summary: string, payload: string, cause?: string): string =>
+    journal.append({
+      source: 'user',
+      kind: 'note',
+      method,
+      summary: excerpt(summary),
+      payload,
+      cause,
+      serverId,
+    });
+  const head = note(
+    fixture ? 'fixture' : 'edit',
+    [toolName, fixture].join(' '),
+    JSON.stringify({ name: toolName, arguments: args }),
+  );
+  const parts = new Set(base?.edit?.parts);
+  const keep = (part: 'result' | 'template', json: string): string => {
+    parts.add(part);
+    return note(
+      `edited ${part}`,
+      gistOfResult(asObject(JSON.parse(json))).summary,
+      `{"result":${json}}`,
+      head,
+    );
+  };
+
+  let template = base?.template?.eventId ? base.template : await findTemplate(workspace, session, tool, head);
+  let resultEventId =
+    edit.result === undefined && base?.resultEventId
+      ? base.resultEventId
+      : keep('result', edit.result ?? NO_RESULT);
+  if (widget && widget.uri === template?.uri) {
+    const items = asArray(resultIn(journal, template.eventId)?.contents).map(asObject);
+    const item = items.find(({ uri }) => uri === widget.uri) ??
+      items[0] ?? { uri: widget.uri, mimeType: template.listing?.mimeType };
+    template = {
+      ...template,
+      failure: undefined,
+      eventId: keep('template', JSON.stringify({ contents: [withText(item, widget.body)] })),
+    };
+  } else if (widget) {
+    const result = resultIn(journal, resultEventId) ?? {};
+    const resource = embeddedWidgetResources(result).find(({ uri }) => uri === widget.uri);
+    if (!resource) throw new Error(`The result holds no widget ${widget.uri}.`);
+    resultEventId = keep(
+      'template',
+      JSON.stringify(result, (_key, value: unknown) =>
+        value === resource ? withText(resource, widget.body) : value,
+      ),
+    );
+  }
+
+  const result = resultIn(journal, resultEventId) ?? {};
+  const run: Run = {
+    // Editing an edit changes it in place.
+    id: base?.edit ? base.id : head,
+    serverId,
+    tool,
+    args,
+    template,
+    resultEventId,
+    startedAt: Date.now(),
+    status: result.isError === true ? 'failed' : 'succeeded',
+    embedsWidget: embeddedWidgetResources(result).length > 0,
+    revision: (base?.revision ?? 0) + 1,
+    edit: { parts: [...parts], originId: base?.edit ? base.edit.originId : base?.id, fixture },
+    whatIf: undefined,
+    utterances: base?.edit ? base.utterances : [],
+  };
+  runs.put(run);
+  return run;
+}
+
+/** As the server has it, or without the server as it was last read. */
+async function findTemplate(
+  { runs }: Workspace,
+  session: Session,
+  tool: Tool,
+  cause: string,
+): Promise<RunTemplate | undefined> {
+  const link = linkOf(session, tool);
+  const { id, status } = session.state;
+  const last = runs
+    .all()
+    .findLast(
+      ({ serverId, template, edit }) =>
+        serverId === id && !edit && template?.uri === link?.uri && !isBeingRead(template),
+    );
+  return link && ((status !== 'connected' && last?.template) || readTemplate(session, link, { cause }));
+}
+
+function withText(resource: JsonObject, text: string): JsonObject {
+  return { ...resource, blob: undefined, text };
+}

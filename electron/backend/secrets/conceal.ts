@@ -1,0 +1,54 @@
+import type { Target } from '../../../shared/servers';
+import { hasPlaceholder } from '../servers/placeholders';
+import { isSecretName, looksSecret } from './secret-names';
+
+export type Secrets = Record<string, string>;
+
+/** Takes the secrets out of a target, leaving `${secret:NAME}` in their places. `known` are those taken out before. */
+export function conceal(target: Target, known: Secrets = {}): { target: Target; secrets: Secrets } {
+  const kept = JSON.stringify(target);
+  const secrets = new Map(Object.entries(known).filter(([name]) => kept.includes(`\${secret:${name}}`)));
+
+  function hide(name: string, value: string): string {
+    if (value === '' || hasPlaceholder(value) || !(isSecretName(name) || looksSecret(value))) return value;
+    const stem = name.replace(/[^\w-]/g, '').replace(/^-+/, '') || 'argument';
+    let label = stem;
+    for (let count = 2; secrets.has(label) || kept.includes(`\${secret:${label}}`); count++)
+      label = `${stem}-${count}`;
+    secrets.set(label, value);
+    return `\${secret:${label}}`;
+  }
+  const hideEach = (values: Secrets): Secrets =>
+    Object.fromEntries(Object.entries(values).map(([name, value]) => [name, hide(name, value)]));
+  const hideInQuery = (url: string): string =>
+    url.replace(
+      /(?<=[?&])([^=&#]+)=([^&#]*)/g,
+      (_, name: string, value: string) => `${name}=${hide(name, value)}`,
+    );
+
+  /** Finds `--token x`, `--token=x`, `TOKEN=x` and `Authorization: x`. */
+  function hideArgument(word: string, before = ''): string {
+    const [, name, sign, value] = /^([\w-]+)(=|: ?(?!\/\/))(.+)$/s.exec(word) ?? [];
+    if (name && value && isSecretName(name)) return `${name}${sign}${hide(name, value)}`;
+    const flag = /^--[\w-]+$/.test(before) && !/^--no-/.test(before) && !word.startsWith('-') ? before : '';
+    return hideInQuery(hide(flag, word));
+  }
+
+  const concealed: Target =
+    target.transport === 'stdio'
+      ? {
+          ...target,
+          args: target.args.map((word, index) => hideArgument(word, target.args[index - 1])),
+          env: hideEach(target.env),
+        }
+      : {
+          ...target,
+          url: hideInQuery(target.url),
+          headers: hideEach(target.headers),
+          oauth: target.oauth && {
+            ...target.oauth,
+            clientSecret: target.oauth.clientSecret && hide('client_secret', target.oauth.clientSecret),
+          },
+        };
+  return { target: concealed, secrets: Object.fromEntries(secrets) };
+}

@@ -1,0 +1,86 @@
+import { readFileSync } from 'node:fs';
+import { parseEnv } from 'node:util';
+import type { Input, ServerConfig, StdioTarget, Target } from '../../../shared/servers';
+import { errorMessage } from '../../../shared/text';
+import { parseServerUrl } from '../launch/target-text';
+import { conceal } from '../secrets/conceal';
+import type { Credentials } from '../secrets/credentials';
+import { FailureError } from '../sessions/failure';
+import { fillPlaceholders } from './placeholders';
+import type { ServerSetup } from './saved-servers';
+
+/** Turns a server's setup into a target that can be connected to. What the user answers stays in memory. */
+export class Access {
+  constructor(
+    readonly setup: ServerSetup,
+    private readonly credentials: Credentials,
+    private readonly answers = new Map<string, string>(),
+  ) {
+    Object.values(setup.secrets).forEach((secret) => credentials.add(secret));
+  }
+
+  get missing(): Input[] {
+    return this.fill().missing;
+  }
+
+  /** The same target and answers, with other settings. */
+  amended(settings: Partial<Omit<ServerConfig, 'target'>>): Access {
+    return new Access(
+      { ...this.setup, config: { ...this.setup.config, ...settings } },
+      this.credentials,
+      this.answers,
+    );
+  }
+
+  answer(values: Record<string, string>): void {
+    for (const { id, isSecret } of this.missing) {
+      const value = values[id];
+      if (value === undefined) continue;
+      this.answers.set(id, value);
+      if (isSecret) this.credentials.add(value);
+    }
+  }
+
+  forgetAnswers(): void {
+    this.answers.clear();
+  }
+
+  /** Throws when it cannot be used. */
+  target(): Target {
+    const { target: filled } = this.fill();
+    try {
+      const target =
+        filled.transport === 'stdio' ? withEnvFile(filled) : { ...filled, url: checkedUrl(filled.url) };
+      Object.values(conceal(target).secrets).forEach((secret) => this.credentials.add(secret));
+      return target;
+    } catch (error) {
+      throw new FailureError({ message: errorMessage(error), kind: 'lasting' });
+    }
+  }
+
+  private fill(): ReturnType<typeof fillPlaceholders> {
+    const secrets = Object.entries(this.setup.secrets).map(
+      ([name, value]) => [`secret:${name}`, value] as const,
+    );
+    return fillPlaceholders(this.setup.config, new Map([...secrets, ...this.answers]));
+  }
+}
+
+function checkedUrl(text: string): string {
+  const url = parseServerUrl(text);
+  if (url === undefined || !URL.canParse(url)) throw new Error(`"${text}" is not a URL.`);
+  return url;
+}
+
+function withEnvFile(target: StdioTarget): StdioTarget {
+  if (target.envFile === undefined) return target;
+  try {
+    const variables = parseEnv(new TextDecoder().decode(readFileSync(target.envFile))) as Record<
+      string,
+      string
+    >;
+    return { ...target, env: { ...variables, ...target.env } };
+  } catch (error) {
+    throw new Error(`The file of variables cannot be read: ${errorMessage(error)}`, { cause: error });
+  }
+}

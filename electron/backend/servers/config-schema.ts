@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import { HOST_IDS } from '../../../shared/hosts/profile';
+import { DEFAULT_TIMEOUT_SECONDS } from '../../../shared/servers';
+
+const Strings = z.record(z.string(), z.string()).default({});
+
+const TargetSchema = z.discriminatedUnion('transport', [
+  z.looseObject({
+    transport: z.literal('http'),
+    url: z.string(),
+    headers: Strings,
+    cwd: z.string().optional(),
+    oauth: z
+      .looseObject({
+        clientId: z.string().optional(),
+        clientSecret: z.string().optional(),
+        redirectPort: z.number().optional(),
+      })
+      .optional(),
+  }),
+  z.looseObject({
+    transport: z.literal('stdio'),
+    command: z.string(),
+    args: z.array(z.string()).default([]),
+    env: Strings,
+    envFile: z.string().optional(),
+    cwd: z.string(),
+  }),
+]);
+
+/** A server's configuration, as it is stored and as it crosses between processes. */
+export const ConfigSchema = z.looseObject({
+  name: z.string().optional(),
+  target: TargetSchema,
+  timeoutSeconds: z.number().positive().default(DEFAULT_TIMEOUT_SECONDS),
+  announceUi: z.boolean().default(true),
+  watch: z.array(z.string()).optional(),
+  rerunOnChange: z.boolean().optional(),
+  host: z.enum(HOST_IDS).optional(),
+  inputs: z
+    .array(
+      z.looseObject({
+        id: z.string(),
+        description: z.string().optional(),
+        isSecret: z.boolean().optional(),
+        default: z.string().optional(),
+        options: z.array(z.string()).optional(),
+      }),
+    )
+    .optional(),
+});

@@ -1,0 +1,71 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+import { asObject } from '../../../shared/json';
+import { MAX_CONFIG_BYTES, type ConfigSource } from '../../../shared/stored';
+import { errorMessage, formatBytes } from '../../../shared/text';
+import { expandHome } from '../launch/target-text';
+import { parseHostConfig, type HostConfig } from './host-config';
+
+interface KnownFile {
+  host: string;
+  path: string;
+}
+
+function userFiles(): KnownFile[] {
+  const home = homedir();
+  const { platform, env } = process;
+  const apps =
+    platform === 'darwin'
+      ? join(home, 'Library', 'Application Support')
+      : (env.APPDATA ?? env.XDG_CONFIG_HOME ?? join(home, '.config'));
+  return [
+    { host: 'Claude Desktop', path: join(apps, 'Claude', 'claude_desktop_config.json') },
+    { host: 'Claude Code', path: join(home, '.claude.json') },
+    { host: 'Cursor', path: join(home, '.cursor', 'mcp.json') },
+    { host: 'VS Code', path: join(apps, 'Code', 'User', 'mcp.json') },
+    { host: 'VS Code', path: join(apps, 'Code', 'User', 'settings.json') },
+    { host: 'Windsurf', path: join(home, '.codeium', 'windsurf', 'mcp_config.json') },
+  ];
+}
+
+/** The hosts' config files that exist, for this project and for the user. */
+export function findConfigFiles(cwd: string): KnownFile[] {
+  const files = [
+    { host: 'Claude Code', path: join(cwd, '.mcp.json') },
+    { host: 'Cursor', path: join(cwd, '.cursor', 'mcp.json') },
+    { host: 'VS Code', path: join(cwd, '.vscode', 'mcp.json') },
+    ...userFiles(),
+  ];
+  return [...new Map(files.filter(({ path }) => existsSync(path)).map((file) => [file.path, file])).values()];
+}
+
+/** Throws, naming the file, when none of it can be used. */
+export function readHostConfig(source: ConfigSource, cwd: string): HostConfig {
+  const path = 'path' in source ? resolve(cwd, expandHome(source.path.trim())) : undefined;
+  try {
+    if (path && statSync(path).size > MAX_CONFIG_BYTES)
+      throw new Error(`It is larger than ${formatBytes(MAX_CONFIG_BYTES)}, the limit for a config file.`);
+    const bytes = 'base64' in source ? Buffer.from(source.base64, 'base64') : readFileSync(path ?? '');
+    return parseHostConfig(
+      new TextDecoder('utf-8', { fatal: true }).decode(bytes),
+      path ? projectOf(path, cwd) : cwd,
+    );
+  } catch (error) {
+    const reason = REASONS.get(asObject(error).code) ?? errorMessage(error);
+    throw new Error(`${'name' in source ? source.name : path}: ${reason}`, { cause: error });
+  }
+}
+
+const REASONS = new Map<unknown, string>([
+  ['ENOENT', 'There is no such file.'],
+  ['EISDIR', 'It is a folder, not a file.'],
+  ['ERR_ENCODING_INVALID_ENCODED_DATA', 'It is not UTF-8 text. Save it as UTF-8.'],
+]);
+
+/** A user's own file belongs to no project, so there the working directory stands in. */
+function projectOf(path: string, cwd: string): string {
+  if (userFiles().some((file) => file.path === path)) return cwd;
+  const folder = dirname(path);
+  return ['.vscode', '.cursor'].includes(basename(folder)) ? dirname(folder) : folder;
+}

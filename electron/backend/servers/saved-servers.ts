@@ -1,0 +1,94 @@
+import type { ServerConfig } from '../../../shared/servers';
+import type { SavedServer } from '../../../shared/stored';
+import { excerpt } from '../../../shared/text';
+import { formOfConfig, keyOf } from '../launch/server-form';
+import { conceal, type Secrets } from '../secrets/conceal';
+import { SavedServerFormat } from '../storage/formats';
+import type { Storage } from '../storage/storage';
+
+/** A configuration with placeholders for its secrets, and those secrets. */
+export interface ServerSetup {
+  config: ServerConfig;
+  secrets: Secrets;
+}
+
+export function setupOf(config: ServerConfig, known: Secrets = {}): ServerSetup {
+  const { target, secrets } = conceal(config.target, known);
+  return { config: { ...config, target }, secrets };
+}
+
+const ownerOf = (name: string): string => `server ${name}`;
+
+/** The servers in the data directory, by name. */
+export class SavedServers {
+  constructor(private readonly storage: Storage) {}
+
+  all(): (ServerConfig & { name: string; alwaysAllowed: string[] })[] {
+    return this.storage.servers.current.servers;
+  }
+
+  list(): SavedServer[] {
+    return this.all().map((server) => ({ form: formOfConfig(server), alwaysAllowed: server.alwaysAllowed }));
+  }
+
+  has(name: string): boolean {
+    return this.all().some((server) => server.name === name);
+  }
+
+  async load(name: string): Promise<ServerSetup & { alwaysAllowed: string[] }> {
+    this.storage.servers.refresh();
+    const saved = this.all().find((server) => server.name === name);
+    const names = excerpt(
+      this.all()
+        .map((server) => server.name)
+        .join(', '),
+      300,
+    );
+    if (!saved) throw new Error(`No saved server is called "${name}". The saved ones: ${names || 'none'}.`);
+    const { alwaysAllowed, ...config } = saved;
+    return { config, alwaysAllowed, secrets: await this.storage.secrets.read(ownerOf(name)) };
+  }
+
+  /** Adds a server, or replaces the one called `previousName`. Consents stay only with the same address. */
+  async save(name: string, { config, secrets }: ServerSetup, previousName?: string): Promise<void> {
+    const { servers: file, secrets: store } = this.storage;
+    file.refresh();
+    if (name !== previousName && this.has(name))
+      throw new Error(`A saved server is already called "${name}".`);
+    if (previousName !== undefined && previousName !== name) store.move(ownerOf(previousName), ownerOf(name));
+    await store.write(ownerOf(name), secrets);
+    store.forget(ownerOf(name), (secret) => JSON.stringify(config.target).includes(`\${secret:${secret}}`));
+    file.update(({ servers }) => {
+      const previous = servers.find((server) => server.name === (previousName ?? name));
+      const alwaysAllowed = previous && keyOf(previous) === keyOf(config) ? previous.alwaysAllowed : [];
+      const entry = SavedServerFormat.parse({ ...config, name, alwaysAllowed });
+      return {
+        servers: previous
+          ? servers.map((server) => (server === previous ? entry : server))
+          : [...servers, entry],
+      };
+    });
+  }
+
+  amend(name: string, change: { alwaysAllowed?: string[]; rerunOnChange?: boolean }): void {
+    this.storage.servers.update(({ servers }) => ({
+      servers: servers.map((server) => (server.name === name ? { ...server, ...change } : server)),
+    }));
+  }
+
+  /** As a change and not a list, so that it cannot bring back what another instance has revoked. */
+  changeConsents(name: string, change: (toolNames: string[]) => string[]): void {
+    this.storage.servers.update(({ servers }) => ({
+      servers: servers.map((server) =>
+        server.name === name ? { ...server, alwaysAllowed: change(server.alwaysAllowed) } : server,
+      ),
+    }));
+  }
+
+  forget(name: string): void {
+    this.storage.servers.update(({ servers }) => ({
+      servers: servers.filter((server) => server.name !== name),
+    }));
+    this.storage.secrets.forget(ownerOf(name));
+  }
+}

@@ -1,0 +1,105 @@
+import { Emitter } from '../../../shared/emitter';
+import type { ServerState } from '../../../shared/servers';
+import type { WatchListener } from '../reload/file-watch';
+import { Session, type ServerChange, type SessionServices } from '../sessions/session';
+import { ConfigSchema } from './config-schema';
+import type { ServerSetup } from './saved-servers';
+
+type StopWatching = () => Promise<void>;
+
+const spell = ({ config, secrets }: ServerSetup): string =>
+  JSON.stringify([ConfigSchema.parse(config), secrets]);
+
+/** The servers that are open, each with the watch on its files. */
+export class ServerList {
+  readonly onState = new Emitter<ServerState>();
+  readonly onServerChange = new Emitter<{ session: Session; change: ServerChange }>();
+  private readonly sessions = new Map<string, Session>();
+  private readonly watches = new Map<Session, Promise<StopWatching>>();
+  private readonly removals = new Set<Promise<unknown>>();
+  private count = 0;
+
+  constructor(
+    private readonly services: Omit<SessionServices, 'serverId'>,
+    private readonly cwd: string,
+    private readonly onProblem: WatchListener['failed'],
+  ) {}
+
+  all(): Session[] {
+    return [...this.sessions.values()];
+  }
+
+  get(serverId: string): Session {
+    const session = this.sessions.get(serverId);
+    if (!session) throw new Error('That server has been removed.');
+    return session;
+  }
+
+  savedAs(name: string): Session | undefined {
+    return this.all().find(({ state }) => state.savedAs === name);
+  }
+
+  /** Lists a server without connecting. Asking for the same one twice gives the one that is listed. */
+  add(setup: ServerSetup): Session {
+    const existing = this.all().find(({ access }) => spell(access.setup) === spell(setup));
+    if (existing) return existing;
+    const serverId = `s${++this.count}`;
+    const session = new Session(setup, { ...this.services, serverId });
+    this.sessions.set(serverId, session);
+    session.onState.subscribe((state) => this.sessions.has(serverId) && this.onState.emit(state));
+    session.onServerChange.subscribe((change) => this.onServerChange.emit({ session, change }));
+    this.onState.emit(session.state);
+    this.watch(session);
+    return session;
+  }
+
+  reconfigure(session: Session, setup: ServerSetup): void {
+    if (spell(session.access.setup) === spell(setup)) return;
+    session.reconfigure(setup);
+    void this.unwatch(session);
+    this.watch(session);
+  }
+
+  remove(serverId: string): void {
+    const session = this.get(serverId);
+    this.sessions.delete(serverId);
+    this.services.authorizers.release(serverId);
+    const removal = Promise.all([session.dispose(), this.unwatch(session)]).finally(() =>
+      this.removals.delete(removal),
+    );
+    this.removals.add(removal);
+  }
+
+  async close(): Promise<void> {
+    for (const session of this.all()) {
+      this.services.authorizers.release(session.state.id);
+      this.removals.add(Promise.all([session.dispose(), this.unwatch(session)]));
+    }
+    await Promise.all(this.removals);
+  }
+
+  private watch(session: Session): void {
+    const { watch: globs, target } = session.access.setup.config;
+    if (!globs || !this.services.reconnects) return;
+    const listener = {
+      changed: (path: string) => void session.noteChangedFile(path),
+      failed: this.onProblem,
+    };
+    const start = async (): Promise<StopWatching> => {
+      const { watchFiles } = await import('../reload/file-watch');
+      const cwd = target.cwd ?? this.cwd;
+      const stop = await watchFiles(globs, cwd, listener);
+      session.note('watch', `${globs.join(', ')} in ${cwd}`);
+      return stop;
+    };
+    this.watches.set(session, start());
+  }
+
+  private async unwatch(session: Session): Promise<void> {
+    const watching = this.watches.get(session);
+    this.watches.delete(session);
+    await (
+      await watching
+    )?.();
+  }
+}

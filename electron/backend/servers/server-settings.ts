@@ -1,0 +1,99 @@
+import type { ServerForm } from '../../../shared/servers';
+import type { ConfigSource, ImportPreview } from '../../../shared/stored';
+import { configOfForm, formOfConfig } from '../launch/server-form';
+import type { Session } from '../sessions/session';
+import { readHostConfig } from './host-config-files';
+import { setupOf, type SavedServers } from './saved-servers';
+import type { ServerList } from './server-list';
+
+/** Changes to servers' settings, which keep an open server and its saved entry in step. None of them connects. */
+export class ServerSettings {
+  constructor(
+    private readonly open: ServerList,
+    private readonly saved: SavedServers,
+    private readonly cwd: string,
+  ) {}
+
+  /** Lists a server, or changes the one given. With a name it is saved too. */
+  async submit(form: ServerForm, edited?: Session): Promise<Session> {
+    const setup = setupOf(configOfForm(form, this.cwd), edited?.access.setup.secrets);
+    const { name } = setup.config;
+    if (name !== undefined) await this.saved.save(name, setup, edited?.state.savedAs);
+    const session = edited ?? this.open.add(setup);
+    this.open.reconfigure(session, setup);
+    session.update({ savedAs: name });
+    if (name !== undefined) this.saved.amend(name, { alwaysAllowed: session.state.alwaysAllowed });
+    return session;
+  }
+
+  /** `watch` is for this launch only. */
+  async listSaved(name: string, watch?: string[]): Promise<Session> {
+    const { config, secrets, alwaysAllowed } = await this.saved.load(name);
+    const setup = { config: { ...config, watch: watch ?? config.watch }, secrets };
+    const session = this.open.savedAs(name) ?? this.open.add(setup);
+    this.open.reconfigure(session, setup);
+    session.update({ savedAs: name, alwaysAllowed });
+    return session;
+  }
+
+  async editSaved(name: string, form: ServerForm): Promise<void> {
+    const setup = setupOf(configOfForm(form, this.cwd), (await this.saved.load(name)).secrets);
+    if (setup.config.name === undefined) throw new Error('A saved server needs a name.');
+    const session = this.open.savedAs(name);
+    if (session) await this.submit(form, session);
+    else await this.saved.save(setup.config.name, setup, name);
+  }
+
+  forgetSaved(name: string): void {
+    this.saved.forget(name);
+    this.open.savedAs(name)?.update({ savedAs: undefined });
+  }
+
+  setAlwaysAllowed(session: Session, toolName: string, isAllowed: boolean): void {
+    const change = (names: string[]): string[] => [
+      ...names.filter((name) => name !== toolName),
+      ...(isAllowed ? [toolName] : []),
+    ];
+    session.update({ alwaysAllowed: change(session.state.alwaysAllowed) });
+    if (session.state.savedAs !== undefined) this.saved.changeConsents(session.state.savedAs, change);
+  }
+
+  revokeSavedConsent(name: string, toolName: string): void {
+    const session = this.open.savedAs(name);
+    if (session) this.setAlwaysAllowed(session, toolName, false);
+    else this.saved.changeConsents(name, (names) => names.filter((other) => other !== toolName));
+  }
+
+  setRerunOnChange(session: Session, isOn: boolean): void {
+    const change = { rerunOnChange: isOn || undefined };
+    session.access = session.access.amended(change);
+    session.update({ form: formOfConfig(session.access.setup.config) });
+    if (session.state.savedAs !== undefined) this.saved.amend(session.state.savedAs, change);
+  }
+
+  previewImport(source: ConfigSource): ImportPreview {
+    const { servers, problems } = readHostConfig(source, this.cwd);
+    return {
+      problems,
+      servers: servers.map((server) => ({
+        name: server.name,
+        address: formOfConfig(setupOf(server).config).address,
+        isSaved: this.saved.has(server.name),
+      })),
+    };
+  }
+
+  /** One that is saved under the same name is replaced, but keeps the settings that a host's file cannot hold. */
+  async import(source: ConfigSource, names: string[]): Promise<void> {
+    for (const server of readHostConfig(source, this.cwd).servers.filter(({ name }) =>
+      names.includes(name),
+    )) {
+      const old = this.saved.all().find(({ name }) => name === server.name);
+      await this.saved.save(
+        server.name,
+        setupOf({ ...server, ...old, target: server.target, inputs: server.inputs }),
+        old?.name,
+      );
+    }
+  }
+}

@@ -1,0 +1,116 @@
+import { subscribe } from 'node:diagnostics_channel';
+import type { Socket } from 'node:net';
+import type { Transport } from '@modelcontextprotocol/client';
+import { createParser } from 'eventsource-parser';
+import type { Failure, HttpTarget } from '../../../shared/servers';
+import type { Authorizer } from '../oauth/authorizer';
+import { describeNetworkError, describeRefusal, isSessionRefusal, statusLine } from './http-failures';
+import type { Link } from './link';
+import { PROBE_METHOD, type SentRequest, type WireTap } from './wire-tap';
+
+/** The address that last answered for each host, since `localhost` can be either family. */
+const peers = new Map<string, string | undefined>();
+subscribe('undici:client:connected', (event) => {
+  const { connectParams, socket } = event as { connectParams: { host: string }; socket: Socket };
+  peers.set(connectParams.host, socket.remoteAddress);
+});
+
+interface StreamListener {
+  onEvent(event: { id?: string; event?: string; data: string }): void;
+  onEnd(): void;
+}
+
+/** What the two HTTP transports share: a `fetch` that signs in, journals and names its failures. */
+export abstract class WebLink implements Link {
+  abstract readonly transport: Transport;
+  failure: Failure | undefined;
+  isUnreachable = false;
+  refusedWith?: number;
+  onLost?: Link['onLost'];
+  protected readonly url: URL;
+  protected isLost = false;
+  private openStreams = 0;
+
+  constructor(
+    target: HttpTarget,
+    protected readonly tap: WireTap,
+    private readonly authorizer: Authorizer | undefined,
+  ) {
+    this.url = new URL(target.url);
+  }
+
+  get peer(): string | undefined {
+    return peers.get(this.url.host);
+  }
+
+  get isHeldOpen(): boolean {
+    return this.openStreams > 0;
+  }
+
+  abstract end(): Promise<void>;
+
+  protected fetch(url: string | URL, init: RequestInit): Promise<Response> {
+    return this.authorizer?.fetch(url, init) ?? fetch(url, init);
+  }
+
+  protected noteNetworkError(error: unknown, init: RequestInit, request?: SentRequest): void {
+    if (init.signal?.aborted) return;
+    this.isUnreachable = true;
+    const failure = describeNetworkError(error, this.url);
+    this.fail(failure, request);
+    this.lose(failure);
+  }
+
+  protected refuse(
+    response: Response,
+    body: string,
+    request: SentRequest | undefined,
+    hasSession: boolean,
+  ): void {
+    this.tap.refusal(request, statusLine(response), body);
+    this.refusedWith = response.status;
+    this.failure = describeRefusal(response, body, this.url, this.authorizer !== undefined);
+    // A proxy or a dev server answers so while the server behind it starts.
+    if (response.status >= 500 && this.tap.handshake !== 'accepted' && this.tap.probe !== 'accepted')
+      this.failure.kind = 'down';
+    if (this.failure.kind === 'sign-in') this.lose(this.failure);
+    else if (hasSession && isSessionRefusal(response.status, body)) {
+      const aftermath = request ? ' The request was not repeated.' : '';
+      this.lose({
+        ...this.failure,
+        message: `The server no longer knows this session (${statusLine(response)}).${aftermath}`,
+      });
+    }
+  }
+
+  protected fail(failure: Failure, request: SentRequest | undefined): void {
+    this.failure = failure;
+    if (request && request.method !== PROBE_METHOD) this.tap.abandon(request, failure);
+  }
+
+  protected lose(failure: Failure): void {
+    this.isLost = true;
+    this.failure = failure;
+    this.onLost?.(failure);
+  }
+
+  /** Lets the listener see each event before the SDK does. */
+  protected tapStream(response: Response, { onEvent, onEnd }: StreamListener): Response {
+    if (!response.body) return response;
+    const parser = createParser({ onEvent });
+    const decoder = new TextDecoder();
+    const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>({
+      transform: (chunk, controller) => {
+        parser.feed(decoder.decode(chunk, { stream: true }));
+        controller.enqueue(chunk);
+      },
+    });
+    const end = (): void => {
+      this.openStreams--;
+      onEnd();
+    };
+    this.openStreams++;
+    response.body.pipeTo(writable).then(end, end);
+    return new Response(readable, response);
+  }
+}

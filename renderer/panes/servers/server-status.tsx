@@ -1,0 +1,78 @@
+import type { ReactNode } from 'react';
+import type { ServerState } from '../../../shared/servers';
+import { Banner } from '../../kit/banner';
+import { Button } from '../../kit/button';
+import { useAttempt } from '../../kit/use-attempt';
+import { backend, openExternal } from '../../stores/backend';
+import { openServerDialog, selectedServer, useServers } from '../../stores/servers';
+import { InputsForm } from './inputs-form';
+
+/** Why the selected server cannot be used, or what is wrong with its lists. */
+export function ServerStatus(): ReactNode {
+  const server = useServers(selectedServer);
+  if (!server) return null;
+  const { id, name, status, failure, isRetrying, missingInputs, catalogue, protocolVersion, transport } =
+    server;
+  const edit = <Button onClick={() => openServerDialog(id)}>Edit…</Button>;
+  const connect = (verb: string): ReactNode => (
+    <>
+      <Button onClick={() => void backend.reconnect(id)}>{verb}</Button>
+      {edit}
+    </>
+  );
+
+  if (missingInputs) return <InputsForm key={id} server={server} inputs={missingInputs} />;
+  if (failure?.kind === 'sign-in')
+    return <SignInBanner key={id} server={server} message={failure.message} edit={edit} />;
+  if (failure) {
+    const retry = transport === 'stdio' ? 'Restarting it…' : 'Waiting for it, to connect again.';
+    return (
+      <Banner tone="error" detail={failure.detail} actions={connect('Reconnect')}>
+        <strong>{name}:</strong> {failure.message} {isRetrying && retry}
+      </Banner>
+    );
+  }
+  if (status === 'disconnected') {
+    return (
+      <Banner tone="info" actions={connect(protocolVersion ? 'Reconnect' : 'Connect')}>
+        {name} is {protocolVersion ? 'disconnected' : 'not connected'}.
+      </Banner>
+    );
+  }
+  return catalogue.problems.length > 0 && <Banner tone="warning">{catalogue.problems.join(' ')}</Banner>;
+}
+
+function SignInBanner({
+  server: { id, name, signInUrl },
+  message,
+  edit,
+}: {
+  server: ServerState;
+  message: string;
+  edit: ReactNode;
+}): ReactNode {
+  const { attempt, refusal } = useAttempt();
+  const signIn = (): void => attempt(backend.signIn(id).then(openExternal));
+  const actions = signInUrl ? (
+    <>
+      <Button onClick={() => openExternal(signInUrl)}>Open the page again</Button>
+      <Button onClick={signIn}>Start over</Button>
+    </>
+  ) : (
+    <>
+      <Button isPrimary onClick={signIn}>
+        Sign in
+      </Button>
+      {edit}
+    </>
+  );
+  return (
+    <>
+      <Banner tone={signInUrl ? 'info' : 'warning'} actions={actions}>
+        <strong>{name}:</strong>{' '}
+        {signInUrl ? `Waiting for you to sign in at ${new URL(signInUrl).host}, in your browser.` : message}
+      </Banner>
+      {refusal}
+    </>
+  );
+}

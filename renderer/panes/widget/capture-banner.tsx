@@ -1,0 +1,32 @@
+import type { ReactNode } from 'react';
+import type { Run } from '../../../shared/runs';
+import { Banner } from '../../kit/banner';
+import { Button } from '../../kit/button';
+import { openRun, useRuns } from '../../stores/runs';
+
+/** Says when what is shown is not what the server would give now. */
+export function CaptureBanner({
+  run: { edit, isStale, template, embedsWidget, tool },
+}: {
+  run: Run;
+}): ReactNode {
+  const originId = useRuns(({ runs }) => runs.find(({ id }) => id === edit?.originId)?.id);
+  if (edit) {
+    return (
+      <Banner
+        tone="warning"
+        actions={originId && <Button onClick={() => openRun(originId)}>Back to the original</Button>}
+      >
+        <strong>{edit.fixture ? `Fixture “${edit.fixture}”.` : `Edited ${edit.parts.join(' and ')}.`}</strong>{' '}
+        This did not come from the server.
+      </Banner>
+    );
+  }
+  if (!isStale || template || !embedsWidget) return null;
+  return (
+    <Banner tone="info">
+      <strong>The server has changed.</strong> This widget came in the earlier result, and {tool.name} was not
+      called again. Run it, or turn on “Rerun on change”.
+    </Banner>
+  );
+}

@@ -1,0 +1,39 @@
+import type { JsonObject } from './json';
+import type { ServerForm } from './servers';
+
+export interface SavedServer {
+  form: ServerForm;
+  alwaysAllowed: string[];
+}
+
+export interface FixtureSummary {
+  serverKey: string;
+  tool: string;
+  name: string;
+  arguments: JsonObject;
+  hasResult: boolean;
+}
+
+export interface LastArguments {
+  serverKey: string;
+  tool: string;
+  arguments: JsonObject;
+}
+
+/** What the window shows of the data directory. It holds no secret. */
+export interface Stored {
+  servers: SavedServer[];
+  fixtures: FixtureSummary[];
+  lastArguments: LastArguments[];
+}
+
+/** Claude Code keeps its history in the same file as its servers. */
+export const MAX_CONFIG_BYTES = 64e6;
+
+/** A host's config file: on this machine, or as bytes that the user has handed over. */
+export type ConfigSource = { path: string } | { name: string; base64: string };
+
+export interface ImportPreview {
+  servers: { name: string; address: string; isSaved: boolean }[];
+  problems: string[];
+}
