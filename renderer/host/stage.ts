@@ -27,6 +27,7 @@ export const EMPTY_STAGE: StageView = {
 };
 
 const ORDINARY_WIDTH = 720;
+const SPARE_DELAY_MS = 250;
 /** A widget that never answers its teardown must not slow every reload. */
 const RELOAD_TEARDOWN_MS = 80;
 const LIST_CHANGE = /^notifications\/(tools|resources|prompts)\/list_changed$/;
@@ -37,6 +38,7 @@ export class Stage {
   private readonly frames = new FramePool();
   private readonly confirmedUrls = new Set<string>();
   private showing?: Showing;
+  private spareTimer?: number;
   private lastEnded: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -191,8 +193,13 @@ export class Stage {
   private publish(): void {
     const { showing } = this;
     const view = showing ? { ...showing.view, ...showing.options } : EMPTY_STAGE;
-    // Not sooner: starting another process would slow a widget's own load.
-    if (view.slots.some((slot) => slot.view?.isLoaded)) this.warmSpare();
+    // Not sooner: starting another process would slow a widget's own start.
+    if (view.slots.some((slot) => slot.view?.isLoaded)) {
+      this.spareTimer ??= window.setTimeout(() => {
+        this.spareTimer = undefined;
+        this.warmSpare();
+      }, SPARE_DELAY_MS);
+    }
     this.onChange.emit(view);
   }
 

@@ -4,8 +4,10 @@ import { backend } from './backend';
 import { usePreferences } from './preferences';
 import { shownRun, useRuns } from './runs';
 import { selectedServer, useServers } from './servers';
+import { afterWidgetStart } from './widget-start';
 
 const THROTTLE_MS = 120;
+
 const NOTHING: Diagnosis = { findings: [], stages: [], isSettled: false, isPainted: false };
 
 export const useDiagnosis = create<Diagnosis & { runId?: string }>(() => NOTHING);
@@ -22,7 +24,7 @@ export function refreshDiagnosis(): void {
 async function askWhileStale(): Promise<void> {
   isAsking = true;
   while (isStale) {
-    await new Promise((resolve) => setTimeout(resolve, THROTTLE_MS));
+    await afterWidgetStart(THROTTLE_MS);
     isStale = false;
     const run = shownRun(useRuns.getState());
     const serverId = run?.serverId ?? selectedServer(useServers.getState())?.id;

@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import type { EventHeader, JournalChange, Source } from '../../shared/events';
 import { backend } from './backend';
 import { LogModel, type LogEntry, type LogRow } from './log-model';
+import { afterWidgetStart } from './widget-start';
 
 interface LogState {
   rows: LogRow[];
@@ -13,6 +14,9 @@ interface LogState {
   foldedChains: ReadonlySet<string>;
   selectedId?: string;
 }
+
+/** A click and its answer take less, and should not wait for their own rows to be drawn. */
+const REDRAW_MS = 80;
 
 export const logModel = new LogModel();
 
@@ -47,7 +51,7 @@ function redraw(): void {
 function scheduleRedraw(): void {
   if (isRedrawDue) return;
   isRedrawDue = true;
-  requestAnimationFrame(() => {
+  void afterWidgetStart(REDRAW_MS).then(() => {
     isRedrawDue = false;
     redraw();
   });

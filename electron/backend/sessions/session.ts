@@ -52,6 +52,7 @@ export class Session {
   /** Counts connects and disconnects, so that the late end of an older attempt changes nothing. */
   private generation = 0;
   private opening?: Opening;
+  private isLegacy = false;
   private closing: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -75,6 +76,7 @@ export class Session {
     const { key, alwaysAllowed, mocks } = this.state;
     this.access = new Access(setup, this.services.journal.credentials);
     this.opening = undefined;
+    this.isLegacy = false;
     // Consent was given to one server, and does not pass to another put in its place.
     this.update({ ...freshState(setup), ...(key === keyOf(setup.config) && { alwaysAllowed, mocks }) });
   }
@@ -104,8 +106,10 @@ export class Session {
       this.authorizer = await this.services.authorizers.of(target, this.state.id);
       // The old process may hold a port or a lock that the new one needs.
       await closed;
+      // Between two saves a server seldom changes its revision, and if it does the handshake fails and the probe follows.
+      const skipsProbe = (isRetry || changedFile) && this.isLegacy && this.opening !== 'sse';
       const { connection, openNextTime } = await negotiate(
-        this.opening ?? firstOpening(target),
+        skipsProbe ? 'handshake' : (this.opening ?? firstOpening(target)),
         cause,
         (opening) => {
           assertCurrent();
@@ -114,7 +118,8 @@ export class Session {
         },
       );
       assertCurrent();
-      this.opening = openNextTime;
+      this.isLegacy = connection.client.getProtocolEra() === 'legacy';
+      if (!skipsProbe || openNextTime !== 'handshake') this.opening = openNextTime;
       this.follow(connection, target, cause);
       await this.lists.refresh(cause);
       assertCurrent();
@@ -246,8 +251,7 @@ export class Session {
       ...UNTROUBLED,
       transport,
       protocolVersion,
-      isSessionless:
-        transport === 'http' && client.getProtocolEra() === 'legacy' && !link.transport.sessionId,
+      isSessionless: transport === 'http' && this.isLegacy && !link.transport.sessionId,
       isSignedIn: this.authorizer?.isSignedIn,
       renewal: renewal === undefined ? undefined : { at: Date.now(), reason: renewal },
       name: config.name || info?.title || info?.name || this.state.name,

@@ -46,7 +46,11 @@ export function LogPane({ heading }: { heading: ReactNode }): ReactNode {
         selectedKey={selectedId}
         keyOf={({ entry }) => entry.header.id}
         render={(row) => (
-          <LogRowView row={row} isPairSelected={selected !== undefined && row.entry.pair === selected} />
+          <LogRowView
+            {...row}
+            pair={row.entry.pair}
+            isPairSelected={selected !== undefined && row.entry.pair === selected}
+          />
         )}
         onSelect={({ entry }) => selectEvent(entry.header.id)}
         onKeyDown={(key) => {

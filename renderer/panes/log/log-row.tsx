@@ -6,7 +6,7 @@ import {
   MousePointerClick,
   TriangleAlert,
 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import type { EventHeader } from '../../../shared/events';
 import { formatDuration, revealControls } from '../../../shared/text';
 import { setChainFolded } from '../../stores/log';
@@ -25,14 +25,20 @@ export function directionOf({ source, direction }: EventHeader): string {
   return direction === 'in' ? `${source} → host` : `host → ${source}`;
 }
 
-export function LogRowView({
-  row: { entry, place, folded },
-  isPairSelected,
-}: {
-  row: LogRow;
+interface LogRowProps extends LogRow {
+  /** Given apart from the entry, which stays the same object when its answer arrives. */
+  pair: LogRow['entry']['pair'];
   isPairSelected: boolean;
-}): ReactNode {
-  const { header, pair } = entry;
+}
+
+export const LogRowView = memo(function LogRowView({
+  entry,
+  place,
+  folded,
+  pair,
+  isPairSelected,
+}: LogRowProps): ReactNode {
+  const { header } = entry;
   const isLink = place === 'link' || place === 'last-link';
   const serverName = useServers(({ servers }) =>
     servers.length > 1 && !isLink ? servers.find(({ id }) => id === header.serverId)?.name : undefined,
@@ -69,4 +75,4 @@ export function LogRowView({
       <span className="log-duration">{durationMs !== undefined && formatDuration(durationMs)}</span>
     </div>
   );
-}
+});

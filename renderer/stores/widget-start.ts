@@ -1,0 +1,38 @@
+import type { StageView } from '../host/stage';
+import { shownRun, useRuns } from './runs';
+import { useStage } from './stage';
+
+const LONGEST_START_MS = 500;
+const POLL_MS = 40;
+
+let capturedAt = -Infinity;
+
+useRuns.subscribe((state, before) => {
+  const [run, old] = [shownRun(state), shownRun(before)];
+  if (run?.id !== old?.id || run?.revision !== old?.revision) capturedAt = performance.now();
+});
+
+function hasStarted({ view, source }: StageView['slots'][number]): boolean {
+  return view?.isLoaded === true && (source.dialect !== 'mcp-apps' || view.hasShakenHands === true);
+}
+
+function isWidgetStarting(): boolean {
+  const run = shownRun(useRuns.getState());
+  const { slots, isEmpty } = useStage.getState();
+  if (
+    performance.now() - capturedAt > LONGEST_START_MS ||
+    isEmpty ||
+    run?.failure ||
+    !(run?.template ?? run?.embedsWidget)
+  )
+    return false;
+  return slots.length === 0 || !slots.every(hasStarted);
+}
+
+/** Waits this long, and longer while a widget is starting. Drawing the log or running the rules would slow it. */
+export async function afterWidgetStart(delayMs: number): Promise<void> {
+  const pause = (ms: number): Promise<unknown> => new Promise((resolve) => setTimeout(resolve, ms));
+  while (isWidgetStarting()) await pause(POLL_MS);
+  await pause(delayMs);
+  while (isWidgetStarting()) await pause(POLL_MS);
+}
