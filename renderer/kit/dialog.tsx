@@ -1,5 +1,6 @@
 import { X } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
+import { createPortal } from 'react-dom';
 import { IconButton } from './button';
 import './dialog.css';
 
@@ -17,8 +18,8 @@ export function Dialog({ title, isWide, onClose, children }: DialogProps): React
     dialog.current?.showModal();
     dialog.current?.querySelector<HTMLElement>('[data-autofocus]')?.focus();
   }, []);
-  return (
-    <dialog
+  // On the body, out of reach of the styles of whatever opened it.
+ return createPortal( <dialog
       ref={dialog}
       className={isWide ? 'dialog is-wide' : 'dialog'}
       aria-label={title}
@@ -29,6 +30,5 @@ export function Dialog({ title, isWide, onClose, children }: DialogProps): React
         <IconButton icon={X} label="Close" onClick={() => dialog.current?.close()} />
       </div>
       {children}
-    </dialog>
-  );
+    </dialog>, document.body);
 }
