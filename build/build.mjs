@@ -70,7 +70,7 @@ await Promise.all([
   }),
   bundleForNode(
     'node',
-    { cli: 'cli/main.ts', electron: 'electron/main.ts', 'find-browser': 'cli/check/find-browser.ts' },
+    { cli: 'cli/main.ts', electron: 'electron/main.ts', 'find-browser': 'cli/headless/find-browser.ts' },
     { chunkFileNames: '[name]-[hash].js' },
   ),
   // A sandboxed preload cannot be an ES module.

@@ -8,7 +8,7 @@ function fetchElectronRuntime() {
   const { argv, env, platform } = process;
   const ownArguments = argv.slice(2, argv.includes('--') ? argv.indexOf('--') : undefined);
   const needsNoWindow = ownArguments.some((word) =>
-    /^(check|servers|--browser|--no-open|--port(=.*)?|--help|-h|--version)$/.test(word),
+    /^(check|test|servers|--browser|--no-open|--port(=.*)?|--help|-h|--version)$/.test(word),
   );
   const lacksDisplay = platform === 'linux' && !env.DISPLAY && !env.WAYLAND_DISPLAY;
   const folder = join(root, 'node_modules', 'electron');

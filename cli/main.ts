@@ -1,12 +1,12 @@
 #!/usr/bin/env node
 import { fileURLToPath } from 'node:url';
 import { parseInvocation } from '../electron/backend/launch/command-line';
+import type { LaunchRequest } from '../electron/backend/launch/launch-request';
 import { asObject } from '../shared/json';
 import { errorMessage } from '../shared/text';
 import { runDesktopApp } from './desktop-app';
-import { tell } from './terminal';
+import { tell, COULD_NOT_RUN } from './terminal';
 
-const COULD_NOT_RUN = 2;
 const distDir = fileURLToPath(new URL('..', import.meta.url));
 
 async function main(): Promise<void> {
@@ -16,8 +16,14 @@ async function main(): Promise<void> {
     process.exitCode = await runCheck(argv.slice(1), distDir);
     return;
   }
+  if (argv[0] === 'test') {
+    const { runTest } = await import('./test/test');
+    process.exitCode = await runTest(argv.slice(1), distDir);
+    return;
+  }
   if (argv[0] === 'servers') return (await import('./servers')).listServers(argv.slice(1), process.cwd());
   const { request, browser } = parseInvocation(argv, process.cwd());
+  await checkFiles(request);
   if (!browser) {
     const outcome = await runDesktopApp(request, distDir);
     if ('exitCode' in outcome) process.exit(outcome.exitCode);
@@ -25,6 +31,13 @@ async function main(): Promise<void> {
   }
   const { runInBrowser } = await import('./browser-mode');
   await runInBrowser(request, distDir, browser ?? { port: 0, shouldOpen: true });
+}
+
+/** A file that cannot be used ends the command, before a window opens on nothing. */
+async function checkFiles({ record, recordings, cwd }: LaunchRequest): Promise<void> {
+  if (record !== undefined) (await import('../electron/backend/recordings/recorder')).checkRecordPath(record);
+  for (const path of recordings)
+    (await import('../electron/backend/recordings/read')).readRecording({ path }, cwd);
 }
 
 main().catch((error: unknown) => {

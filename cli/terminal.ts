@@ -1,8 +1,19 @@
-import { revealControls } from '../shared/text';
+import { styleText } from 'node:util';
+import { revealControls, excerpt } from '../shared/text';
 
+export const COULD_NOT_RUN = 2;
 export const QUIT_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** Speaks on stderr, which leaves stdout to what programs read. */
 export function tell(message: string): void {
   process.stderr.write(`widgetscope: ${revealControls(message)}\n`);
+}
+
+export function paint(style: Parameters<typeof styleText>[0], text: string): string {
+  return process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text;
+}
+
+/** Whatever came from a server or a widget stays on its line, and cannot drive the terminal. */
+export function plain(text: string): string {
+  return revealControls(excerpt(text, 600));
 }

@@ -3,9 +3,10 @@ import type { JournalChange, NamedDraft } from './events';
 import type { HostId, Permission } from './hosts/profile';
 import type { JsonObject } from './json';
 import type { Mock } from './mocks';
+import type { Direction } from './recording/steps';
 import type { Edit, Outcome, Progress, Run, StateKind } from './runs';
 import type { ServerForm, ServerQuestion, ServerState } from './servers';
-import type { ConfigSource, ImportPreview, Stored } from './stored';
+import type { FileSource, ImportPreview, Stored } from './stored';
 import type { WidgetKind } from './widgets/source';
 
 export const CONSENT_MODES = ['ask', 'allow', 'deny'] as const;
@@ -25,6 +26,8 @@ export interface HostChoices {
   consent: ConsentMode;
   host: HostId;
   locale: string;
+  /** A recording's theme, which stands in for the user's until they choose one. */
+  borrowedTheme?: 'light' | 'dark';
 }
 
 export interface Preferences extends HostChoices {
@@ -77,6 +80,8 @@ export interface WidgetDocument {
   permissions: Permission[];
   policy: string;
   reportOnly: boolean;
+  /** It may make no connection, even of the kinds that a CSP does not govern. */
+  isOffline?: boolean;
   /** With this, the document gets `window.openai`. */
   openAi?: { globals: JsonObject; lacks: string[] };
 }
@@ -105,8 +110,8 @@ export interface ServerApi {
   forgetSaved(name: string): void;
   revokeSavedConsent(name: string, toolName: string): void;
   findConfigFiles(): { host: string; path: string }[];
-  previewImport(source: ConfigSource): ImportPreview;
-  importServers(source: ConfigSource, names: string[]): Promise<void>;
+  previewImport(source: FileSource): ImportPreview;
+  importServers(source: FileSource, names: string[]): Promise<void>;
   readResource(serverId: string, uri: string): Promise<Outcome>;
   readResourceTemplate(
     serverId: string,
@@ -151,6 +156,14 @@ export interface BackendApi extends ServerApi {
   cancel(handle: string): void;
 
   record(event: NamedDraft): void;
+  /** Names what was typed into a password field, to keep it out of recordings. */
+  notePassword(field: string, value: string): void;
+  /** One server's runs and log, as the text of a recording. */
+  exportRecording(serverId: string): string;
+  openRecording(source: FileSource): void;
+  allowNetwork(serverId: string, isAllowed: boolean): void;
+  /** Puts a recorded run back as it was when a step's widget was mounted. */
+  rewind(serverId: string, stepIndex: number): void;
   /** With credentials masked. */
   readPayload(eventId: string): string | undefined;
   /** As it came, for the widget. */
@@ -181,6 +194,9 @@ export interface PageApi {
   /** Progress on a widget's request, named by its cause. */
   requestProgressed(update: { cause: string; progress: Progress }): void;
   focus(focus: Focus): void;
+  /** From now on, nobody is asked. The page journals the receipt once it has taken this in. */
+  direct(order: { direction: Direction; receipt: NamedDraft }): void;
+  remount(runId: string): void;
   /** Try the shown run under each changed condition. */
   startWhatIf(runId: string): void;
 }
@@ -191,7 +207,8 @@ export interface Carrier {
   subscribe(listener: (message: string) => void): void;
 }
 
-export type MenuCommand = 'add-server' | 'import' | 'run' | 'clear-log';
+export type MenuCommand =
+  'add-server' | 'import' | 'open-recording' | 'export-recording' | 'run' | 'clear-log';
 
 /** What the preload script gives the page, as `window.desktop`. */
 export interface DesktopBridge extends Carrier {

@@ -3,25 +3,27 @@ export type Source = (typeof SOURCES)[number];
 
 export type Level = 'info' | 'warning' | 'error';
 
-export type EventKind =
-  | 'request'
-  | 'response'
-  | 'notification'
+export const EVENT_KINDS = [
+  'request',
+  'response',
+  'notification',
   /** Traffic that follows no protocol. */
-  | 'malformed'
+  'malformed',
   /** A line of stderr or of the widget's console. */
-  | 'output'
+  'output',
   /** A console line in which the widget's SDK repeats a message that the journal has anyway. */
-  | 'echo'
+  'echo',
   /** What the host has seen of a widget: what it paints and stores, and that it has loaded or settled. */
-  | 'observation'
-  | 'script-error'
-  | 'violation'
-  | 'gesture'
+  'observation',
+  'script-error',
+  'violation',
+  'gesture',
   /** What a widget said to the conversation: a prompt, an intent, a notice or model context. */
-  | 'utterance'
+  'utterance',
   /** Something the host did or decided. */
-  | 'note';
+  'note',
+] as const;
+export type EventKind = (typeof EVENT_KINDS)[number];
 
 /** An event as its maker describes it. */
 export interface EventDraft {

@@ -1,10 +1,14 @@
+import { z } from 'zod';
+
 /** What becomes of a widget's calls of one tool, in place of the server's prompt answer. */
-export type Mock =
-  | { kind: 'slow'; delayMs: number }
-  | { kind: 'hang' }
-  | { kind: 'rpc-error' | 'error-result'; message: string }
+export const Mock = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('slow'), delayMs: z.number() }),
+  z.object({ kind: z.literal('hang') }),
+  z.object({ kind: z.enum(['rpc-error', 'error-result']), message: z.string() }),
   /** `text` is a tool result as JSON. */
-  | { kind: 'result'; text: string };
+  z.object({ kind: z.literal('result'), text: z.string() }),
+]);
+export type Mock = z.infer<typeof Mock>;
 
 export function mockOf(mocks: Record<string, Mock> | undefined, toolName: string): Mock | undefined {
   return mocks && Object.hasOwn(mocks, toolName) ? mocks[toolName] : undefined;

@@ -1,6 +1,7 @@
 import type { HostId } from './hosts/profile';
 import type { JsonObject } from './json';
 import type { Mock } from './mocks';
+import type { OpenRecording } from './recording/steps';
 
 export interface HttpTarget {
   transport: 'http';
@@ -139,6 +140,8 @@ export interface ServerState {
   isSignedIn?: boolean;
   /** The page where the user is signing in. */
   signInUrl?: string;
+  /** Present if it is not a server but a recording of one. */
+  recording?: OpenRecording;
   /** By tool name. */
   mocks: Record<string, Mock>;
   protocolVersion?: string;

@@ -30,8 +30,10 @@ export interface Stored {
 /** Claude Code keeps its history in the same file as its servers. */
 export const MAX_CONFIG_BYTES = 64e6;
 
-/** A host's config file: on this machine, or as bytes that the user has handed over. */
-export type ConfigSource = { path: string } | { name: string; base64: string };
+export const MAX_RECORDING_BYTES = 180e6;
+
+/** A file on this machine, or as bytes that the user has handed over. */
+export type FileSource = { path: string } | { name: string; base64: string };
 
 export interface ImportPreview {
   servers: { name: string; address: string; isSaved: boolean }[];

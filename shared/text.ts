@@ -1,3 +1,6 @@
+/** Stands in a secret's place. */
+export const MASK = '••••••';
+
 export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
@@ -47,4 +50,8 @@ export function describeIssues(issues: { path: PropertyKey[]; message: string }[
     .slice(0, 3)
     .map(({ path, message }) => (path.length > 0 ? `${path.map(String).join('.')}: ${message}` : message))
     .join('; ');
+}
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }

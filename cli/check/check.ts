@@ -1,48 +1,24 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { startBackend, type Backend } from '../../electron/backend/backend';
-import { mountControlSocket } from '../../electron/backend/http/control-socket';
+import { writeFileSync } from 'node:fs';
 import { DEMO } from '../../electron/backend/launch/examples';
-import { listRequested } from '../../electron/backend/launch/launch';
 import { bySeverity } from '../../electron/backend/rules/families';
 import { missingToolMessage } from '../../electron/backend/workspace';
 import type { Finding } from '../../shared/diagnosis';
-import { describeFailure } from '../../shared/servers';
 import { excerpt } from '../../shared/text';
-import { QUIT_SIGNALS, tell } from '../terminal';
-import { HeadlessWindow } from './headless-window';
+import { connectTarget, withUnattended, type Unattended } from '../headless/unattended';
+import { COULD_NOT_RUN, tell } from '../terminal';
 import { junitReport } from './junit-report';
 import { parseCheckOptions, type CheckOptions } from './options';
 import { isFailing, type Report, type ReportedFinding } from './report';
 import { terminalReport } from './terminal-report';
-import { examineTool, reasonToSkip, runTool, type Checker, type ToolCheck } from './tool-check';
-
-const COULD_NOT_RUN = 2;
+import { examineTool, reasonToSkip, runTool, type ToolCheck } from './tool-check';
 
 /** Returns the exit code. Throws when it cannot run. */
-export async function runCheck(argv: string[], distDir: string): Promise<number> {
+export function runCheck(argv: string[], distDir: string): Promise<number> {
   const options = parseCheckOptions(argv, process.cwd());
-  // Made first, so that a path which cannot be written fails before any tool is called.
-  for (const folder of [options.screenshots, options.junit && dirname(options.junit)])
-    if (folder) mkdirSync(folder, { recursive: true });
-  const backend = await startBackend({
-    distDir,
-    dataDir: options.request.dataDir,
-    cwd: options.request.cwd,
-    isUnattended: true,
-  });
-  let opening: Promise<HeadlessWindow> | undefined;
-  const window = (): Promise<HeadlessWindow> =>
-    (opening ??= HeadlessWindow.open(mountControlSocket(backend)));
-  const close = (): Promise<unknown> =>
-    Promise.allSettled([backend.close(), opening?.then((opened) => opened.close())]);
-  for (const signal of QUIT_SIGNALS)
-    process.on(signal, () => void close().finally(() => process.exit(COULD_NOT_RUN)));
-
-  try {
+  return withUnattended(distDir, options, async (unattended) => {
     // The browser starts beside the server. If it fails, that is reported when it is first needed.
-    if (!options.static) window().catch(() => undefined);
-    const { report, isEmpty } = await check(backend, options, window);
+    if (!options.static) unattended.window().catch(() => undefined);
+    const { report, isEmpty } = await check(unattended, options);
     if (options.junit) writeFileSync(options.junit, junitReport(report, options.failOn));
     process.stdout.write(options.json ? `${JSON.stringify(report, null, 2)}\n` : terminalReport(report));
     if (!isEmpty) return report.passed ? 0 : 1;
@@ -50,34 +26,23 @@ export async function runCheck(argv: string[], distDir: string): Promise<number>
       'No widget was rendered, so nothing has passed. Name a tool with --tool (and --args), or use --static.',
     );
     return COULD_NOT_RUN;
-  } finally {
-    await close();
-  }
+  });
 }
 
 async function check(
-  { workspace }: Backend,
+  { workspace, window }: Unattended,
   options: CheckOptions,
-  window: Checker['window'],
 ): Promise<{ report: Report; isEmpty: boolean }> {
-  const { demo, consent = 'ask', problems } = options.request;
-  problems.forEach(tell);
-  const [session] = await listRequested(workspace, options.request);
-  if (!session) throw new Error('check needs a server.');
-  const host = options.request.host ?? (session.state.form.host || 'auto');
-  const toolName = options.request.tool ?? (demo ? DEMO.tool : undefined);
+  const { demo, consent = 'ask' } = options.request;
   // Nobody is there to ask.
-  workspace.choose({ host, consent: consent === 'ask' ? 'read-only' : consent });
   workspace.questions.onChange.subscribe(([question]) => question && workspace.questions.answer(question.id));
-
   tell('connecting');
-  await workspace.turnTo(session, false);
-  const { id, name, failure, catalogue, missingInputs } = session.state;
-  if (missingInputs)
-    throw new Error(
-      `${name} needs ${missingInputs.map((input) => `\${${input.id}}`).join(', ')}, and check cannot ask. Use \${env:NAME} and set that variable.`,
-    );
-  if (failure) throw new Error(describeFailure(failure));
+  const session = await connectTarget(workspace, options.request);
+  const { id, name, catalogue, form } = session.state;
+  const host = options.request.host ?? (form.host || 'auto');
+  const toolName = options.request.tool ?? (demo ? DEMO.tool : undefined);
+  workspace.choose({ host, consent: consent === 'ask' ? 'read-only' : consent });
+
   const tools = catalogue.tools.filter((tool) => toolName === undefined || tool.name === toolName);
   if (toolName !== undefined && tools.length === 0) throw new Error(missingToolMessage(session, toolName));
 

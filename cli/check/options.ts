@@ -2,20 +2,19 @@ import { resolve } from 'node:path';
 import { Option } from 'commander';
 import {
   collect,
-  defineTargetCommand,
+  defineToolCommand,
   parseRequest,
   severalServersMessage,
 } from '../../electron/backend/launch/command-line';
 import type { LaunchRequest } from '../../electron/backend/launch/launch-request';
 import { RULE_IDS } from '../../electron/backend/rules/families';
+import type { ReportOptions } from '../headless/unattended';
 
-export interface CheckOptions {
+export interface CheckOptions extends ReportOptions {
   request: LaunchRequest;
   static?: boolean;
   whatIf?: boolean;
-  json?: boolean;
-  junit?: string;
-  screenshots?: string;
+
   ignore: string[];
   failOn: 'error' | 'warning';
 }
@@ -29,7 +28,7 @@ Exit codes: 0 passed, 1 found problems, 2 could not run.`;
 
 /** Throws for bad usage. */
 export function parseCheckOptions(argv: string[], cwd: string): CheckOptions {
-  const program = defineTargetCommand('widgetscope check')
+  const program = defineToolCommand('widgetscope check')
     .description("Diagnose a server's widgets without a window.")
     .usage('[options] (<url> | -- <command> [args...] | --config <file> | --server <name> | --demo)')
     .addOption(
@@ -48,6 +47,8 @@ export function parseCheckOptions(argv: string[], cwd: string): CheckOptions {
     .addHelpText('after', EPILOGUE);
   const request = parseRequest(program, argv, cwd);
   const { ignore = [], junit, screenshots, ...flags } = program.opts<Omit<CheckOptions, 'request'>>();
+  if (request.recordings.length > 0)
+    throw new Error('check needs a live server. To replay a recording, use widgetscope test.');
   if (request.servers.length === 0 && request.savedName === undefined && !request.demo)
     throw new Error('check needs a server: a URL, a command after --, --config, --server or --demo.');
   if (request.servers.length > 1) throw new Error(severalServersMessage(request.servers));

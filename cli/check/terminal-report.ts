@@ -1,9 +1,7 @@
-import { styleText } from 'node:util';
 import { DIALECT_NAMES } from '../../shared/dialects';
-import { countOf, excerpt, revealControls } from '../../shared/text';
+import { countOf, revealControls } from '../../shared/text';
+import { paint, plain } from '../terminal';
 import type { Report, ReportedFinding, ToolReport } from './report';
-
-type Style = Parameters<typeof styleText>[0];
 
 const SEVERITY_STYLES = { error: 'red', warning: 'yellow', info: 'blue' } as const;
 const STAGE_MARKS = {
@@ -13,13 +11,6 @@ const STAGE_MARKS = {
   unreached: ['dim', '·'],
 } as const;
 const INDENT = ' '.repeat(11);
-
-function paint(style: Style, text: string): string {
-  return process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text;
-}
-
-/** Whatever came from a server or a widget stays on its line, and cannot drive the terminal. */
-const plain = (text: string): string => revealControls(excerpt(text, 600));
 
 function findingLines({
   rule,

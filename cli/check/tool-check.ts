@@ -12,7 +12,7 @@ import type { Tool } from '../../shared/servers';
 import { WHAT_IFS } from '../../shared/what-if/conditions';
 import { safeFileName } from '../../shared/widgets/downloads';
 import { tell } from '../terminal';
-import type { HeadlessWindow } from './headless-window';
+import type { HeadlessWindow } from '../headless/headless-window';
 import type { CheckOptions } from './options';
 import type { ToolReport } from './report';
 

@@ -5,6 +5,9 @@ import { joinCarrier } from '../../shared/rpc';
 import type { Outcome, Progress } from '../../shared/runs';
 import { fetchDownload } from './http/fetch-download';
 import type { SandboxSites } from './http/sandbox-sites';
+import { openRecording, Playback } from './recordings/playback';
+import { noticeIfUnrepeatable } from './recordings/recorder';
+import { exportRecording } from './recordings/write';
 import { showEdit } from './runs/edits';
 import { answerByMock } from './runs/mocked-call';
 import { replay, resultIn } from './runs/replay';
@@ -23,6 +26,9 @@ export function connectPage(carrier: Carrier, workspace: Workspace, sites: Sandb
     serverKey: workspace.session(serverId).state.key,
     tool,
   });
+
+  const playback = (serverId: string): Playback | undefined =>
+    [workspace.session(serverId)].find((session) => session instanceof Playback);
 
   const api: BackendApi = {
     attach: () => {
@@ -94,6 +100,16 @@ export function connectPage(carrier: Carrier, workspace: Workspace, sites: Sandb
       journal.append(event);
       if (event.kind === 'utterance') runs.addUtterance(event);
     },
+    notePassword: (field, value) => journal.passwords.add(field, value),
+    exportRecording: (serverId) => {
+      journal
+        .select((header) => header.serverId === serverId)
+        .forEach((header) => noticeIfUnrepeatable(workspace, header));
+      return exportRecording(workspace, serverId);
+    },
+    openRecording: (source) => openRecording(workspace, source),
+    allowNetwork: (serverId, isAllowed) => playback(serverId)?.allowNetwork(isAllowed),
+    rewind: (serverId, stepIndex) => playback(serverId)?.rewind(stepIndex),
     readPayload: (eventId) => {
       const payload = journal.payloadOf(eventId);
       return payload && journal.credentials.mask(payload);

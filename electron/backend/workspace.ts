@@ -17,9 +17,11 @@ import { excerpt } from '../../shared/text';
 import { Journal } from './journal/journal';
 import { EXAMPLES } from './launch/examples';
 import { Authorizers } from './oauth/authorizer';
+import { startRecorder } from './recordings/recorder';
 import { Reloader } from './reload/reloader';
 import type { Examiner } from './rules/examiner';
 import { RunList } from './runs/run-list';
+import { isSecretArgument } from './secrets/secret-names';
 import { SavedServers } from './servers/saved-servers';
 import { ServerList } from './servers/server-list';
 import { ServerSettings } from './servers/server-settings';
@@ -59,6 +61,7 @@ export class Workspace {
   private readonly notices = new Set<string>();
   private choices: HostChoices = { consent: 'ask', host: 'auto', locale: 'en-US' };
   private loadedExaminer?: Promise<Examiner>;
+  private stopRecorder?: () => void;
 
   constructor(readonly options: WorkspaceOptions) {
     const { journal, questions } = this;
@@ -145,6 +148,8 @@ export class Workspace {
     const session = this.session(serverId);
     const tool = session.state.catalogue.tools.find(({ name }) => name === toolName);
     if (!tool) throw new Error(missingToolMessage(session, toolName));
+    for (const [name, value] of Object.entries(args))
+      if (isSecretArgument(name) && typeof value === 'string') this.journal.credentials.add(value);
     const run = this.runs.start(session, tool, args, this.requestMeta());
     session.noteUse();
     if (!this.options.isUnattended)
@@ -171,7 +176,14 @@ export class Workspace {
   }
 
   setTheme(theme: ThemeChoice): void {
+    this.choices.borrowedTheme = undefined;
     this.storage.settings.update(() => ({ theme }));
+  }
+
+  /** Writes all that happens from now on to this file, in place of any earlier one. */
+  record(path: string): void {
+    this.stopRecorder?.();
+    this.stopRecorder = startRecorder(this, path);
   }
 
   refreshStored(): void {
@@ -191,13 +203,18 @@ export class Workspace {
   }
 
   async close(): Promise<void> {
+    this.stopRecorder?.();
     await this.servers.close();
     await this.storage.flush();
   }
 
   private preferences(): Preferences {
     const { theme, recentServers } = this.storage.settings.current;
-    return { ...this.choices, theme: this.options.isUnattended ? 'system' : theme, recentServers };
+    return {
+      ...this.choices,
+      theme: this.choices.borrowedTheme ?? (this.options.isUnattended ? 'system' : theme),
+      recentServers,
+    };
   }
 
   private stored(): Stored {

@@ -15,6 +15,10 @@ export interface Answer {
   choice: 'once' | 'always' | 'deny' | 'withdrawn' | 'too-many';
   /** What the user wrote, for a question that asks for something. */
   value?: unknown;
+  /** The whole sentence of a refusal. */
+  reason?: string;
+  /** It is a recording's answer, so nothing is really opened or saved. */
+  isPretend?: boolean;
 }
 
 export interface PendingQuestion {
@@ -28,11 +32,14 @@ export const MAX_PENDING = 20;
 /** What widgets are waiting to hear from the user, oldest first. */
 export class Approvals {
   readonly onChange = new Emitter<PendingQuestion[]>();
+  /** Answers in the user's place, whatever they have allowed or denied before. */
+  standIn?: (question: Question) => Answer;
   private pending: PendingQuestion[] = [];
   private count = 0;
 
   ask(question: Question, signal: AbortSignal): Promise<Answer> {
     if (signal.aborted) return Promise.resolve({ choice: 'withdrawn' });
+    if (this.standIn) return Promise.resolve(this.standIn(question));
     if (this.pending.length >= MAX_PENDING) return Promise.resolve({ choice: 'too-many' });
     return new Promise((resolve) => {
       const id = ++this.count;

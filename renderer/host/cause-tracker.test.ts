@@ -29,3 +29,13 @@ test('a reply carries the chain on, until it turns into polling', () => {
   });
   expect(causes).toEqual([...Array(5).fill('reply'), undefined, undefined]);
 });
+
+test.for([
+  [(round) => `{"since":${round}}`, 5],
+  [(round) => `{"cursor":"${'x'.repeat(round)}"}`, 20],
+])('polling whose arguments move on leaves the chain too', ([args, kept]) => {
+  const { tracker } = afterClick();
+  tracker.settle();
+  const causes = Array.from({ length: 30 }, (_, round) => tracker.causeOf(`tools/call poll ${args(round)}`));
+  expect(causes.filter(Boolean)).toHaveLength(kept);
+});

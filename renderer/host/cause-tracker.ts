@@ -1,9 +1,14 @@
+import { levelled } from '../../shared/paint';
+import { steadied } from '../../shared/recording/likeness';
+
 /** How long after a gesture or a reply a widget's message still counts as its consequence. */
 const GRACE_MS = 500;
 /** A message that has come this often with nothing to prompt it is polling. */
 const POLLING_REPEATS = 2;
 /** A chain that repeats one message this often has turned into polling. */
 const REPEATS_PER_CHAIN = 5;
+/** So has one that calls one tool this often, whatever the arguments. */
+const VARIATIONS_PER_CHAIN = 20;
 const MAX_REMEMBERED = 200;
 
 /** Judges which event led a widget to send a message. Nothing on the wire says so. */
@@ -11,6 +16,7 @@ export class CauseTracker {
   private stimulus?: { eventId: string; until: number };
   private readonly unprompted = new Map<string, number>();
   private readonly inChain = new Map<string, number>();
+  private hasPollAnswer = false;
 
   constructor(private readonly now: () => number = () => performance.now()) {}
 
@@ -18,6 +24,12 @@ export class CauseTracker {
   begin(eventId: string): void {
     this.stimulus = { eventId, until: Infinity };
     this.inChain.clear();
+    this.hasPollAnswer = false;
+  }
+
+  /** A gesture's handlers are still running. */
+  get isHandling(): boolean {
+    return this.stimulus?.until === Infinity;
   }
 
   settle(): void {
@@ -29,9 +41,23 @@ export class CauseTracker {
     if (this.stimulus?.until !== Infinity) this.stimulus = { eventId, until: this.now() + GRACE_MS };
   }
 
-  /** `signature` is the same for messages that repeat each other. */
-  causeOf(signature: string): string | undefined {
+  /** The widget was answered something that nothing prompted. */
+  answeredPoll(): void {
+    this.hasPollAnswer = true;
+  }
+
+  /** Text that changes after the answer to a poll may be that answer's. */
+  causeOfText(): string | undefined {
+    const { stimulus, hasPollAnswer } = this;
+    this.hasPollAnswer = false;
+    return stimulus && this.now() <= stimulus.until && !hasPollAnswer ? stimulus.eventId : undefined;
+  }
+
+  /** `gist` begins with the message's method and the name of what it asks for. */
+  causeOf(gist: string): string | undefined {
     const { stimulus } = this;
+    // A poll's arguments may move on.
+    const signature = levelled(steadied(gist, 'value'));
     if (stimulus?.until === Infinity) return stimulus.eventId;
     if (!stimulus || this.now() > stimulus.until) {
       count(this.unprompted, signature);
@@ -39,7 +65,8 @@ export class CauseTracker {
     }
     const isPolling =
       (this.unprompted.get(signature) ?? 0) >= POLLING_REPEATS ||
-      count(this.inChain, signature) > REPEATS_PER_CHAIN;
+      count(this.inChain, signature) > REPEATS_PER_CHAIN ||
+      count(this.inChain, `any ${gist.split(' ', 2).join(' ')}`) > VARIATIONS_PER_CHAIN;
     return isPolling ? undefined : stimulus.eventId;
   }
 }

@@ -5,6 +5,7 @@ import { countOf, excerpt } from '../../shared/text';
 import { PROBE_KEY } from '../sandbox/frame-protocol';
 import { ProbeReport } from '../sandbox/probe-report';
 import type { MountContext } from './dialects/dialect-host';
+import type { GestureJournal } from './gesture-journal';
 import { RateLimit } from './rate-limit';
 import type { SandboxFrame } from './sandbox-frame';
 
@@ -20,7 +21,11 @@ export interface FrameListener {
   measured(height: number, followsViewport: boolean): void;
   painted(paint: Paint): void;
   gestured(): void;
+  typedPassword(field: number, value: string): void;
+  /** A recorded gesture was repeated, unless there is an obstacle. */
+  imitated(obstacle: string | undefined): void;
   violated(violation: Violation): void;
+  keptOffline(): void;
   failed(message: string): void;
   /** The widget navigated, which leaves its frame without it. The target is empty when it is not known. */
   left(target: string): void;
@@ -41,7 +46,8 @@ export class FrameReader {
 
   constructor(
     private readonly mount: MountContext,
-    private readonly isReportOnly: boolean,
+    private readonly gestures: GestureJournal,
+    private readonly policy: 'enforced' | 'report-only' | 'offline',
     private readonly listener: FrameListener,
   ) {}
 
@@ -52,11 +58,11 @@ export class FrameReader {
         `Dropped ${countOf(count, 'message')}: the limit is ${MESSAGES_PER_SECOND} a second.`,
       ),
     );
-    // A flood must not crowd out what the widget paints, or it would be called blank.
+    // A flood must not crowd out what the widget paints, or it would be called blank, nor a password, or it would be recorded.
     const paintLimit = new RateLimit(PAINTS_PER_SECOND, () => undefined);
     frame.onMessage = (message) => {
-      const isPaint = asObject(asObject(message.data)[PROBE_KEY]).type === 'paint';
-      if ((isPaint ? paintLimit : limit).admit()) this.readProxy(message);
+      const { type } = asObject(asObject(message.data)[PROBE_KEY]);
+      if ((type === 'paint' || type === 'password' ? paintLimit : limit).admit()) this.readProxy(message);
     };
     frame.onStray = () => {
       if (limit.admit())
@@ -121,16 +127,21 @@ export class FrameReader {
         return this.readViolation(report);
       case 'thwarted':
         return this.readThwarted(report);
-      case 'gesture': {
-        const { action, role, name, within } = report;
-        const summary = excerpt(`${role}${name && ` "${name}"`}${within && ` in ${within}`}`);
-        const payload = JSON.stringify({ action, role, name, within });
-        const method = action === 'key' ? 'press Enter' : action;
-        this.listener.gestured();
-        return wire.causes.begin(wire.record({ source: 'user', kind: 'gesture', method, summary, payload }));
-      }
+      case 'gesture':
+        this.gestures.noteGesture(report.gesture);
+        return this.listener.gestured();
+      case 'typed':
+        return this.gestures.noteTyping(report.value);
+      case 'text':
+        return this.gestures.noteText(report.added, report.removed);
+      case 'password':
+        return this.listener.typedPassword(report.field, report.value);
+      case 'imitated':
+        return this.listener.imitated(report.obstacle);
+      case 'mark':
+        return void wire.observe('mark', '');
       case 'stored':
-        return wire.observe('localStorage', report.key);
+        return void wire.observe('localStorage', report.key);
       case 'paint':
         wire.observe(
           'paint',
@@ -146,18 +157,28 @@ export class FrameReader {
   }
 
   private readViolation({ directive, blocked, sample, line }: Report<'violation'>): void {
+    if (this.policy === 'offline' && blocked.includes('://')) {
+      this.listener.keptOffline();
+      return void this.mount.wire.note(
+        'offline',
+        `${blocked} was not loaded: this recording has no network.`,
+        this.mount.mountId,
+        'warning',
+      );
+    }
+    const isReportOnly = this.policy === 'report-only';
     const isHarmless = blocked === 'eval' && (sample === '' || EVAL_TEST.test(sample));
     if (!isHarmless) this.listener.violated({ directive: excerpt(directive), blocked: excerpt(blocked) });
-    const verb = this.isReportOnly ? 'would block' : 'blocked';
+    const verb = isReportOnly ? 'would block' : 'blocked';
     this.record({
       kind: 'violation',
       method: 'CSP',
       summary: isHarmless
         ? 'A library tested whether eval is allowed; this is harmless'
         : `${directive} ${verb} ${blocked}`,
-      payload: JSON.stringify({ directive, blocked, sample, line, enforced: !this.isReportOnly }),
+      payload: JSON.stringify({ directive, blocked, sample, line, enforced: !isReportOnly }),
       flag: isHarmless ? undefined : 'csp/blocked',
-      level: isHarmless ? undefined : this.isReportOnly ? 'warning' : 'error',
+      level: isHarmless ? undefined : isReportOnly ? 'warning' : 'error',
     });
   }
 

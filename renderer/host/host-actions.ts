@@ -2,7 +2,9 @@ import { Emitter } from '../../shared/emitter';
 import type { UtteranceKind } from '../../shared/hosts/model-view';
 import type { HostProfile } from '../../shared/hosts/profile';
 import { asArray, asObject, asString, isObject, type JsonObject } from '../../shared/json';
-import { preview } from '../../shared/json-rpc';
+import { preview, textOfContent } from '../../shared/json-rpc';
+import { mockOf, type Mock } from '../../shared/mocks';
+import type { OutcomeNote, WidgetRequest } from '../../shared/recording/steps';
 import type { Progress, Run, StateKind } from '../../shared/runs';
 import type { Tool } from '../../shared/servers';
 import { decodeBase64, errorMessage, excerpt } from '../../shared/text';
@@ -53,6 +55,7 @@ const REFUSALS: Partial<Record<Answer['choice'], string>> = {
 /** What a widget can have the host do. Every dialect ends here, so consent and visibility are written once. */
 export class HostActions {
   readonly onCallsChange = new Emitter<CallInFlight[]>();
+  finishedCount = 0;
   private readonly calls = new Map<string, CallInFlight>();
   private readonly closing = new AbortController();
 
@@ -69,7 +72,164 @@ export class HostActions {
     return widgetCallRefusal(tool, this.source.isSkybridge, this.profile);
   }
 
-  async callTool({ name, args, meta, signal, onProgress }: ToolCall, request: Ticket): Promise<JsonObject> {
+  callTool(call: ToolCall, ticket: Ticket): Promise<JsonObject> {
+    const tool = preview(call.name);
+    const mock = mockOf(this.services.server(this.run.serverId)?.mocks, tool);
+    return this.witness(
+      { kind: 'tool', tool, arguments: call.args ?? {} },
+      ticket,
+      () => this.passCall(call, ticket),
+      mock,
+    );
+  }
+
+  readResource<Result>(uri: string, ticket: Ticket, read: () => Promise<Result>): Promise<Result> {
+    return this.witness({ kind: 'resource', url: uri }, ticket, read);
+  }
+
+  /** Puts to the user a question that only they can answer, and returns what they wrote. */
+  askForValue(
+    question: Extract<Question, { kind: 'data' | 'sampling' }>,
+    subject: string,
+    ticket: Ticket,
+    signal?: AbortSignal,
+  ): Promise<unknown> {
+    const request = {
+      kind: question.kind,
+      message: question.kind === 'data' ? question.requestType : undefined,
+      arguments: question.params,
+    };
+    return this.witness(
+      request,
+      ticket,
+      async () => (ticket.fate.value = (await this.askUser(question, subject, ticket, signal)).value),
+    );
+  }
+
+  async askServer(
+    method: string,
+    params: JsonObject,
+    cause: string,
+    signal?: AbortSignal,
+    request?: Ticket,
+  ): Promise<JsonObject> {
+    const { backend } = this.services;
+    const asked = backend.request({ serverId: this.run.serverId, runId: this.run.id, method, params, cause });
+    signal?.addEventListener('abort', () => {
+      // Closing a widget does not undo a call that the user allowed.
+      if (!this.closing.signal.aborted) void backend.cancel(cause);
+    });
+    const outcome = await asked;
+    if (request) {
+      request.isMocked = outcome.isMocked;
+      request.fate.answerId = outcome.eventId;
+    }
+    if (!outcome.ok) throw new ActionError(outcome.failure.message, outcome.code ?? INTERNAL_ERROR);
+    return outcome.result;
+  }
+
+  openLink(address: unknown, request: Ticket): Promise<void> {
+    return this.witness({ kind: 'link', url: asString(address) }, request, async () => {
+      const url = asWebUrl(address);
+      if (!url)
+        this.refuse(
+          'link',
+          `Only http and https links are opened, not ${preview(address) || 'nothing'}.`,
+          request,
+        );
+      const { isPretend } = await this.askUser({ kind: 'link', url }, `Opening ${url}`, request);
+      this.wire.note('link', `${isPretend ? 'Would open' : 'Opened'} ${url}`, request.eventId);
+      if (!isPretend) this.services.openExternal(url);
+    });
+  }
+
+  download(blocks: JsonObject[], request: Ticket): Promise<void> {
+    const files = blocks.map(downloadOf);
+    return this.witness(
+      { kind: 'download', url: files.map(({ uri }) => uri).join(' ') },
+      request,
+      async () => {
+        const { isPretend } = await this.askUser({ kind: 'download', files }, 'The download', request);
+        for (const file of isPretend ? [] : files) {
+          const contents = await this.contentsOf(file, request).catch((error: unknown) =>
+            this.refuse('download', `${file.name} could not be read: ${errorMessage(error)}`, request),
+          );
+          this.services.saveFile(file.name, contents);
+          this.wire.note('download', `Saved ${file.name}`, request.eventId);
+        }
+      },
+    );
+  }
+
+  /** Puts a question to the user, and throws unless they agree. `subject` begins the sentence of a refusal. */
+  private async askUser(
+    question: Question,
+    subject: string,
+    request: Ticket,
+    signal?: AbortSignal,
+  ): Promise<Answer> {
+    const withdrawal = AbortSignal.any(signal ? [this.closing.signal, signal] : [this.closing.signal]);
+    const answer = await this.services.approvals.ask(question, withdrawal);
+    const refusal = REFUSALS[answer.choice];
+    request.fate.isDenied = answer.choice === 'deny' || undefined;
+    if (refusal)
+      this.refuse(
+        question.kind === 'tool' ? 'consent' : question.kind,
+        answer.reason ?? `${subject} was ${refusal}.`,
+        request,
+      );
+    return answer;
+  }
+
+  /** There is no model here, so what the widget says to the conversation is shown instead. */
+  say(kind: UtteranceKind, text: string, request: Ticket): void {
+    const about = { method: kind, summary: excerpt(text), payload: text, cause: request.eventId };
+    this.wire.record({ source: 'host', kind: 'utterance', widgetUri: this.source.uri, ...about });
+    void this.witness({ kind, message: text }, request, async () => undefined);
+  }
+
+  async saveState(kind: StateKind, state: unknown): Promise<void> {
+    await this.services.backend.saveState(this.run.id, kind, state ?? null);
+  }
+
+  close(): void {
+    this.closing.abort();
+  }
+
+  /** Journals a request and its outcome in terms that no dialect shows in, which is what a replay compares. */
+  private async witness<Result>(
+    request: WidgetRequest,
+    ticket: Ticket,
+    perform: () => Promise<Result>,
+    mock?: Mock,
+  ): Promise<Result> {
+    const note = { request, isImmediate: ticket.isImmediate || undefined, mock };
+    const actionId = this.wire.observe(
+      'action',
+      `${request.kind} ${request.tool ?? ''}`,
+      JSON.stringify(note),
+      ticket.eventId,
+    );
+    const conclude = (error: string | undefined): void => {
+      const outcome: OutcomeNote = { ok: error === undefined, error, ...ticket.fate };
+      this.wire.observe('outcome', error ?? 'ok', JSON.stringify(outcome), actionId);
+      this.finishedCount++;
+    };
+    try {
+      const result = await perform();
+      const { isError, content } = asObject(result);
+      conclude(request.kind === 'tool' && isError === true ? excerpt(textOfContent(content)) : undefined);
+      return result;
+    } catch (error) {
+      conclude(errorMessage(error));
+      throw error;
+    }
+  }
+
+  private async passCall(
+    { name, args, meta, signal, onProgress }: ToolCall,
+    request: Ticket,
+  ): Promise<JsonObject> {
     if (typeof name !== 'string' || name === '')
       this.refuse('tool call', 'The call names no tool.', request, INVALID_PARAMS);
     const toolArgs = args ?? {};
@@ -115,78 +275,6 @@ export class HostActions {
     }
   }
 
-  async askServer(
-    method: string,
-    params: JsonObject,
-    cause: string,
-    signal?: AbortSignal,
-    request?: Ticket,
-  ): Promise<JsonObject> {
-    const { backend } = this.services;
-    const asked = backend.request({ serverId: this.run.serverId, runId: this.run.id, method, params, cause });
-    signal?.addEventListener('abort', () => {
-      // Closing a widget does not undo a call that the user allowed.
-      if (!this.closing.signal.aborted) void backend.cancel(cause);
-    });
-    const outcome = await asked;
-    if (request) request.isMocked = outcome.isMocked;
-    if (!outcome.ok) throw new ActionError(outcome.failure.message, outcome.code ?? INTERNAL_ERROR);
-    return outcome.result;
-  }
-
-  async openLink(address: unknown, request: Ticket): Promise<void> {
-    const url = asWebUrl(address);
-    if (!url)
-      this.refuse(
-        'link',
-        `Only http and https links are opened, not ${preview(address) || 'nothing'}.`,
-        request,
-      );
-    await this.askUser({ kind: 'link', url }, `Opening ${url}`, request);
-    this.wire.note('link', `Opened ${url}`, request.eventId);
-    this.services.openExternal(url);
-  }
-
-  async download(blocks: JsonObject[], request: Ticket): Promise<void> {
-    const files = blocks.map(downloadOf);
-    await this.askUser({ kind: 'download', files }, 'The download', request);
-    for (const file of files) {
-      const contents = await this.contentsOf(file, request).catch((error: unknown) =>
-        this.refuse('download', `${file.name} could not be read: ${errorMessage(error)}`, request),
-      );
-      this.services.saveFile(file.name, contents);
-      this.wire.note('download', `Saved ${file.name}`, request.eventId);
-    }
-  }
-
-  /** Puts a question to the user, and throws unless they agree. `subject` begins the sentence of a refusal. */
-  async askUser(question: Question, subject: string, request: Ticket, signal?: AbortSignal): Promise<Answer> {
-    const withdrawal = AbortSignal.any(signal ? [this.closing.signal, signal] : [this.closing.signal]);
-    const answer = await this.services.approvals.ask(question, withdrawal);
-    const refusal = REFUSALS[answer.choice];
-    if (refusal)
-      this.refuse(
-        question.kind === 'tool' ? 'consent' : question.kind,
-        `${subject} was ${refusal}.`,
-        request,
-      );
-    return answer;
-  }
-
-  /** There is no model here, so what the widget says to the conversation is shown instead. */
-  say(kind: UtteranceKind, text: string, request: Ticket): void {
-    const about = { method: kind, summary: excerpt(text), payload: text, cause: request.eventId };
-    this.wire.record({ source: 'host', kind: 'utterance', widgetUri: this.source.uri, ...about });
-  }
-
-  async saveState(kind: StateKind, state: unknown): Promise<void> {
-    await this.services.backend.saveState(this.run.id, kind, state ?? null);
-  }
-
-  close(): void {
-    this.closing.abort();
-  }
-
   /** Returns the id of the event that records the consent. */
   private async obtainConsent(
     call: Extract<Question, { kind: 'tool' }>,
@@ -195,22 +283,25 @@ export class HostActions {
   ): Promise<string> {
     const { serverId, toolName } = call;
     const allow = (how: string): string => this.wire.note('consent', `${toolName} ${how}`, request.eventId);
-    const mode = this.services.consentMode();
-    if (mode === 'deny')
-      this.refuse('consent', `The call to ${toolName} was denied: widget calls are set to Deny.`, request);
-    if (mode === 'read-only') {
-      if (asObject(call.tool?.annotations).readOnlyHint === true) return allow('allowed: it is read-only');
-      this.refuse(
-        'consent',
-        `The call to ${toolName} was denied: only read-only tools are allowed.`,
-        request,
-      );
+    const server = this.services.server(serverId);
+    const deny = (why: string): never => {
+      request.fate.isDenied = true;
+      return this.refuse('consent', `The call to ${toolName} was denied: ${why}.`, request);
+    };
+    if (!this.services.approvals.standIn) {
+      const mode = this.services.consentMode();
+      if (server?.recording) return allow('is answered from the recording');
+      if (mode === 'deny') deny('widget calls are set to Deny');
+      if (mode === 'read-only')
+        return asObject(call.tool?.annotations).readOnlyHint === true
+          ? allow('allowed: it is read-only')
+          : deny('only read-only tools are allowed');
+      if (mode === 'allow') return allow('allowed: widget calls are set to Allow');
+      if (server?.alwaysAllowed.includes(toolName)) return allow('is always allowed');
     }
-    if (mode === 'allow') return allow('allowed: widget calls are set to Allow');
-    if (this.services.server(serverId)?.alwaysAllowed.includes(toolName)) return allow('is always allowed');
 
-    const { choice } = await this.askUser(call, `The call to ${toolName}`, request, signal);
-    if (choice === 'once') return allow('allowed once');
+    const { choice, isPretend } = await this.askUser(call, `The call to ${toolName}`, request, signal);
+    if (choice === 'once') return allow(isPretend ? 'allowed, as in the recording' : 'allowed once');
     await this.services.backend.setAlwaysAllowed(serverId, toolName, true);
     return allow('allowed from now on');
   }

@@ -6,6 +6,7 @@ import type { Approvals } from './approvals';
 
 type HostMethod =
   | 'record'
+  | 'notePassword'
   | 'readCapture'
   | 'publishWidget'
   | 'updateGlobals'

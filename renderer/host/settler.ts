@@ -6,6 +6,8 @@ const AFTER_FAILURE_MS = 800;
 /** One that never stops changing, and one that never loads, are judged as they are by then. */
 const RESTLESS_MS = 3000;
 const LOAD_MS = 8000;
+/** One that waits more often than this is polling, and gets no more time for it. */
+const MAX_WAITS = 6;
 
 export interface Progress {
   isLoaded: boolean;
@@ -19,6 +21,7 @@ export interface Progress {
 export class Settler {
   private timer?: number;
   private deadline?: number;
+  private waits = 0;
   private isOver = false;
 
   constructor(private readonly onSettled: () => void) {}
@@ -28,8 +31,8 @@ export class Settler {
     if (this.isOver) return;
     clearTimeout(this.timer);
     if (isLoaded && isWaiting) {
-      this.deadline = undefined;
-      return;
+      if (this.deadline !== undefined && ++this.waits <= MAX_WAITS) this.deadline = undefined;
+      if (this.waits <= MAX_WAITS) return;
     }
     if (isLoaded) this.deadline ??= performance.now() + RESTLESS_MS;
     const wait = isLoaded ? (looksFinished ? QUIET_MS : hasFailed ? AFTER_FAILURE_MS : PATIENCE_MS) : LOAD_MS;

@@ -55,6 +55,7 @@ export interface ShowingView extends Omit<WidgetChoice, 'sources'> {
 
 /** One run under one host: reads what the run captured from the journal, and mounts its widgets when it can. */
 export class Showing {
+  private readonly id = crypto.randomUUID();
   private readonly capture: Capture = {};
   private readonly requested = new Set<string>();
   private choice: WidgetChoice = { sources: [], problems: [], hasBothRoutes: false };
@@ -190,6 +191,7 @@ export class Showing {
         isThrowaway,
         mode,
         whatIfId: whatIf?.id,
+        place: { showing: this.id, slot: slot.modal ? 'modal' : this.slots.indexOf(slot) },
         cause,
       },
     );

@@ -11,13 +11,14 @@ export function whatIfServices(
 ): HostServices {
   const approvals = new Approvals();
   approvals.onChange.subscribe(([question]) => question?.answer({ choice: 'deny' }));
-  const { readCapture, publishWidget, updateGlobals, retireWidget, replay } = real.backend;
+  const { notePassword, readCapture, publishWidget, updateGlobals, retireWidget, replay } = real.backend;
   const ignore = async (): Promise<void> => undefined;
   return {
     ...real,
     approvals,
     consentMode: () => 'allow',
     backend: {
+      notePassword,
       readCapture,
       publishWidget,
       updateGlobals,

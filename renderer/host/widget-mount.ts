@@ -3,11 +3,12 @@ import { supports, type DisplayMode, type HostProfile } from '../../shared/hosts
 import type { JsonObject } from '../../shared/json';
 import { gistOfCall } from '../../shared/json-rpc';
 import { isBlank, waitingWord, type Paint } from '../../shared/paint';
+import type { Gesture } from '../../shared/recording/gesture';
 import type { Tool } from '../../shared/servers';
-import { excerpt } from '../../shared/text';
 import { spellPolicy } from '../../shared/widgets/csp';
-import { sandboxOf, type Sandbox } from '../../shared/widgets/sandbox';
+import { sandboxOf } from '../../shared/widgets/sandbox';
 import type { WidgetSource } from '../../shared/widgets/source';
+import { PROBE_KEY } from '../sandbox/frame-protocol';
 import { AppsSdkHost } from './dialects/apps-sdk';
 import type { DialectHost, ModalRequest, MountContext, Situation, Surface } from './dialects/dialect-host';
 import { McpAppsHost } from './dialects/mcp-apps';
@@ -15,9 +16,11 @@ import { McpUiHost } from './dialects/mcp-ui';
 import { Display, type Box } from './display';
 import type { FramePool } from './frame-pool';
 import { FrameReader, type Violation } from './frame-reader';
+import { GestureJournal } from './gesture-journal';
 import { HostActions, type CallInFlight } from './host-actions';
 import type { HostServices } from './host-services';
 import { routeMessage } from './message-router';
+import { recordMount } from './mount-record';
 import type { SandboxFrame } from './sandbox-frame';
 import { Settler } from './settler';
 import { WidgetWire } from './widget-wire';
@@ -35,6 +38,8 @@ export interface MountOptions extends Situation {
   whatIfId?: string;
   /** It must not share its storage with the real widget. */
   isThrowaway?: boolean;
+  /** Which showing it is part of, and which of that one's widgets. */
+  place: { showing: string; slot: number | 'modal' };
   /** The event that asked for this mount, if it is not to head a chain of its own. */
   cause?: string;
 }
@@ -62,6 +67,8 @@ export interface MountView {
   paint?: Paint;
   /** The user has clicked or typed in it. */
   isUsed?: boolean;
+  /** It asked for something from the network, which its recording does not have. */
+  wantsNetwork?: boolean;
   isSettled?: boolean;
   /** Where the widget tried to navigate, which leaves its frame empty. */
   blockedNavigation?: string;
@@ -89,6 +96,9 @@ export class WidgetMount {
   private frame?: SandboxFrame;
   private isDisposed = false;
   private isSyncDue = false;
+  private readonly gestures: GestureJournal;
+  private readonly policy: 'enforced' | 'report-only' | 'offline';
+  private imitation?: PromiseWithResolvers<string | undefined>;
 
   constructor(
     private readonly owner: MountOwner,
@@ -98,7 +108,10 @@ export class WidgetMount {
     const wire = new WidgetWire(owner.services.backend, run, (data) =>
       this.frame?.send({ kind: 'deliver', data }),
     );
-    const sandbox = sandboxOf(source, profile);
+    const { recording } = owner.services.server(run.serverId) ?? {};
+    const isOffline = recording !== undefined && !recording.allowsNetwork;
+    this.policy = isOffline ? 'offline' : options.isReportOnly ? 'report-only' : 'enforced';
+    const sandbox = sandboxOf(source, profile, isOffline);
     const actions = new HostActions(owner.services, wire, run, source, profile);
     const surface: Surface = {
       resize: (height) => this.resize(height),
@@ -107,7 +120,13 @@ export class WidgetMount {
       openModal: owner.openModal,
       show: (facts) => this.observe(facts),
     };
-    const mountId = recordMount(wire, options, sandbox);
+    const mountId = recordMount(
+      wire,
+      { ...options, isReportOnly: this.policy === 'report-only' },
+      sandbox,
+      this.id,
+      recording !== undefined,
+    );
     const display = new Display(source, profile);
     if (options.mode && !modal) display.request(options.mode);
     this.context = {
@@ -125,6 +144,7 @@ export class WidgetMount {
       mountId,
     };
     this.mcpApps = new McpAppsHost(this.context);
+    this.gestures = new GestureJournal(this.context);
     actions.onCallsChange.subscribe((calls) => this.observe({ calls }));
   }
 
@@ -146,6 +166,7 @@ export class WidgetMount {
     const { services, frames } = this.owner;
     const { source, profile, sandbox, run, wire, mountId, display } = this.context;
     display.box = { width: slot.clientWidth, height: slot.clientHeight };
+    this.gestures.noteScene();
     const appsSdk =
       source.expectsOpenAi || profile.openAi?.isAlwaysInjected
         ? new AppsSdkHost(this.context, (globals) => void services.backend.updateGlobals(this.id, globals))
@@ -168,7 +189,8 @@ export class WidgetMount {
       body: source.body,
       permissions: sandbox.permissions,
       policy: spellPolicy(sandbox.directives),
-      reportOnly: this.options.isReportOnly,
+      reportOnly: this.policy === 'report-only',
+      isOffline: this.policy === 'offline' && source.kind !== 'external-url',
       openAi: appsSdk && { globals: appsSdk.told, lacks: profile.openAi?.lacks ?? [] },
     });
     void Promise.all([published, frame.ready]).then(() => {
@@ -222,10 +244,27 @@ export class WidgetMount {
     );
   }
 
+  /** Repeats a recorded gesture. Resolves to what stood in the way. */
+  imitate(gesture: Gesture): Promise<string | undefined> {
+    this.imitation = Promise.withResolvers();
+    this.frame?.send({ kind: 'deliver', data: { [PROBE_KEY]: gesture } });
+    return this.imitation.promise;
+  }
+
+  get gestureCount(): number {
+    return this.gestures.count;
+  }
+
+  /** How many of the widget's requests have been dealt with. */
+  get finishedRequests(): number {
+    return this.context.actions.finishedCount;
+  }
+
   async dispose(reason: string): Promise<void> {
     if (this.isDisposed) return;
     this.isDisposed = true;
     this.settler.stop();
+    this.imitation?.resolve('the widget has gone');
     if (this.frame) this.owner.frames.withdraw(this.frame);
     this.context.actions.close();
     await Promise.all(this.hosts.map(async (host) => host.close?.(reason)));
@@ -235,7 +274,7 @@ export class WidgetMount {
 
   private createReader(): FrameReader {
     const { wire, display, profile } = this.context;
-    return new FrameReader(this.context, this.options.isReportOnly, {
+    return new FrameReader(this.context, this.gestures, this.policy, {
       loaded: () => {
         wire.causes.settle();
         wire.observe('loaded', this.context.source.uri);
@@ -266,6 +305,10 @@ export class WidgetMount {
         }),
       painted: (paint) => this.observe({ paint }),
       gestured: () => this.observe({ isUsed: true }),
+      typedPassword: (field, value) =>
+        void this.owner.services.backend.notePassword(`${this.id} ${field}`, value),
+      imitated: (obstacle) => this.imitation?.resolve(obstacle),
+      keptOffline: () => this.observe({ wantsNetwork: true }),
       left: (target) => this.observe({ blockedNavigation: target }),
     });
   }
@@ -309,35 +352,4 @@ export class WidgetMount {
       hasFailed: scriptErrors.length + violations.length > 0,
     });
   }
-}
-
-function recordMount(
-  wire: WidgetWire,
-  { source, profile, isReportOnly, cause, whatIfId, modal }: MountOptions,
-  sandbox: Sandbox,
-): string {
-  const { uri, meta, warnings } = source;
-  const policy = spellPolicy(sandbox.directives).split('; ');
-  const mountId = wire.record({
-    source: 'host',
-    kind: 'note',
-    method: 'mount',
-    summary: excerpt(
-      `${uri} as ${profile.name}${whatIfId ? `, what if ${whatIfId}` : ''}${isReportOnly ? ', CSP report-only' : ''}`,
-    ),
-    payload: JSON.stringify({
-      uri,
-      route: source.route,
-      whatIf: whatIfId,
-      isModal: modal && true,
-      host: profile.id,
-      cspFrom: meta.csp?.key ?? 'the default',
-      enforced: !isReportOnly,
-      policy,
-      ...sandbox.frame,
-    }),
-    cause,
-  });
-  for (const warning of warnings) wire.note('metadata', warning, mountId, 'warning');
-  return mountId;
 }

@@ -1,5 +1,6 @@
 import type { EventDraft, EventKind, Level } from '../../shared/events';
 import type { Gist } from '../../shared/json-rpc';
+import type { OutcomeNote } from '../../shared/recording/steps';
 import type { Run } from '../../shared/runs';
 import { excerpt } from '../../shared/text';
 import { CauseTracker } from './cause-tracker';
@@ -11,6 +12,10 @@ export interface Ticket {
   method: string;
   receivedAt: number;
   isPrompted: boolean;
+  /** It came while a gesture was being handled. */
+  isImmediate: boolean;
+  /** What is known so far of how it will end. */
+  fate: Omit<OutcomeNote, 'ok'>;
   /** A mock made or delayed its answer. */
   isMocked?: boolean;
 }
@@ -76,14 +81,28 @@ export class WidgetWire {
     });
   }
 
-  observe(method: string, summary: string, payload = summary): void {
-    this.record({ source: 'host', kind: 'observation', method, summary: excerpt(summary), payload });
+  observe(method: string, summary: string, payload = summary, cause?: string): string {
+    return this.record({
+      source: 'host',
+      kind: 'observation',
+      method,
+      summary: excerpt(summary),
+      payload,
+      cause,
+    });
   }
 
   received(payload: string, entry: Entry): Ticket {
     const cause = this.causes.causeOf(`${entry.method} ${entry.summary}`);
     const eventId = this.record({ source: 'widget', direction: 'in', ...entry, payload, cause });
-    return { eventId, method: entry.method, receivedAt: performance.now(), isPrompted: cause !== undefined };
+    return {
+      eventId,
+      method: entry.method,
+      receivedAt: performance.now(),
+      isPrompted: cause !== undefined,
+      isImmediate: this.causes.isHandling,
+      fate: {},
+    };
   }
 
   send(
@@ -112,6 +131,7 @@ export class WidgetWire {
       durationMs,
       isMocked: request.isMocked,
     } as const;
+    if (!request.isPrompted) this.causes.answeredPoll();
     this.send(data, entry, request.isPrompted);
   }
 }

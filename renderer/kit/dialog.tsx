@@ -19,7 +19,8 @@ export function Dialog({ title, isWide, onClose, children }: DialogProps): React
     dialog.current?.querySelector<HTMLElement>('[data-autofocus]')?.focus();
   }, []);
   // On the body, out of reach of the styles of whatever opened it.
- return createPortal( <dialog
+  return createPortal(
+    <dialog
       ref={dialog}
       className={isWide ? 'dialog is-wide' : 'dialog'}
       aria-label={title}
@@ -30,5 +31,7 @@ export function Dialog({ title, isWide, onClose, children }: DialogProps): React
         <IconButton icon={X} label="Close" onClick={() => dialog.current?.close()} />
       </div>
       {children}
-    </dialog>, document.body);
+    </dialog>,
+    document.body,
+  );
 }

@@ -14,6 +14,8 @@ import { useStage } from '../stores/stage';
 import { DetailsPane } from './beside/details-pane';
 import { TextFallback } from './beside/text-fallback';
 import { BottomPane } from './bottom-pane';
+import { DropZone } from './recordings/drop-zone';
+import { OpenRecordingDialog } from './recordings/open-dialog';
 import { ServerDialog } from './servers/server-dialog';
 import { ServerStatus } from './servers/server-status';
 import { ImportDialog } from './servers/import-dialog';
@@ -55,6 +57,8 @@ export function Window(): ReactNode {
         </main>
         {editing && <ServerDialog key={editing.savedName} {...editing} />}
         {isImporting && <ImportDialog />}
+        <OpenRecordingDialog />
+        <DropZone />
       </OutgoingText>
     </EditorTheme>
   );

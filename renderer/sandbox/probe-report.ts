@@ -1,4 +1,7 @@
 import { z } from 'zod';
+import { Gesture } from '../../shared/recording/gesture';
+
+const Pieces = z.array(z.string().max(1000)).max(100);
 
 /** What the probe tells the host. The widget can forge any of it. */
 export const ProbeReport = z.discriminatedUnion('type', [
@@ -21,14 +24,13 @@ export const ProbeReport = z.discriminatedUnion('type', [
     sample: z.string(),
     line: z.number(),
   }),
-  z.object({
-    type: z.literal('gesture'),
-    action: z.enum(['click', 'change', 'key']),
-    role: z.string(),
-    name: z.string(),
-    /** The text of the row or item around the element, which tells twins apart. */
-    within: z.string(),
-  }),
+  z.object({ type: z.literal('gesture'), gesture: Gesture }),
+  /** The typing of the last gesture has gone on. */
+  z.object({ type: z.literal('typed'), value: z.string().optional() }),
+  z.object({ type: z.literal('password'), field: z.number(), value: z.string().max(1000) }),
+  z.object({ type: z.literal('text'), added: Pieces, removed: Pieces }),
+  z.object({ type: z.literal('imitated'), obstacle: z.string().optional() }),
+  z.object({ type: z.literal('mark') }),
   /** Something that a sandbox stops without a word, unless the host allows it. */
   z.object({
     type: z.literal('thwarted'),

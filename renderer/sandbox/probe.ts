@@ -5,7 +5,9 @@ import { measureContent, watchContentHeight } from './probe/content-height';
 import { watchFailures } from './probe/failures';
 import { watchGestures } from './probe/gestures';
 import { watchPaint } from './probe/paint';
+import { allowRemoteControl } from './probe/remote-control';
 import { watchSandboxLimits } from './probe/sandbox-limits';
+import { watchText } from './probe/text-changes';
 
 // Taken before the widget runs, because the MCP-UI adapters replace it.
 const post = parent.postMessage.bind(parent);
@@ -13,7 +15,8 @@ const report: Reporter = (found) => post({ [PROBE_KEY]: found }, '*');
 
 watchConsole(report);
 watchFailures(report);
-watchGestures(report);
+const text = watchText(report);
+allowRemoteControl(report, watchGestures(report, text), text);
 watchSandboxLimits(report);
 watchContentHeight(report);
 watchPaint(report, measureContent);

@@ -11,6 +11,8 @@ interface LogState {
   text: string;
   /** None means all. */
   sources: Source[];
+  /** Only the chains of these events are shown. */
+  subject?: { title: string; eventIds: string[] };
   foldedChains: ReadonlySet<string>;
   selectedId?: string;
 }
@@ -34,11 +36,13 @@ let search: { text: string; matches: Set<string>; upTo: number } | undefined;
 let isRedrawDue = false;
 
 function redraw(): void {
-  const { sources, foldedChains, selectedId } = useLog.getState();
+  const { sources, subject, foldedChains, selectedId } = useLog.getState();
+  const chainIds = subject?.eventIds.map((id) => logModel.get(id)?.chainId);
   // These would drown the traffic, so they show only when their source is asked for, or as a finding's evidence.
   const isQuiet = ({ kind, id }: EventHeader): boolean =>
     (kind === 'echo' || kind === 'observation') && id !== selectedId;
-  const isShown = ({ header }: LogEntry): boolean =>
+  const isShown = ({ header, chainId }: LogEntry): boolean =>
+    (chainIds?.includes(chainId) ?? true) &&
     (sources.length === 0 ? !isQuiet(header) : sources.includes(header.source)) &&
     (!search || search.matches.has(header.id));
   useLog.setState({
@@ -80,6 +84,11 @@ export function filterByText(text: string): void {
 
 export function filterBySources(sources: Source[]): void {
   useLog.setState({ sources });
+  redraw();
+}
+
+export function filterByChain(subject: LogState['subject']): void {
+  useLog.setState({ subject });
   redraw();
 }
 

@@ -1,5 +1,13 @@
 import { create } from 'zustand';
-import { filterBySources, filterByText, logModel, selectEvent, setChainFolded, useLog } from './log';
+import {
+  filterBySources,
+  filterByText,
+  logModel,
+  selectEvent,
+  setChainFolded,
+  useLog,
+  filterByChain,
+} from './log';
 
 export type BottomTab = 'Log' | 'Problems' | 'What if' | 'Mocks';
 export type DetailsTab = 'Model' | 'Data' | 'State' | 'Template' | 'View tools';
@@ -23,6 +31,7 @@ export function revealEvent(eventId: string): void {
   if (!useLog.getState().rows.some((row) => row.entry === entry)) {
     filterByText('');
     filterBySources([]);
+    filterByChain(undefined);
   }
   usePanes.setState({ bottom: 'Log', isFollowingLog: false });
 }

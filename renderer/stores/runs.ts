@@ -3,7 +3,7 @@ import type { JsonObject } from '../../shared/json';
 import type { Run } from '../../shared/runs';
 import { draftOf, draftOfValue, sendable, setDraft, useArguments } from './arguments';
 import { backend } from './backend';
-import { selectedServer, selectedTool, selectTool, useServers } from './servers';
+import { selectedServer, selectedTool, selectTool, useServers, isCallable } from './servers';
 
 interface RunsState {
   runs: Run[];
@@ -38,7 +38,7 @@ export function openRun(runId: string, isLive = false): void {
 export async function runSelectedTool(givenArgs?: JsonObject): Promise<void> {
   const server = selectedServer(useServers.getState());
   const tool = selectedTool(useServers.getState());
-  if (server?.status !== 'connected' || !tool) return;
+  if (!isCallable(server) || !tool) return;
   const args = givenArgs ?? sendable(draftOf(useArguments.getState(), server.id, tool)).args;
   if (!args) return;
   selectTool(server.id, tool.name);

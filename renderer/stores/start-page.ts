@@ -3,7 +3,9 @@ import { backend, pageHandlers, useLink } from './backend';
 import { refreshDiagnosis } from './diagnosis';
 import { applyJournalChange } from './log';
 import { usePreferences } from './preferences';
+import { exportRecording, setOpeningShown } from './recordings';
 import { openRun, runSelectedTool, showRun, useRuns } from './runs';
+import { follow } from './scene';
 import { openServerDialog, selectServer, setImporting, useServers } from './servers';
 import { hostServices, stage } from './stage';
 import { useStored } from './stored';
@@ -27,6 +29,8 @@ const handlers: PageApi = {
     for (const header of change.added) stage.noticeEvent(header);
   },
   startWhatIf: (runId) => void startWhatIf(runId),
+  direct: ({ direction, receipt }) => void follow(direction).then(() => backend.record(receipt)),
+  remount: (runId) => (useRuns.getState().shownId === runId ? stage.remount() : openRun(runId)),
   questionsChanged: (questions) => useServers.setState({ questions }),
   requestProgressed: (update) => hostServices.onProgress.emit(update),
   preferencesChanged: (preferences) => usePreferences.setState(preferences),
@@ -42,6 +46,8 @@ const handlers: PageApi = {
 const MENU_COMMANDS: Record<MenuCommand, () => void> = {
   'add-server': () => openServerDialog(),
   import: () => setImporting(true),
+  'open-recording': () => setOpeningShown(true),
+  'export-recording': () => void exportRecording(),
   run: () => void runSelectedTool(),
   'clear-log': () => void backend.clearJournal(),
 };

@@ -28,15 +28,25 @@ export function frameAttributes(profile: HostProfile, permissions: Permission[])
   };
 }
 
-export function sandboxOf({ kind, body, meta }: WidgetSource, profile: HostProfile): Sandbox {
-  const declared = meta.csp && grantedDomains(meta.csp.value.domains, profile);
+/** Offline, no origin is granted. An external page still is, since it loads only once the user has agreed. */
+export function sandboxOf(
+  { kind, body, meta }: WidgetSource,
+  profile: HostProfile,
+  isOffline = false,
+): Sandbox {
+  const declared =
+    meta.csp && grantedDomains(isOffline ? readDomains({}).domains : meta.csp.value.domains, profile);
+  const isGranted = (source: string): boolean => !isOffline || /^(?:'.*'|data:|blob:)$/.test(source);
+  const additions = Object.fromEntries(
+    Object.entries(profile.cspAdditions).map(([name, sources]) => [name, sources.filter(isGranted)]),
+  );
   const domains =
     kind === 'external-url' ? readDomains({ frameDomains: [new URL(body).origin] }).domains : declared;
   const permissions =
     meta.permissions?.value.filter((permission) => profile.permissions.includes(permission)) ?? [];
   const frame = frameAttributes(profile, permissions);
   return {
-    directives: buildDirectives(domains, withHotReload(profile.cspAdditions, domains)),
+    directives: buildDirectives(domains, withHotReload(additions, domains)),
     domains,
     permissions,
     frame,

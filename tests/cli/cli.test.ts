@@ -46,7 +46,7 @@ test('check --help names only flags that its page documents', async ({ scene }) 
 
 for (const [args, message] of [
   [['--frobnicate'], "unknown option '--frobnicate'"],
-  [['server.js'], '"server.js" is not a URL. To start a command, put it after --.'],
+  [['server.js'], '"server.js" is not a URL or a file. To start a command, put it after --.'],
   [['--demo', '--tool', 'x', '--args', '{x}'], 'It is not JSON'],
   [['--demo', '--tool', 'x', '--args', '[]'], 'must be a JSON object'],
   [['--demo', '--args', '{}'], '--args needs --tool'],

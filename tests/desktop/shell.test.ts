@@ -202,7 +202,9 @@ test('the menu keeps the edit roles and reaches the page', async ({ scene }) => 
   const received = [];
   desktop.onMenuCommand((...args) => received.push(args));
   for (const item of state.menu.flatMap(({ submenu = [] }) => submenu)) item.click?.();
-  await expect.poll(() => received).toEqual([['add-server'], ['import'], ['run'], ['clear-log']]);
+  await expect
+    .poll(() => received)
+    .toEqual([['add-server'], ['import'], ['open-recording'], ['export-recording'], ['run'], ['clear-log']]);
 });
 
 test('a second instance hands its request to the first and quits', async ({ scene }) => {

@@ -11,6 +11,8 @@ const PROXY_POLICY =
   "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; frame-src 'self'; form-action 'none'; base-uri 'none'";
 const INERT_POLICY = "default-src 'none'; sandbox";
 
+/** A CSP governs neither WebRTC nor hints such as `preconnect`. */
+const OFFLINE = { 'Connection-Allowlist': '(response-origin); webrtc=block' };
 const PROXY_STYLE =
   ':root{color-scheme:light dark}html,body,iframe{display:block;width:100%;height:100%;margin:0;border:0;overflow:hidden}';
 
@@ -57,7 +59,11 @@ export class SandboxSites {
       sendHtml(response, { 'Content-Security-Policy': PROXY_POLICY }, proxy);
     } else if (path === WIDGET_PATH && document?.site === site) {
       const header = `Content-Security-Policy${document.reportOnly ? '-Report-Only' : ''}`;
-      sendHtml(response, { [header]: document.policy }, instrument(document, this.scripts));
+      sendHtml(
+        response,
+        { [header]: document.policy, ...(document.isOffline && OFFLINE) },
+        instrument(document, this.scripts),
+      );
     } else {
       sendInert(
         response,

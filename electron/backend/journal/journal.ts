@@ -1,6 +1,8 @@
 import { Emitter } from '../../../shared/emitter';
 import type { EventDraft, EventHeader, JournalChange } from '../../../shared/events';
+import { escapeRegExp } from '../../../shared/text';
 import { Credentials } from '../secrets/credentials';
+import { TypedPasswords } from '../secrets/typed-passwords';
 
 export interface JournalLimits {
   budgetBytes: number;
@@ -26,8 +28,10 @@ interface Entry {
 /** Everything that happened, in order. The log and the runs are readers of it. */
 export class Journal {
   readonly onChange = new Emitter<JournalChange>();
+  readonly onAppend = new Emitter<EventHeader>();
   /** Summaries are masked as they come in, and payloads by whoever shows or exports them. */
   readonly credentials = new Credentials();
+  readonly passwords = new TypedPasswords();
   private readonly log = new Map<string, Entry>();
   /** What listed runs and catalogues need. It stays readable whatever leaves the log. */
   private readonly pinned = new Map<string, Entry>();
@@ -41,7 +45,7 @@ export class Journal {
   constructor(private readonly limits: JournalLimits = DEFAULT_LIMITS) {}
 
   /** Returns the event's id. */
-  append({ payload, ...draft }: EventDraft & { id?: string }): string {
+  append({ payload, ...draft }: EventDraft & { id?: string; time?: number }): string {
     const sequence = ++this.sequence;
     const bytes = Buffer.byteLength(payload);
     const header: EventHeader = {
@@ -49,7 +53,7 @@ export class Journal {
       id: draft.id ?? `e${sequence}`,
       summary: this.credentials.maskExcerpt(draft.summary),
       sequence,
-      time: Date.now(),
+      time: draft.time ?? Date.now(),
       bytes,
     };
     const entry = { header, payload, pins: 0 };
@@ -61,6 +65,7 @@ export class Journal {
     this.log.set(header.id, entry);
     this.unpinnedBytes += costOf(entry);
     this.added.push(header);
+    this.onAppend.emit(header);
     this.batchTimer ??= setTimeout(() => this.flush(), BATCH_MS).unref();
     return header.id;
   }
@@ -75,6 +80,16 @@ export class Journal {
     for (const { header, payload } of this.log.values())
       if (isWanted(header)) events.push({ ...header, payload });
     return events;
+  }
+
+  /** As `select`, but with what runs still hold after it has left the log. */
+  selectAll(isWanted: (header: EventHeader) => boolean): JournalEvent[] {
+    const spared = [...this.pinned.values()].filter(
+      ({ header }) => !this.log.has(header.id) && isWanted(header),
+    );
+    return [...spared.map(({ header, payload }) => ({ ...header, payload })), ...this.select(isWanted)].sort(
+      (a, b) => a.sequence - b.sequence,
+    );
   }
 
   /** Spares an event from eviction, and returns the size that this adds. */
@@ -96,7 +111,7 @@ export class Journal {
   }
 
   search(text: string, after: number, upTo: number): string[] {
-    const pattern = new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i');
+    const pattern = new RegExp(escapeRegExp(text), 'i');
     const ids: string[] = [];
     for (const { header, payload } of this.log.values()) {
       if (header.sequence <= after) continue;

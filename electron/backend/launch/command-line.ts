@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import envPaths from 'env-paths';
@@ -33,6 +33,7 @@ interface Flags {
   env?: string[];
   cwd?: string;
   dataDir?: string;
+  record?: string;
 }
 
 const EXAMPLES = `
@@ -42,36 +43,43 @@ Examples:
   widgetscope --env TOKEN=abc -- node server.js --stdio
   widgetscope --watch 'src/**' -- npx tsx src/server.ts
   widgetscope --config .vscode/mcp.json --server board
+  widgetscope bug.jsonl
 
 Other commands, each with its own --help:
   widgetscope check      diagnose a server without a window
+  widgetscope test       replay a recording's gestures against a live server
   widgetscope servers    list saved servers, or those in a config file`;
 
 export function collect(value: string, values: string[] = []): string[] {
   return [...values, value];
 }
 
-/** A command that takes a server, with the options that every such command has. */
-export function defineTargetCommand(name: string): Command {
-  return new Command(name)
-    .argument('[url]', "a server's HTTP endpoint")
-    .option(
-      '--config <file>',
-      "a host's config file: Claude Desktop, Claude Code, Cursor, VS Code or Windsurf",
-    )
-    .option('--server <name>', 'a server in that file, or without --config a saved one')
-    .option('--demo', 'use a bundled example')
+/** A command that runs tools of the user's choosing. */
+export function defineToolCommand(name: string): Command {
+  return defineTargetCommand(name)
     .option('--tool <name>', 'select this tool and run it once')
     .option('--args <json>', 'arguments for --tool, as a JSON object', parseArguments)
     .addOption(
       new Option('--consent <mode>', "what happens to a widget's tool calls; ask by default").choices(
         CONSENT_MODES,
       ),
+    );
+}
+
+/** A command that takes a server, with the options that every such command has. */
+export function defineTargetCommand(name: string): Command {
+  return new Command(name)
+    .option(
+      '--config <file>',
+      "a host's config file: Claude Desktop, Claude Code, Cursor, VS Code or Windsurf",
     )
-    .addOption(new Option('--host <profile>', 'the host to imitate; auto by default').choices(HOST_IDS))
+    .option('--server <name>', 'a server in that file, or without --config a saved one')
+    .option('--demo', 'use a bundled example')
+    .addOption(new Option('--host <profile>', 'the host to imitate').choices(HOST_IDS))
     .option('--header <header>', "'Name: value' to send to a URL; repeatable", collect)
     .option('--env <variable>', 'NAME=value to set for a command; repeatable', collect)
     .option('--cwd <dir>', 'working directory for a command')
+    .option('--record <file>', 'write a recording as things happen')
     .option('--data-dir <dir>', 'where servers, settings and fixtures are kept')
     .helpOption('-h, --help', 'print this help')
     .allowExcessArguments()
@@ -80,9 +88,11 @@ export function defineTargetCommand(name: string): Command {
 }
 
 function defineProgram(): Command {
-  return defineTargetCommand('widgetscope')
+  return defineToolCommand('widgetscope')
     .description('Inspect MCP widgets: MCP Apps, MCP-UI and the OpenAI Apps SDK.')
-    .usage('[options] [<url> | -- <command> [args...] | --config <file> | --server <name> | --demo]')
+    .usage(
+      '[options] [<url> | -- <command> [args...] | --config <file> | --server <name> | --demo | <recording>]',
+    )
     .option('--watch <glob>', 'restart or reread the server when these files change; repeatable', collect)
     .option('--browser', 'use the browser instead of the desktop app, and print the address')
     .option('--no-open', 'browser mode, without opening a browser')
@@ -98,7 +108,19 @@ export function parseRequest(program: Command, argv: string[], cwd: string): Lau
   const { tool, args, consent, host, watch, demo = false } = flags;
   if (watch && program.args.some((word) => existsSync(resolve(cwd, word))))
     throw new Error("Put the glob of --watch in quotes, as in --watch 'src/**', or the shell expands it.");
-  const target = targetOf(program.args, command, flags, cwd);
+  const isFile = (word: string): boolean =>
+    parseServerUrl(word) === undefined &&
+    (/\.jsonl?$/i.test(word) || statSync(resolve(cwd, word), { throwIfNoEntry: false })?.isFile() === true);
+  // In `node server.js` the first word shows that a -- was forgotten.
+  const recordings = program.args.every((word) => isFile(word) || parseServerUrl(word))
+    ? program.args.filter(isFile)
+    : [];
+  const target = targetOf(
+    program.args.filter((word) => !recordings.includes(word)),
+    command,
+    flags,
+    cwd,
+  );
   const isNamed = (flags.config ?? flags.server) !== undefined;
   if (demo && (target || isNamed)) throw new Error('Give --demo or a server, not both.');
   if (target && isNamed)
@@ -121,6 +143,8 @@ export function parseRequest(program: Command, argv: string[], cwd: string): Lau
     problems,
     savedName,
     watch,
+    recordings: recordings.map((path) => resolve(cwd, path)),
+    record: flags.record && resolve(cwd, flags.record),
     demo,
     tool,
     args,
@@ -157,6 +181,12 @@ function chooseFromFile(path: string, name: string | undefined, cwd: string): Ho
 export function parseInvocation(argv: string[], cwd: string): Invocation {
   const program = defineProgram();
   const request = parseRequest(program, argv, cwd);
+  const { recordings, record, servers, savedName, demo } = request;
+  if (
+    recordings.length > 0 &&
+    (servers.length > 0 || savedName !== undefined || demo || record !== undefined)
+  )
+    throw new Error('A recording opens without a server. To replay it against one, use widgetscope test.');
   const { browser, open, port } = program.opts<{ browser?: boolean; open: boolean; port?: number }>();
   const wantsBrowser = browser === true || !open || port !== undefined;
   return { request, browser: wantsBrowser ? { port: port ?? 0, shouldOpen: open } : undefined };
@@ -184,7 +214,8 @@ function targetOf(
   const [address] = operands;
   if (address !== undefined) {
     const url = parseServerUrl(address);
-    if (url === undefined) throw new Error(`"${address}" is not a URL. To start a command, put it after --.`);
+    if (url === undefined)
+      throw new Error(`"${address}" is not a URL or a file. To start a command, put it after --.`);
     if (operands.length > 1 || commandLine) throw new Error('Give one server: a URL, or a command after --.');
     return { transport: 'http', url, headers: parseHeaders(flags.header ?? []), cwd };
   }

@@ -11,6 +11,9 @@ export const LaunchRequest = z.object({
   problems: z.array(z.string()),
   savedName: z.string().optional(),
   watch: z.array(z.string()).optional(),
+  recordings: z.array(z.string()),
+  /** The file to record to. */
+  record: z.string().optional(),
   demo: z.boolean(),
   tool: z.string().optional(),
   args: z.record(z.string(), z.unknown()).optional(),

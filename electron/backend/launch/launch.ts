@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../../shared/json';
 import { defaultConfig, describeFailure } from '../../../shared/servers';
 import { errorMessage } from '../../../shared/text';
+import { openRecording } from '../recordings/playback';
 import { setupOf } from '../servers/saved-servers';
 import type { Session } from '../sessions/session';
 import { missingToolMessage, type Workspace } from '../workspace';
@@ -10,10 +11,13 @@ import type { LaunchRequest } from './launch-request';
 /** Does what a command line asks. Resolves to what went wrong, which the window shows too. */
 export async function launch(workspace: Workspace, request: LaunchRequest): Promise<string | undefined> {
   const { demo, tool, args = {}, consent, host, problems } = request;
-  workspace.choose({ ...(consent && { consent }), ...(host && { host }) });
+
   problems.forEach((problem) => workspace.addNotice(problem));
-  if (demo) return openExample(workspace, DEMO, tool, args);
   try {
+    for (const path of request.recordings) openRecording(workspace, { path });
+    workspace.choose({ ...(consent && { consent }), ...(host && { host }) });
+    if (request.record !== undefined) workspace.record(request.record);
+    if (demo) return await openExample(workspace, DEMO, tool, args);
     const [session, ...others] = await listRequested(workspace, request);
     if (!session) return undefined;
     if (others.length > 0) {

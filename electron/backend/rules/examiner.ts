@@ -196,11 +196,14 @@ export class Examiner {
       ({ runId, mountId, kind }) =>
         runId === run.id && mountId !== undefined && kind !== 'echo' && kind !== 'output',
     );
-    const mounts = events
+    const all = events
       .filter(({ id, mountId }) => id === mountId)
       .map(({ id, payload }) => ({ id, about: asObject(tryParseJson(payload)) }))
       .filter(({ about }) => !about.whatIf && !about.isModal && about.host === this.workspace.profile.id)
       .reverse();
+    // A recording's problems are those that its maker saw, with the network and the server that they had.
+    const recorded = all.filter(({ about }) => !about.isPlayback);
+    const mounts = recorded.length > 0 ? recorded : all;
     const latest = mounts.filter(
       ({ about }, index) =>
         about.route === mounts[0]?.about.route &&

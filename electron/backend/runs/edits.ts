@@ -87,10 +87,10 @@ export async function showEdit(workspace: Workspace, edit: Edit): Promise<Run> {
     embedsWidget: embeddedWidgetResources(result).length > 0,
     revision: (base?.revision ?? 0) + 1,
     edit: { parts: [...parts], originId: base?.edit ? base.edit.originId : base?.id, fixture },
-    whatIf: undefined,
+
     utterances: base?.edit ? base.utterances : [],
   };
-  runs.put(run);
+  runs.add(run);
   return run;
 }
 

@@ -87,16 +87,20 @@ export class RunList {
     await this.listed.get(runId)?.ending;
   }
 
-  /** Lists a run that no call made, or replaces a listed one with another capture. */
-  put(run: Run): void {
+  /** Lists a run that no call made here, or puts it in the place of the one with its id. */
+  add(run: Run): void {
     const before = this.get(run.id);
-    if (!before && !run.edit) return;
     const entry = this.listed.get(run.id) ?? { run, stop: new AbortController() };
     this.listed.set(run.id, entry);
-    for (const eventId of [run.resultEventId, run.template?.eventId])
-      if (eventId !== undefined) this.keep(entry, eventId);
-    for (const eventId of [before?.resultEventId, before?.template?.eventId]) this.release(eventId);
-    this.update(entry, run);
+    for (const eventId of heldBy(run)) this.keep(entry, eventId);
+    for (const eventId of before ? heldBy(before) : []) this.release(eventId);
+    entry.run = run;
+    this.onChange.emit(run);
+  }
+
+  /** As `add`, unless the run has been removed meanwhile. */
+  put(run: Run): void {
+    if (this.listed.has(run.id)) this.add(run);
   }
 
   /** Reads a run's template again after a change to its server, for a new mount. The tool is not called. */
@@ -196,9 +200,7 @@ export class RunList {
     if (!run) return;
     this.listed.delete(runId);
     stop?.abort();
-    for (const eventId of [run.resultEventId, run.template?.eventId, run.textOnly?.resultEventId])
-      this.release(eventId);
-    for (const { eventId } of run.utterances) this.release(eventId);
+    for (const eventId of heldBy(run)) this.release(eventId);
     this.onRemove.emit(runId);
   }
 
@@ -266,4 +268,13 @@ export class RunList {
     entry.run = { ...entry.run, ...change };
     if (this.listed.has(entry.run.id)) this.onChange.emit(entry.run);
   }
+}
+
+function heldBy({ resultEventId, template, textOnly, utterances }: Run): string[] {
+  return [
+    resultEventId,
+    template?.eventId,
+    textOnly?.resultEventId,
+    ...utterances.map(({ eventId }) => eventId),
+  ].flatMap((id) => id ?? []);
 }

@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path';
+import { MASK } from '../../../shared/text';
 import { isSecretName } from './secret-names';
 
-export const MASK = '••••••';
 /** Masking anything shorter would mangle ordinary text. */
 const MIN_LENGTH = 6;
 const BEARER = /\b(Bearer )(?=[\w.~+/-]*\d|[\w.~+/-]{20})[\w.~+/=-]{8,}/g;

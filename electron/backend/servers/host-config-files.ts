@@ -1,10 +1,8 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, join, resolve } from 'node:path';
-import { asObject } from '../../../shared/json';
-import { MAX_CONFIG_BYTES, type ConfigSource } from '../../../shared/stored';
-import { errorMessage, formatBytes } from '../../../shared/text';
-import { expandHome } from '../launch/target-text';
+import { basename, dirname, join } from 'node:path';
+import { MAX_CONFIG_BYTES, type FileSource } from '../../../shared/stored';
+import { readGivenFile } from '../storage/given-file';
 import { parseHostConfig, type HostConfig } from './host-config';
 
 interface KnownFile {
@@ -41,27 +39,14 @@ export function findConfigFiles(cwd: string): KnownFile[] {
 }
 
 /** Throws, naming the file, when none of it can be used. */
-export function readHostConfig(source: ConfigSource, cwd: string): HostConfig {
-  const path = 'path' in source ? resolve(cwd, expandHome(source.path.trim())) : undefined;
-  try {
-    if (path && statSync(path).size > MAX_CONFIG_BYTES)
-      throw new Error(`It is larger than ${formatBytes(MAX_CONFIG_BYTES)}, the limit for a config file.`);
-    const bytes = 'base64' in source ? Buffer.from(source.base64, 'base64') : readFileSync(path ?? '');
-    return parseHostConfig(
+export function readHostConfig(source: FileSource, cwd: string): HostConfig {
+  return readGivenFile(source, cwd, MAX_CONFIG_BYTES, (bytes, path) =>
+    parseHostConfig(
       new TextDecoder('utf-8', { fatal: true }).decode(bytes),
       path ? projectOf(path, cwd) : cwd,
-    );
-  } catch (error) {
-    const reason = REASONS.get(asObject(error).code) ?? errorMessage(error);
-    throw new Error(`${'name' in source ? source.name : path}: ${reason}`, { cause: error });
-  }
+    ),
+  );
 }
-
-const REASONS = new Map<unknown, string>([
-  ['ENOENT', 'There is no such file.'],
-  ['EISDIR', 'It is a folder, not a file.'],
-  ['ERR_ENCODING_INVALID_ENCODED_DATA', 'It is not UTF-8 text. Save it as UTF-8.'],
-]);
 
 /** A user's own file belongs to no project, so there the working directory stands in. */
 function projectOf(path: string, cwd: string): string {

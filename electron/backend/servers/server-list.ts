@@ -20,7 +20,7 @@ export class ServerList {
   private count = 0;
 
   constructor(
-    private readonly services: Omit<SessionServices, 'serverId'>,
+    readonly services: Omit<SessionServices, 'serverId'>,
     private readonly cwd: string,
     private readonly onProblem: WatchListener['failed'],
   ) {}
@@ -43,14 +43,22 @@ export class ServerList {
   add(setup: ServerSetup): Session {
     const existing = this.all().find(({ access }) => spell(access.setup) === spell(setup));
     if (existing) return existing;
-    const serverId = `s${++this.count}`;
-    const session = new Session(setup, { ...this.services, serverId });
-    this.sessions.set(serverId, session);
-    session.onState.subscribe((state) => this.sessions.has(serverId) && this.onState.emit(state));
+    const session = new Session(setup, { ...this.services, serverId: this.newId() });
+    this.list(session);
+    return session;
+  }
+
+  newId(): string {
+    return `s${++this.count}`;
+  }
+
+  list(session: Session): void {
+    const { id } = session.state;
+    this.sessions.set(id, session);
+    session.onState.subscribe((state) => this.sessions.has(id) && this.onState.emit(state));
     session.onServerChange.subscribe((change) => this.onServerChange.emit({ session, change }));
     this.onState.emit(session.state);
     this.watch(session);
-    return session;
   }
 
   reconfigure(session: Session, setup: ServerSetup): void {

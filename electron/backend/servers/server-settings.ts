@@ -1,5 +1,5 @@
 import type { ServerForm } from '../../../shared/servers';
-import type { ConfigSource, ImportPreview } from '../../../shared/stored';
+import type { FileSource, ImportPreview } from '../../../shared/stored';
 import { configOfForm, formOfConfig } from '../launch/server-form';
 import type { Session } from '../sessions/session';
 import { readHostConfig } from './host-config-files';
@@ -71,7 +71,7 @@ export class ServerSettings {
     if (session.state.savedAs !== undefined) this.saved.amend(session.state.savedAs, change);
   }
 
-  previewImport(source: ConfigSource): ImportPreview {
+  previewImport(source: FileSource): ImportPreview {
     const { servers, problems } = readHostConfig(source, this.cwd);
     return {
       problems,
@@ -84,7 +84,7 @@ export class ServerSettings {
   }
 
   /** One that is saved under the same name is replaced, but keeps the settings that a host's file cannot hold. */
-  async import(source: ConfigSource, names: string[]): Promise<void> {
+  async import(source: FileSource, names: string[]): Promise<void> {
     for (const server of readHostConfig(source, this.cwd).servers.filter(({ name }) =>
       names.includes(name),
     )) {

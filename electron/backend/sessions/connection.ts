@@ -201,13 +201,21 @@ export class Connection {
     params: JsonObject,
     signal: AbortSignal,
   ): Promise<JsonObject | undefined> {
-    const { questions, serverId } = this.services;
+    const { journal, questions, serverId } = this.services;
     this.openQuestions++;
     const answer = await questions.ask(
       { serverId, method, params },
       AbortSignal.any([signal, this.closing.signal]),
     );
     this.openQuestions--;
+    journal.append({
+      source: 'host',
+      kind: 'observation',
+      method: 'answer',
+      summary: method,
+      payload: JSON.stringify({ method, answer }),
+      serverId,
+    });
     this.silenceTimers.forEach((timer) => timer.refresh());
     if (this.closing.signal.aborted) throw new Error('The connection was closed.');
     return answer;

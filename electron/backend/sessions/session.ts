@@ -214,7 +214,7 @@ export class Session {
     this.onState.emit(this.state);
   }
 
-  private async send(method: string, params: JsonObject, context: CallContext): Promise<Outcome> {
+  protected async send(method: string, params: JsonObject, context: CallContext): Promise<Outcome> {
     if (!this.connection || this.state.status !== 'connected') {
       return { ok: false, failure: { message: `${this.state.name} is not connected.` } };
     }

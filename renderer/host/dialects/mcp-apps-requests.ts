@@ -68,7 +68,8 @@ export function handleRequests(bridge: AppBridge, transport: McpAppsTransport, m
     );
     return { ...page, tools } as Awaited<ReturnType<AppBridge['listTools']>>;
   });
-  bridge.onreadresource = proxy;
+  bridge.onreadresource = (params, context) =>
+    actions.readResource(params.uri, ticketOf(context), () => proxy(params, context));
   bridge.onlistresources = proxy;
   bridge.onlistresourcetemplates = proxy;
   bridge.onlistprompts = proxy;
@@ -92,7 +93,7 @@ export function handleRequests(bridge: AppBridge, transport: McpAppsTransport, m
   bridge.oncreatesamplingmessage = async (params, context) => {
     if (params.tools) throw new ActionError('This host does not offer sampling with tools.');
     const question = { kind: 'sampling', params } as const;
-    const { value } = await actions.askUser(
+    const value = await actions.askForValue(
       question,
       'The sampling request',
       ticketOf(context),

@@ -92,7 +92,7 @@ export class McpUiHost implements DialectHost {
           requestType: required('requestType'),
           params: payload.params,
         } as const;
-        return (await actions.askUser(question, 'The request for data', ticket)).value;
+        return actions.askForValue(question, 'The request for data', ticket);
       }
       case 'link':
         await actions.openLink(required('url'), ticket);

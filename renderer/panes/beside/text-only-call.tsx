@@ -4,7 +4,7 @@ import type { Run } from '../../../shared/runs';
 import { describeFailure } from '../../../shared/servers';
 import { Button } from '../../kit/button';
 import { backend } from '../../stores/backend';
-import { useServers } from '../../stores/servers';
+import { useServers, isCallable } from '../../stores/servers';
 import { usePayload } from '../use-payload';
 import { exactResult } from './exact-result';
 import { ResultBlocks } from './result-blocks';
@@ -21,10 +21,7 @@ export function TextOnlyCall({
   const isRunning = textOnly !== undefined && !textOnly.resultEventId && !textOnly.failure;
   return (
     <div className="text-only" role="group" aria-label="Text-only host">
-      <Button
-        disabled={isRunning || server?.status !== 'connected'}
-        onClick={() => void backend.runAsTextOnly(id)}
-      >
+      <Button disabled={isRunning || !isCallable(server)} onClick={() => void backend.runAsTextOnly(id)}>
         Run as text-only host
       </Button>
       <p className="text-only-note">

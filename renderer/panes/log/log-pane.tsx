@@ -1,4 +1,4 @@
-import { ArrowDownToLine, Trash2 } from 'lucide-react';
+import { ArrowDownToLine, Trash2, FileDown, X } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { SOURCES, type Source } from '../../../shared/events';
 import { countOf } from '../../../shared/text';
@@ -14,9 +14,12 @@ import {
   selectEvent,
   setChainFolded,
   useLog,
+  filterByChain,
 } from '../../stores/log';
 import type { LogRow } from '../../stores/log-model';
 import { usePanes } from '../../stores/panes';
+import { exportRecording } from '../../stores/recordings';
+import { selectedServer, useServers } from '../../stores/servers';
 import { LogRowView } from './log-row';
 import { MessageDetail } from './message-detail';
 import './log.css';
@@ -91,7 +94,8 @@ function LogControls({
   isFollowing: boolean;
   onFollow(isFollowing: boolean): void;
 }): ReactNode {
-  const { rows, total, evictedCount, text, sources } = useLog();
+  const { rows, total, evictedCount, text, sources, subject } = useLog();
+  const server = useServers(selectedServer);
   const toggle = (source: Source): void =>
     filterBySources(
       sources.includes(source) ? sources.filter((other) => other !== source) : [...sources, source],
@@ -117,8 +121,13 @@ function LogControls({
           </Toggle>
         ))}
       </div>
+      {subject && (
+        <Toggle isOn title="Show the whole log" onClick={() => filterByChain(undefined)}>
+          {subject.title} <X />
+        </Toggle>
+      )}
       <span className="muted clip grow log-count">
-        {text === '' && sources.length === 0
+        {text === '' && sources.length === 0 && !subject
           ? countOf(rows.length, 'row')
           : `${count(rows.length)} of ${count(total)}`}
         {evictedCount > 0 && `, ${count(evictedCount)} older dropped`}
@@ -131,6 +140,9 @@ function LogControls({
       >
         <ArrowDownToLine />
       </Toggle>
+      {!server?.recording && (
+        <IconButton icon={FileDown} label="Export a recording" onClick={() => void exportRecording()} />
+      )}
       <IconButton icon={Trash2} label="Clear" onClick={() => void backend.clearJournal()} />
     </>
   );

@@ -1,18 +1,20 @@
 import { FileJson } from 'lucide-react';
-import { useEffect, useRef, useState, type ReactNode } from 'react';
-import { MAX_CONFIG_BYTES, type ConfigSource, type ImportPreview } from '../../../shared/stored';
-import { countOf, formatBytes } from '../../../shared/text';
+import { useEffect, useState, type ReactNode } from 'react';
+import { MAX_CONFIG_BYTES, type FileSource, type ImportPreview } from '../../../shared/stored';
+import { countOf } from '../../../shared/text';
 
 import { Banner } from '../../kit/banner';
 import { Button } from '../../kit/button';
 import { Dialog } from '../../kit/dialog';
+import { FileField } from '../../kit/file-field';
 import { useAttempt } from '../../kit/use-attempt';
+import { sourceOfFile } from '../../read-file';
 import { backend } from '../../stores/backend';
 import { openServerDialog, setImporting, useServers } from '../../stores/servers';
 import './import-dialog.css';
 
 interface Chosen {
-  source: ConfigSource;
+  source: FileSource;
   preview: ImportPreview;
 }
 
@@ -31,21 +33,14 @@ export function ImportDialog(): ReactNode {
 
 function FileChoice({ onRead }: { onRead(chosen: Chosen): void }): ReactNode {
   const [found, setFound] = useState<{ host: string; path: string }[]>([]);
-  const [path, setPath] = useState('');
-  const picker = useRef<HTMLInputElement>(null);
+
   const { attempt, refusal } = useAttempt();
   useEffect(() => void backend.findConfigFiles().then(setFound), []);
-  const read = async (source: ConfigSource): Promise<void> =>
+  const read = async (source: FileSource): Promise<void> =>
     onRead({ source, preview: await backend.previewImport(source) });
 
   return (
-    <form
-      className="dialog-body"
-      onSubmit={(event) => {
-        event.preventDefault();
-        attempt(read({ path }));
-      }}
-    >
+    <div className="dialog-body">
       {found.length > 0 && (
         <div className="labelled" role="group" aria-label="Found on this machine">
           Found on this machine
@@ -64,50 +59,17 @@ function FileChoice({ onRead }: { onRead(chosen: Chosen): void }): ReactNode {
           ))}
         </div>
       )}
-      <div className="server-address">
-        <label className="labelled grow">
-          Config file of Claude, Cursor, VS Code or Windsurf
-          <input
-            className="field mono"
-            data-autofocus
-            required
-            spellCheck={false}
-            placeholder=".vscode/mcp.json"
-            value={path}
-            onChange={({ target }) => setPath(target.value)}
-          />
-        </label>
-        <Button isPrimary type="submit">
-          Read
-        </Button>
-        <Button onClick={() => picker.current?.click()}>Browse…</Button>
-      </div>
-      <input
-        ref={picker}
-        type="file"
-        hidden
-        onChange={({ target }) => {
-          const file = target.files?.[0];
-          if (file) attempt(sourceOfFile(file).then(read));
-          target.value = '';
-        }}
+      <FileField
+        label="Config file of Claude, Cursor, VS Code or Windsurf"
+        placeholder=".vscode/mcp.json"
+        verb="Read"
+        onChoose={(file) =>
+          attempt(file instanceof File ? sourceOfFile(file, MAX_CONFIG_BYTES).then(read) : read(file))
+        }
       />
       {refusal}
-    </form>
+    </div>
   );
-}
-
-async function sourceOfFile(file: File): Promise<ConfigSource> {
-  if (file.size > MAX_CONFIG_BYTES)
-    throw new Error(
-      `${file.name} is larger than ${formatBytes(MAX_CONFIG_BYTES)}, the limit for a config file.`,
-    );
-  const reader = new FileReader();
-  await new Promise((resolve, reject) => {
-    Object.assign(reader, { onload: resolve, onerror: () => reject(reader.error) });
-    reader.readAsDataURL(file);
-  });
-  return { name: file.name, base64: String(reader.result).split(',')[1] ?? '' };
 }
 
 function ServerChoice({

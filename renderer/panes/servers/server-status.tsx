@@ -5,12 +5,14 @@ import { Button } from '../../kit/button';
 import { useAttempt } from '../../kit/use-attempt';
 import { backend, openExternal } from '../../stores/backend';
 import { openServerDialog, selectedServer, useServers } from '../../stores/servers';
+import { RecordingBanner } from '../recordings/recording-banner';
 import { InputsForm } from './inputs-form';
 
 /** Why the selected server cannot be used, or what is wrong with its lists. */
 export function ServerStatus(): ReactNode {
   const server = useServers(selectedServer);
   if (!server) return null;
+  if (server.recording) return <RecordingBanner serverId={server.id} recording={server.recording} />;
   const { id, name, status, failure, isRetrying, missingInputs, catalogue, protocolVersion, transport } =
     server;
   const edit = <Button onClick={() => openServerDialog(id)}>Edit…</Button>;

@@ -12,7 +12,7 @@ import { Tabs } from '../../kit/tabs';
 import { backend } from '../../stores/backend';
 import { profileOf, usePreferences } from '../../stores/preferences';
 import { useRuns } from '../../stores/runs';
-import { selectedServer, selectedTool, selectTool, useServers } from '../../stores/servers';
+import { selectedServer, selectedTool, selectTool, useServers, isCallable } from '../../stores/servers';
 import { DialectTags } from '../dialect-tags';
 import { PromptList, ResourceList, ROW_HEIGHT } from './fetched-lists';
 
@@ -53,7 +53,7 @@ export function CataloguePane(): ReactNode {
       <IconButton
         icon={RefreshCw}
         label="Refresh lists"
-        disabled={server.status !== 'connected'}
+        disabled={!isCallable(server)}
         onClick={() => void backend.refreshCatalogue(server.id)}
       />
     </>

@@ -1,4 +1,4 @@
-import { CircleAlert, LoaderCircle, Pencil, Plus, RotateCw, Unplug, X } from 'lucide-react';
+import { CircleAlert, LoaderCircle, Pencil, Plus, RotateCw, Unplug, X, Film } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ServerState } from '../../../shared/servers';
 import { IconButton, Toggle } from '../../kit/button';
@@ -39,7 +39,7 @@ function reveal(row: HTMLElement | null): void {
 }
 
 function ServerRow({ server, isSelected }: { server: ServerState; isSelected: boolean }): ReactNode {
-  const { id, name, status, transport, protocolVersion, form } = server;
+  const { id, name, status, transport, protocolVersion, form, recording } = server;
   const isOpen = status === 'connected' || status === 'connecting' || server.isRetrying;
   return (
     <li ref={isSelected ? reveal : undefined}>
@@ -53,12 +53,16 @@ function ServerRow({ server, isSelected }: { server: ServerState; isSelected: bo
           if (form.host && !isSelected) void backend.choose({ host: form.host });
         }}
       >
-        {STATUS_ICONS[status]}
+        {recording ? <Film className="muted" /> : STATUS_ICONS[status]}
         <span className="clip">{name}</span>
-        <span className="row-aside">{transport}</span>
+        <span className="row-aside">{recording ? 'recording' : transport}</span>
       </button>
-      {isSelected && (
+      {isSelected && recording && (
+        <IconButton icon={X} label="Close recording" onClick={() => void backend.removeServer(id)} />
+      )}
+      {isSelected && !recording && (
         <>
+          {' '}
           <IconButton
             icon={RotateCw}
             label={transport === 'stdio' ? 'Restart server' : 'Connect again'}

@@ -6,7 +6,7 @@ import { draftOf, sendable, useArguments } from '../../stores/arguments';
 import { backend } from '../../stores/backend';
 import { usePreferences } from '../../stores/preferences';
 import { runSelectedTool } from '../../stores/runs';
-import { selectedServer, selectedTool, useServers } from '../../stores/servers';
+import { selectedServer, selectedTool, useServers, isCallable } from '../../stores/servers';
 import { DevicePopover } from './device-popover';
 import { HostChooser } from './host-chooser';
 import { ModeChooser, WidthChooser } from './size-choosers';
@@ -33,7 +33,7 @@ export function Toolbar(): ReactNode {
         isPrimary
         title={error ?? `Call the tool (${RUN_KEYS})`}
         aria-keyshortcuts="Control+Enter Meta+Enter"
-        disabled={server?.status !== 'connected' || !tool || error !== undefined}
+        disabled={!isCallable(server) || !tool || error !== undefined}
         onClick={() => void runSelectedTool()}
       >
         <Play />

@@ -1,3 +1,5 @@
+import { parentOf } from './dom';
+
 type Rgba = [red: number, green: number, blue: number, alpha: number];
 
 const HOST_SURFACES: Record<'light' | 'dark', Rgba> = { light: [255, 255, 255, 1], dark: [27, 29, 34, 1] };
@@ -27,10 +29,6 @@ function over([red, green, blue, alpha]: Rgba, below: Rgba): Rgba {
 function luminance([red, green, blue]: Rgba): number {
   const linear = (channel: number): number => (channel / 255) ** 2.2;
   return 0.2126 * linear(red) + 0.7152 * linear(green) + 0.0722 * linear(blue);
-}
-
-export function parentOf(node: Node): Element | undefined {
-  return (node.parentNode instanceof ShadowRoot ? node.parentNode.host : node.parentElement) ?? undefined;
 }
 
 /** A page with no background of its own lies on the host's, as it does in hosts that set no colour scheme on the frame. */

@@ -1,96 +1,170 @@
+import type { Gesture } from '../../../shared/recording/gesture';
 import type { Reporter } from '../probe-report';
+import { isEditable, isField, nameElement } from './element-names';
+import type { TextWatch } from './text-changes';
 
-const CONTROLS = 'button,a[href],input,select,textarea,summary,label,[role],[onclick]';
-const ROWS = 'li,tr,[role=row],[role=listitem],article,fieldset';
-const ROLES: Record<string, string> = {
-  a: 'link',
-  select: 'combobox',
-  textarea: 'textbox',
-  summary: 'button',
-};
-const INPUT_ROLES: Record<string, string> = {
-  checkbox: 'checkbox',
-  radio: 'radio',
-  range: 'slider',
-  button: 'button',
-  submit: 'button',
-};
+const CONTROLS =
+  'button,a[href],input,select,textarea,summary,label,canvas,[contenteditable],[role],[onclick]';
+/** Enter or Space on these is a click, and is reported as that. */
+const PRESSABLE =
+  'button,a[href],summary,input:is([type=checkbox],[type=radio],[type=button],[type=submit],[type=reset])';
+/** Only the value that these end up with counts. */
+const CHOOSERS =
+  'select,input:is([type=range],[type=color],[type=file],[type=date],[type=time],[type=datetime-local],[type=month],[type=week])';
+const MODIFIERS = ['Alt', 'Control', 'Meta', 'Shift'] as const;
+const DRAG_PIXELS = 10;
 
-export function watchGestures(report: Reporter): void {
+type Details = Partial<Gesture> & Pick<Gesture, 'action'>;
+
+/** Reports a gesture on an element. All that the widget does before the task ends is that gesture's, and so are the events of `act`. */
+export type Announce = (element: Element, details: Details, act?: () => void) => void;
+
+export function watchGestures(report: Reporter, text: TextWatch): Announce {
   const later = setTimeout.bind(window);
-  let current: Element | undefined;
+  /** Fields that hold a password, or did until it was revealed. */
+  const passwordFields = new WeakMap<Element, number>();
+  let passwordFieldCount = 0;
+  let last: { element: Element; action: Gesture['action'] } | undefined;
+  /** A reported key is down, and the click or input that it brings is part of it. */
+  let isKeyHeld = false;
+  let press: { element: Element; x: number; y: number } | undefined;
+  let hasDragged = false;
+  let isActing = false;
 
-  function observe(action: 'click' | 'change' | 'key', event: Event): void {
-    const element = controlOf(event);
-    // One press can raise several events: a label's click, its input's click, a change.
-    if (!event.isTrusted || !element || (current === element && !isFreshPress(event))) return;
-    current = element;
-    const name = nameOf(element);
-    const within = textOf(element.closest(ROWS)).replace(name, '').trim();
-    report({ type: 'gesture', action, role: roleOf(element), name, within });
-    later(() => {
-      current = undefined;
-      report({ type: 'settled' });
+  function settleLater(): void {
+    const settle = (): void => report({ type: 'settled' });
+    // Ahead of the widget's timers, whose polling is not the gesture's doing.
+    if (typeof scheduler === 'object') void scheduler.postTask(settle, { priority: 'user-blocking' });
+    else later(settle);
+    text.expectChange();
+  }
+  const announce: Announce = (element, details, act) => {
+    last = { element, action: details.action };
+    text.look();
+    report({ type: 'gesture', gesture: { ...nameElement(element), ...details } });
+    settleLater();
+    isActing = true;
+    act?.();
+    isActing = false;
+  };
+  function on<Type extends keyof WindowEventMap>(
+    type: Type,
+    handle: (event: WindowEventMap[Type], element: Element) => void,
+  ): void {
+    const listener = (event: WindowEventMap[Type]): void => {
+      const path = event.composedPath().filter((node) => node instanceof Element);
+      const element =
+        path.find((candidate) => candidate.matches(CONTROLS)) ??
+        path.find((candidate) => !(candidate instanceof SVGElement)) ??
+        path[0];
+      // Tools that fill a chooser for the user cannot make trusted events.
+      if (
+        element &&
+        !isActing &&
+        (event.isTrusted || (type === 'input' && element.matches(CHOOSERS) && element.checkVisibility()))
+      )
+        handle(event, element);
+    };
+    addEventListener(type, listener, { capture: true, passive: true });
+  }
+  function passwordFieldOf(element: Element): number | undefined {
+    if (
+      !passwordFields.has(element) &&
+      element.matches('input:is([type=password],[autocomplete$=-password])')
+    )
+      passwordFields.set(element, ++passwordFieldCount);
+    return passwordFields.get(element);
+  }
+
+  on('pointerdown', ({ clientX: x, clientY: y }, element) => {
+    [press, isKeyHeld, hasDragged] = [{ element, x, y }, false, false];
+    // This press may be the one that reveals a password.
+    document.querySelectorAll('input').forEach(passwordFieldOf);
+  });
+  on('pointerup', ({ clientX, clientY }) => {
+    const { element, x, y } = press ?? { x: 0, y: 0 };
+    if (!element || Math.hypot(clientX - x, clientY - y) < DRAG_PIXELS) return;
+    const selectsText = getSelection()?.isCollapsed === false && !element.matches('canvas');
+    hasDragged = !selectsText && !isField(element) && !element.matches(PRESSABLE);
+    if (hasDragged) announce(element, { action: 'drag' });
+  });
+  on('drop', (_event, element) => announce(element, { action: 'drop' }));
+  on(
+    'wheel',
+    (_event, element) =>
+      element.matches('canvas') && last?.action !== 'wheel' && announce(element, { action: 'wheel' }),
+  );
+
+  on('click', (event, element) => {
+    // A label's click is followed by its control's.
+    if (
+      isKeyHeld ||
+      (hasDragged && event.detail > 0) ||
+      element.matches(CHOOSERS) ||
+      (element instanceof HTMLLabelElement && element.control)
+    )
+      return;
+    if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio'))
+      return announce(element, { action: element.checked ? 'check' : 'uncheck' });
+    const { left, top, width, height } = element.getBoundingClientRect();
+    const modifiers = MODIFIERS.filter((key) => event.getModifierState(key));
+    announce(element, {
+      action: 'click',
+      count: event.detail > 1 ? event.detail : undefined,
+      modifiers: modifiers.length > 0 ? modifiers : undefined,
+      point: element.matches('canvas')
+        ? [(event.clientX - left) / width, (event.clientY - top) / height]
+        : undefined,
     });
-  }
+  });
 
-  let lastClickAt = -1;
-  function isFreshPress(event: Event): boolean {
-    return event.type === 'click' && event.timeStamp !== lastClickAt;
-  }
-
-  addEventListener(
-    'click',
-    (event) => {
-      observe('click', event);
-      lastClickAt = event.timeStamp;
-    },
-    true,
+  on('input', (_event, element) => {
+    if (element.matches(PRESSABLE)) return;
+    if (element.matches('[type=file]')) return announce(element, { action: 'file' });
+    if (element instanceof HTMLSelectElement)
+      return announce(element, {
+        action: 'select',
+        options: Array.from(element.selectedOptions, ({ value, label }) => ({ value, label })),
+      });
+    const field = passwordFieldOf(element);
+    const typed = isField(element) ? element.value : element instanceof HTMLElement ? element.innerText : '';
+    if (field !== undefined) report({ type: 'password', field, value: typed });
+    if (isKeyHeld) return;
+    const value = field === undefined ? typed : undefined;
+    if (last?.element !== element || last.action !== 'type')
+      return announce(element, { action: 'type', value, isPassword: field === undefined ? undefined : true });
+    report({ type: 'typed', value });
+    settleLater();
+  });
+  on(
+    'change',
+    (_event, element) =>
+      isKeyHeld || element.matches(`${PRESSABLE},${CHOOSERS}`) || announce(element, { action: 'change' }),
   );
-  addEventListener('change', (event) => observe('change', event), true);
-  addEventListener(
-    'keydown',
-    (event) => {
-      if (event.key === 'Enter' && event.composedPath()[0] instanceof HTMLInputElement) observe('key', event);
-    },
-    true,
-  );
+
+  on('keydown', (event, control) => {
+    const [focused = control] = event.composedPath().filter((node) => node instanceof Element);
+    isKeyHeld = isGestureKey(event, focused);
+    const modifiers = MODIFIERS.filter(
+      (key) => event.getModifierState(key) && (key !== 'Shift' || event.key.length > 1),
+    );
+    if (isKeyHeld)
+      announce(focused, {
+        action: 'key',
+        value: [...modifiers, event.key === ' ' ? 'Space' : event.key].join('+'),
+      });
+  });
+  on('keyup', () => (isKeyHeld = false));
+  return announce;
 }
 
-function controlOf(event: Event): Element | undefined {
-  const path = event.composedPath().filter((node) => node instanceof Element);
-  const control = path.find((element) => element.matches(CONTROLS)) ?? path[0];
-  return control instanceof HTMLLabelElement ? (control.control ?? control) : control;
-}
-
-function roleOf(element: Element): string {
-  const implied =
-    element instanceof HTMLInputElement ? (INPUT_ROLES[element.type] ?? 'textbox') : ROLES[element.localName];
-  return element.getAttribute('role') ?? implied ?? element.localName;
-}
-
-/** A field is named by its label, never by what was typed into it. */
-function nameOf(element: Element): string {
-  const isField =
-    element instanceof HTMLInputElement ||
-    element instanceof HTMLSelectElement ||
-    element instanceof HTMLTextAreaElement;
-  const caption = isField && roleOf(element) === 'button' ? element.value : '';
-  const visible = caption || textOf(isField ? element.labels?.[0] : element) || slottedText(element);
-  const hints = ['title', 'alt', 'placeholder', 'name'].map((name) => element.getAttribute(name));
-  return [element.getAttribute('aria-label'), visible, ...hints].find(Boolean) ?? '';
-}
-
-function slottedText(element: Element): string {
-  const nodes = element.querySelector('slot')?.assignedNodes() ?? [];
-  return nodes
-    .map((node) => node.textContent)
-    .join('')
-    .trim()
-    .slice(0, 80);
-}
-
-function textOf(element: Element | null | undefined): string {
-  const text = element instanceof HTMLElement ? element.innerText : element?.textContent;
-  return (text ?? '').replace(/\s+/g, ' ').trim().slice(0, 80);
+/** Keys that only edit text, move the focus or work a native control show in what they change. */
+function isGestureKey({ key, isComposing }: KeyboardEvent, focused: Element): boolean {
+  if (isComposing || /^(?:Tab|Alt|AltGraph|Control|Meta|Shift|CapsLock|Dead|Process|Unidentified)$/.test(key))
+    return false;
+  if (key === 'Escape') return true;
+  if (focused.matches('[type=radio],[type=checkbox]')) return key === 'Enter';
+  if (focused.matches(PRESSABLE)) return key !== 'Enter' && key !== ' ';
+  if (focused.matches(CHOOSERS)) return key === 'Enter' && !focused.matches('select');
+  return isField(focused) || isEditable(focused) ? /^(?:Enter|ArrowUp|ArrowDown)$/.test(key) : true;
 }

@@ -1,11 +1,12 @@
 import { levelled, type Paint } from '../../../shared/paint';
 import type { Reporter } from '../probe-report';
-import { contrastOf, parentOf, parseColor } from './contrast';
+import { contrastOf, parseColor } from './contrast';
+import { isVisible, MAX_NODES, nodesUnder, parentOf } from './dom';
 
 const LOOK_MS = 100;
 /** Drawing, style sheets and shadow trees change what is shown without a mutation. */
 const IDLE_LOOK_MS = 500;
-const MAX_NODES = 3000;
+
 const MAX_TEXT = 4000;
 const MAX_CONTRAST_SAMPLES = 100;
 const READABLE_RATIO = 1.8;
@@ -38,21 +39,6 @@ export function watchPaint(report: Reporter, contentHeight: () => number): void 
   });
   addEventListener('resize', schedule);
   setInterval(schedule, IDLE_LOOK_MS);
-}
-
-function* nodesUnder(root: Node): Generator<Node> {
-  const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
-  for (let node: Node | null = root; node; node = walker.nextNode()) {
-    yield node;
-    if (node instanceof Element && node.shadowRoot) yield* nodesUnder(node.shadowRoot);
-  }
-}
-
-function isVisible(element: Element | undefined): boolean {
-  if (!element) return false;
-  if (element.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return true;
-  // Such an element has no box of its own, but its text shows.
-  return getComputedStyle(element).display === 'contents' && isVisible(parentOf(element));
 }
 
 function isGraphic(element: Element): boolean {

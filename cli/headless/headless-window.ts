@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import type { Browser, Page } from 'playwright-core';
+import type { Browser, Page, Frame } from 'playwright-core';
 import { errorMessage } from '../../shared/text';
 import { BROWSER_ARGUMENTS, findBrowser } from './find-browser';
 
-/** The inspector's own page in a headless browser, so that `check` and the window cannot disagree. */
+/** The inspector's own page in a headless browser, so that a command and the window cannot disagree. */
 export class HeadlessWindow {
   private constructor(
     private readonly browser: Browser,
@@ -15,7 +15,7 @@ export class HeadlessWindow {
     const executablePath = findBrowser() ?? chromium.executablePath();
     if (!existsSync(executablePath)) {
       throw new Error(
-        'No Chrome, Chromium or Edge was found. Install one, name it in WIDGETSCOPE_BROWSER, or use --static.',
+        'No Chrome, Chromium or Edge was found. Install one, or name it in WIDGETSCOPE_BROWSER. check --static needs none.',
       );
     }
     const quitting = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
@@ -38,6 +38,11 @@ export class HeadlessWindow {
 
   get isOpen(): boolean {
     return !this.page.isClosed();
+  }
+
+  /** A mounted widget's own frame, once it has begun to load. */
+  frameOf(documentId: string): Frame | undefined {
+    return this.page.frames().find((frame) => frame.url().includes(`?id=${documentId}`));
   }
 
   async screenshot(path: string): Promise<void> {

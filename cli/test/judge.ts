@@ -1,0 +1,196 @@
+import {
+  signatureOf,
+  type Placed,
+  type Trace,
+  type TracedAction,
+} from '../../electron/backend/recordings/trace';
+import { isObject, tryParseJson } from '../../shared/json';
+import { mismatches, type Mismatch, type Path } from '../../shared/recording/likeness';
+import type { Action, OutcomeNote, Step, WidgetRequest } from '../../shared/recording/steps';
+import type { Baseline } from './baseline';
+import type { Difference } from './report';
+import { TextJudge } from './text-judge';
+
+/** A step that a replay has come to. */
+export interface Attempt {
+  step: Step;
+  /** Where the live events stood when it began. */
+  start: number;
+  textBefore: string[];
+  textAfter: string[];
+  /** What was wrong before anything could be compared. */
+  faults: Difference[];
+}
+
+/** One that waiting may mend is not yet a failure. */
+export type Judged = Difference & { mayPass?: boolean };
+
+const quoted = (pieces: string[]): string => pieces.map((piece) => JSON.stringify(piece)).join(', ');
+const spell = (value: unknown): string => JSON.stringify(value) ?? 'nothing';
+const subjectOf = ({ kind, tool }: WidgetRequest): string =>
+  tool === undefined ? `the ${kind} request` : `the call to ${tool}`;
+const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+function spellRequest({ kind, tool, arguments: args, message, url }: WidgetRequest): string {
+  return [tool ?? kind, ...[message, url, args].filter((part) => part !== undefined).map(spell)].join(' ');
+}
+
+function spellOutcome({ ok, error }: OutcomeNote): string {
+  return ok ? 'success' : `failure: ${error}`;
+}
+
+/** Holds a replay against its recording. */
+export class Judge {
+  private readonly text: TextJudge;
+  private readonly knownErrors: Set<string>;
+
+  constructor(
+    private readonly baseline: Baseline,
+    private readonly ignored: Path[],
+  ) {
+    this.text = new TextJudge(baseline.events, ignored);
+    this.knownErrors = new Set(baseline.trace.errors.map(({ gist }) => gist));
+  }
+
+  /** Each attempt's differences. All are judged anew, since a late request or error belongs to the step that caused it. */
+  differences(attempts: Attempt[], live: Trace): Judged[][] {
+    const ownerOf = ({ gestureId, index }: Placed): number =>
+      attempts.findLastIndex(({ start }) => start <= (live.gestureIndexes.get(gestureId) ?? index));
+    const unmatched = new Set(live.actions);
+    const ofRequests = attempts.map(({ step, start }, position) =>
+      step.requests.flatMap((recorded) => {
+        // What a timer sends may fall on either side of the next gesture.
+        const from = recorded.isImmediate ? start : (attempts[position - 1]?.start ?? start);
+        const alike = [...unmatched].filter(
+          ({ index, request }) => index >= from && signatureOf(request) === signatureOf(recorded.request),
+        );
+        const match =
+          alike.find((action) => this.mismatches(recorded, action).length === 0) ??
+          alike.findLast((action) => action.gestureId !== undefined && ownerOf(action) === position);
+        if (match) unmatched.delete(match);
+        return this.ofRequest(recorded, match, step.gesture?.action === 'type');
+      }),
+    );
+
+    return attempts.map((attempt, position) => {
+      const { step, faults } = attempt;
+      const isOwn = (item: Placed): boolean => ownerOf(item) === position;
+      const caused = live.caused(
+        live.actions.filter((action) => action.gestureId !== undefined && isOwn(action)),
+        step.gesture?.action === 'type',
+      );
+      const extras = caused
+        .filter((action) => unmatched.has(action) && !this.isIncidental(action, step))
+        .map((action) => this.ofExtra(action));
+      const errors = live.errors
+        .filter((error) => isOwn(error) && !this.knownErrors.has(error.gist))
+        .slice(0, 3)
+        .map(({ message }): Difference => ({
+          kind: 'error',
+          message: 'There is a new error.',
+          expected: 'no error',
+          actual: message,
+        }));
+      if (faults.length > 0) return [...faults, ...errors];
+
+      // Text follows from requests, so it is no news when they differ.
+      const requests = [...(ofRequests[position] ?? []), ...extras];
+      return [...requests, ...errors, ...(requests.length > 0 ? [] : this.ofText(attempt, live))];
+    });
+  }
+
+  private mismatches(recorded: Action, live: Action): Mismatch[] {
+    // A message that is JSON has paths too.
+    const opened = ({ request }: Action): object => ({
+      ...request,
+      message: [tryParseJson(request.message ?? '')].find(isObject) ?? request.message,
+    });
+    return mismatches(opened(recorded), opened(live), this.ignored);
+  }
+
+  private ofRequest(recorded: Action, live: TracedAction | undefined, isTyping: boolean): Judged[] {
+    const subject = subjectOf(recorded.request);
+    if (!live)
+      return [
+        {
+          kind: 'request',
+          message: `The widget did not make ${subject}.`,
+          expected: spellRequest(recorded.request),
+          actual: 'no such request',
+          mayPass: true,
+        },
+      ];
+
+    const differences = this.mismatches(recorded, live)
+      .slice(0, 10)
+      .map(({ path, ...values }): Judged => ({
+        kind: 'arguments',
+        message: `${capitalised(subject)} differs at ${path.join('.')}.`,
+        expected: spell(values.recorded),
+        actual: spell(values.live),
+        mayPass: isTyping,
+      }));
+    if (!recorded.outcome || recorded.outcome.ok === live.outcome?.ok) return differences;
+    const [verb, actual] = live.outcome
+      ? [live.outcome.ok ? 'succeeded' : 'failed', spellOutcome(live.outcome)]
+      : ['was not answered', 'no answer'];
+    return [
+      ...differences,
+      {
+        kind: 'outcome',
+        message: `${capitalised(subject)} ${verb}.`,
+        expected: spellOutcome(recorded.outcome),
+        actual,
+        mayPass: !live.outcome,
+      },
+    ];
+  }
+
+  private ofExtra({ request, outcome }: Action): Difference {
+    const isForbidden =
+      request.tool !== undefined && outcome?.isDenied && !this.baseline.allowedTools.includes(request.tool);
+    return {
+      kind: isForbidden ? 'consent' : 'request',
+      message: isForbidden
+        ? `The widget called ${request.tool}, which the recording never allowed. It was refused.`
+        : `The widget made a request that the recording does not have.`,
+      expected: 'no such request',
+      actual: spellRequest(request),
+    };
+  }
+
+  /** Polling, or something that the recording has about here without putting it down to the gesture. */
+  private isIncidental(action: Action, step: Step): boolean {
+    const { steps, trace } = this.baseline;
+    if ((trace.unprompted.get(signatureOf(action.request)) ?? 0) > 1) return true;
+    if (action.isImmediate) return false;
+    const nearby = [
+      ...step.script.filter((other) => !step.requests.includes(other)),
+      ...(steps[steps.indexOf(step) + 1]?.script ?? []),
+    ];
+    return nearby.some((other) => !other.isImmediate && this.mismatches(other, action).length === 0);
+  }
+
+  private ofText({ step, start, textBefore: before, textAfter: after }: Attempt, live: Trace): Judged[] {
+    const changes = live.texts.filter(({ gestureId }) => gestureId !== undefined);
+    const own = changes.filter(({ index }) => index >= start);
+    const addedEarlier = changes.filter(({ index }) => index < start).flatMap(({ added }) => added);
+    const missing = this.text.missing(step.text, {
+      before,
+      after,
+      added: own.flatMap(({ added }) => added),
+      addedEarlier,
+    });
+    if (missing.length === 0) return [];
+    const instead = after.filter((piece) => !before.includes(piece) && !step.text.includes(piece));
+    return [
+      {
+        kind: 'text',
+        message: 'Text did not appear.',
+        expected: quoted(missing),
+        actual: quoted(instead) || 'no other text appeared',
+        mayPass: true,
+      },
+    ];
+  }
+}

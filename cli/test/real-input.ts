@@ -1,0 +1,118 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { ElementHandle, Frame, JSHandle } from 'playwright-core';
+import { DRIVER_KEY, type Driver } from '../../shared/recording/driver';
+import type { Gesture } from '../../shared/recording/gesture';
+import { errorMessage } from '../../shared/text';
+
+/** How long an element that is there may stay covered or moving, and a frame stay silent. */
+const ACTION_MS = 8000;
+const LONGEST_TYPED = 100;
+const FILLED_TYPES = /^(?:range|color|date|time|datetime-local|month|week)$/;
+const DETACHED = /not attached|detached|context was destroyed/;
+
+export interface Obstacle {
+  reason: string;
+  /** Nothing was done, and a later try may work. */
+  mayPass: boolean;
+}
+
+/** A widget's frame, driven with the browser's own mouse and keyboard. */
+export class DrivenWidget {
+  constructor(private readonly frame: Frame) {}
+
+  /** Empty once the widget has gone. */
+  readText(): Promise<string[]> {
+    return this.ask((driver) => driver.evaluate((it) => it.readText())).catch(() => []);
+  }
+
+  /** Resolves to whether the widget is still there to be marked. */
+  mark(): Promise<boolean> {
+    return this.ask((driver) => driver.evaluate((it) => it.mark())).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  /** `beforeInput` runs once the element has been found. */
+  async perform(
+    gesture: Gesture,
+    password: string,
+    beforeInput: () => Promise<void>,
+  ): Promise<Obstacle | undefined> {
+    try {
+      const found = await this.ask((driver) =>
+        driver.evaluateHandle((it, wanted) => it.aim(wanted), gesture),
+      );
+      const element = found.asElement() as ElementHandle | null;
+      if (!element) return { reason: String(await found.jsonValue()), mayPass: true };
+      await beforeInput();
+      await inTime(this.act(element, gesture, password), ACTION_MS * 2);
+      return undefined;
+    } catch (error) {
+      const message = errorMessage(error);
+      const cause =
+        /<.*> (?:from .* )?intercepts pointer events|element is not \w+|element is outside of the viewport/.exec(
+          message,
+        )?.[0];
+      return { reason: cause ?? message.split('\n')[0] ?? '', mayPass: DETACHED.test(message) };
+    }
+  }
+
+  private async act(element: ElementHandle, gesture: Gesture, password: string): Promise<void> {
+    const { action, value = '', isPassword, count, modifiers, point } = gesture;
+    const timeout = ACTION_MS;
+    if (action === 'type') return this.type(element, isPassword ? password : value);
+    if (action === 'select') return this.select(element, gesture);
+    if (action === 'key' || action === 'change')
+      return element.press(action === 'key' ? value : 'Tab', { timeout });
+    if (action !== 'click' && (await element.isChecked()) === (action === 'check')) return;
+
+    const box = point && (await element.boundingBox());
+    const position = box ? { x: point[0] * box.width, y: point[1] * box.height } : undefined;
+    await element.click({ clickCount: count && Math.min(count, 10), modifiers, position, timeout });
+  }
+
+  private async type(element: ElementHandle, text: string): Promise<void> {
+    const { keyboard } = this.frame.page();
+    const isFilled = FILLED_TYPES.test((await element.getAttribute('type')) ?? '');
+    // A typed line break would be a press of Enter, which is a step of its own.
+    if (isFilled || text === '' || text.length > LONGEST_TYPED || text.includes('\n'))
+      return element.fill(text, { timeout: ACTION_MS });
+    await element.focus();
+    await keyboard.press('ControlOrMeta+A');
+    await keyboard.type(text);
+  }
+
+  private async select(element: ElementHandle, gesture: Gesture): Promise<void> {
+    const place = await this.ask((driver) =>
+      driver.evaluate((it, [select, wanted]) => it.placeOfOption(select, wanted), [
+        element,
+        gesture,
+      ] as const),
+    );
+    // macOS draws the list itself, out of a driver's reach.
+    if (place === undefined || process.platform === 'darwin') {
+      await element.selectOption(gesture.options?.map(({ value }) => value) ?? [], { timeout: ACTION_MS });
+      return;
+    }
+    await element.focus();
+    for (const key of ['Alt+ArrowDown', 'Home', ...Array<string>(place).fill('ArrowDown'), 'Enter'])
+      await this.frame.page().keyboard.press(key);
+  }
+
+  private ask<Answer>(question: (driver: JSHandle<Driver>) => Promise<Answer>): Promise<Answer> {
+    const driver = this.frame.evaluateHandle(
+      (key) => Reflect.get(globalThis, Symbol.for(key)) as Driver,
+      DRIVER_KEY,
+    );
+    return inTime(driver.then(question), ACTION_MS);
+  }
+}
+
+function inTime<Result>(work: Promise<Result>, limitMs: number): Promise<Result> {
+  const giveUp = async (): Promise<never> => {
+    await delay(limitMs, undefined, { ref: false });
+    throw new Error('the widget does not respond');
+  };
+  return Promise.race([work, giveUp()]);
+}

@@ -1,0 +1,86 @@
+import type { RecordedEvent } from '../../electron/backend/recordings/format';
+import { asObject, asString, tryParseJson } from '../../shared/json';
+import { asRead, isIgnored, type Path } from '../../shared/recording/likeness';
+import { escapeRegExp, MASK } from '../../shared/text';
+
+/** The probe keeps only the start of a piece this long. */
+const CUT_LENGTH = 250;
+
+/** What one step of a replay saw of a widget's text, in pieces. */
+export interface TextSeen {
+  before: string[];
+  after: string[];
+  added: string[];
+  /** What earlier gestures brought. A replay is quick, so a passing notice may not have left yet. */
+  addedEarlier: string[];
+}
+
+const squeezed = (text: string): string => asRead(text).replaceAll(' ', '');
+
+/** Says whether text that a recorded gesture made appear has appeared again, however it is now styled. */
+export class TextJudge {
+  private readonly screens: string[];
+  private readonly ignoredValues: string[];
+
+  constructor(
+    events: RecordedEvent[],
+    private readonly ignored: Path[],
+  ) {
+    const parsed = (isWanted: (event: RecordedEvent) => boolean): unknown[] =>
+      events.filter(isWanted).map(({ payload }) => tryParseJson(payload));
+    this.screens = parsed(({ kind, method }) => kind === 'observation' && method === 'paint').map((paint) =>
+      squeezed(asString(asObject(paint).text) ?? ''),
+    );
+    const messages =
+      ignored.length > 0
+        ? parsed(({ source, method }) => source === 'server' && method === 'tools/call')
+        : [];
+    const values = messages.flatMap((message) =>
+      [asObject(message).params, asObject(message).result].flatMap((part) => this.valuesIgnoredIn(part, [])),
+    );
+    this.ignoredValues = [...new Set(values)].sort((a, b) => b.length - a.length);
+  }
+
+  missing(expected: string[], { before, after, added, addedEarlier }: TextSeen): string[] {
+    if (isIgnored(['text'], this.ignored)) return [];
+    return expected.filter((piece) => {
+      const count = this.counterOf(piece);
+      return count(added) === 0 && count(after) <= (count(addedEarlier) > 0 ? 0 : count(before));
+    });
+  }
+
+  private counterOf(piece: string): (pieces: string[]) => number {
+    const masked = this.ignoredValues.reduce(
+      (text, value) =>
+        text.replace(new RegExp(`(?<![\\p{L}\\d])${escapeRegExp(value)}(?![\\p{L}\\d])`, 'gu'), MASK),
+      piece,
+    );
+    // A restyle may split a piece anywhere.
+    const source = squeezed(masked)
+      .split(MASK)
+      .map((part) => Array.from(part, escapeRegExp).join('\\n?'))
+      .join('\\n?.*\\n?');
+    const whole = new RegExp(`^${source}${piece.length < CUT_LENGTH ? '$' : ''}`, 'gm');
+    // Or join it to its neighbours. But "Not approved" is no sighting of "approved", unless the recording read so too.
+    const isJoined = (live: string): boolean =>
+      live.search(whole) === -1 &&
+      new RegExp(source).test(live) &&
+      this.screens.some((screen) => screen.includes(live));
+    const isWord = new RegExp(
+      `(?<![\\p{L}\\d])${asRead(masked).split(MASK).map(escapeRegExp).join('.*')}(?![\\p{L}\\d])`,
+      'u',
+    );
+    return (pieces) =>
+      (pieces.map(squeezed).join('\n').match(whole)?.length ?? 0) +
+      pieces.filter((live) => isWord.test(asRead(live)) && isJoined(squeezed(live))).length;
+  }
+
+  private valuesIgnoredIn(value: unknown, path: Path, isInside = false): string[] {
+    const isOut = isInside || isIgnored(path, this.ignored);
+    if (typeof value === 'object' && value !== null)
+      return Object.entries(value).flatMap(([key, item]) =>
+        this.valuesIgnoredIn(item, [...path, key], isOut),
+      );
+    return isOut && value !== '' ? [String(value)] : [];
+  }
+}

@@ -1,0 +1,88 @@
+import { basename } from 'node:path';
+import type { ZodType } from 'zod';
+import { asObject, tryParseJson } from '../../../shared/json';
+import type { Run } from '../../../shared/runs';
+import { MAX_RECORDING_BYTES, type FileSource } from '../../../shared/stored';
+import { describeIssues } from '../../../shared/text';
+import { readGivenFile } from '../storage/given-file';
+import { FORMAT, LINES, RECORDING_VERSION, type RecordedEvent, type RecordedServer } from './format';
+
+const NO_ANSWER = { message: 'The recording ends before the answer.' };
+
+export interface Recording {
+  servers: RecordedServer[];
+  runs: Run[];
+  events: RecordedEvent[];
+  /** Its last line was not whole, and is left out. */
+  isCutShort: boolean;
+}
+
+export function readRecording(source: FileSource, cwd: string): Recording & { fileName: string } {
+  return readGivenFile(source, cwd, MAX_RECORDING_BYTES, (bytes) => ({
+    fileName: basename('name' in source ? source.name : source.path),
+    // Streaming forgives a last character that a crash has cut in two.
+    ...parseRecording(new TextDecoder('utf-8', { fatal: true }).decode(bytes, { stream: true })),
+  }));
+}
+
+/** Throws unless this is the first line of a recording that this release can read. */
+export function checkHeader(line: string): void {
+  const { format, version } = asObject(tryParseJson(line));
+  if (format !== FORMAT || typeof version !== 'number') throw new Error('It is not a Widgetscope recording.');
+  if (version > RECORDING_VERSION)
+    throw new Error(
+      `It is from a newer Widgetscope: its format is version ${version}, and this release reads up to ${RECORDING_VERSION}.`,
+    );
+}
+
+export function parseRecording(text: string): Recording {
+  const lines = text.split('\n');
+  const [first, last] = [
+    lines.findIndex((line) => line.trim() !== ''),
+    lines.findLastIndex((line) => line.trim() !== ''),
+  ];
+  if (first === -1) throw new Error('It is empty, so it is not a Widgetscope recording.');
+  checkHeader(lines[first] ?? '');
+
+  // A later line for the same server or run replaces the earlier.
+  const [servers, runs, events] = [
+    new Map<string, RecordedServer>(),
+    new Map<string, Run>(),
+    new Map<string, RecordedEvent>(),
+  ];
+  let isCutShort = false;
+  for (let index = first + 1; index <= last; index++) {
+    const line = lines[index]?.trim() ?? '';
+    const value = line === '' ? {} : tryParseJson(line);
+    isCutShort = value === undefined;
+    if (isCutShort && index < last) throw new Error(`Line ${index + 1} is not JSON.`);
+    const take = <Line extends { id: string }>(into: Map<string, Line>, schema: ZodType<Line>): void => {
+      const parsed = schema.safeParse(value);
+      if (!parsed.success)
+        throw new Error(`Line ${index + 1} is faulty. ${describeIssues(parsed.error.issues)}`);
+      into.set(parsed.data.id, parsed.data);
+    };
+    const { type } = asObject(value);
+    if (type === 'server') take(servers, LINES.server);
+    else if (type === 'run') take(runs, LINES.run);
+    else if (type === 'event') take(events, LINES.event);
+  }
+  const isOfServer = ({ serverId }: { serverId: string }): boolean => servers.has(serverId);
+  return {
+    servers: [...servers.values()],
+    runs: [...runs.values()].filter(isOfServer).map(ended),
+    events: [...events.values()].filter(isOfServer),
+    isCutShort,
+  };
+}
+
+/** Nothing more will come for what was under way. */
+function ended(run: Run): Run {
+  const { status, template, textOnly } = run;
+  return {
+    ...run,
+    ...(status === 'running' && { status: 'failed', failure: NO_ANSWER, isCutOff: true }),
+    ...(template && !template.eventId && { template: { failure: NO_ANSWER, ...template } }),
+    ...(textOnly && !textOnly.resultEventId && { textOnly: { failure: NO_ANSWER, ...textOnly } }),
+  };
+}

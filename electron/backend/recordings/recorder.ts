@@ -1,0 +1,79 @@
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { EventHeader } from '../../../shared/events';
+import type { ServerState } from '../../../shared/servers';
+import { errorMessage } from '../../../shared/text';
+import type { Workspace } from '../workspace';
+import { checkHeader } from './read';
+import { eventLine, headerLine, runLine, serverLine } from './write';
+
+/** Throws if recording there would overwrite anything but an earlier recording. */
+export function checkRecordPath(path: string): void {
+  try {
+    const text = existsSync(path) ? new TextDecoder().decode(readFileSync(path).subarray(0, 1000)) : '';
+    if (text.trim() !== '') checkHeader(text.split('\n')[0] ?? '');
+    mkdirSync(dirname(path), { recursive: true });
+    appendFileSync(path, '');
+  } catch (error) {
+    throw new Error(`${path} cannot be recorded to. ${errorMessage(error)}`, { cause: error });
+  }
+}
+
+export function noticeIfUnrepeatable(workspace: Workspace, { kind, level, summary }: EventHeader): void {
+  if (kind === 'gesture' && level)
+    workspace.addNotice(`${summary}: it is in the recording, and a replay will skip it.`);
+}
+
+/** Writes a recording as things happen, a whole line at a time. Returns the way to finish it. */
+export function startRecorder(workspace: Workspace, path: string): () => void {
+  const { journal, runs, servers } = workspace;
+  const writtenServers = new Map<string, ServerState>();
+  let queue: (() => string)[] = [];
+
+  function flush(): void {
+    const lines = queue;
+    queue = [];
+    try {
+      appendFileSync(path, lines.map((make) => make()).join(''));
+    } catch (error) {
+      stops.forEach((stop) => stop());
+      workspace.addNotice(`Recording to ${path} has stopped: ${errorMessage(error)}`);
+    }
+  }
+  function write(make: () => string): void {
+    if (queue.push(make) === 1) setImmediate(flush);
+  }
+  function noteServer(state: ServerState): void {
+    const written = writtenServers.get(state.id);
+    if (
+      state.recording ||
+      (written?.catalogue === state.catalogue &&
+        written.name === state.name &&
+        written.protocolVersion === state.protocolVersion)
+    )
+      return;
+    writtenServers.set(state.id, state);
+    write(() => serverLine(journal, state));
+  }
+  function noteEvent(header: EventHeader): void {
+    if (!writtenServers.has(header.serverId ?? '')) return;
+    const payload = journal.payloadOf(header.id) ?? '';
+    write(() => eventLine(journal, { ...header, payload }));
+    noticeIfUnrepeatable(workspace, header);
+  }
+
+  checkRecordPath(path);
+  writeFileSync(path, headerLine());
+  const stops = [
+    servers.onState.subscribe(noteServer),
+    journal.onAppend.subscribe(noteEvent),
+    runs.onChange.subscribe(
+      (run) => writtenServers.has(run.serverId) && !run.progress && write(() => runLine(journal, run)),
+    ),
+  ];
+  servers.all().forEach(({ state }) => noteServer(state));
+  return () => {
+    stops.forEach((stop) => stop());
+    flush();
+  };
+}

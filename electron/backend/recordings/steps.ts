@@ -1,0 +1,172 @@
+import { asObject, asString, tryParseJson } from '../../../shared/json';
+import { preview } from '../../../shared/json-rpc';
+import { Gesture, titleOf, whyUnrepeatable } from '../../../shared/recording/gesture';
+import { Scene, type Step } from '../../../shared/recording/steps';
+import type { Run } from '../../../shared/runs';
+import { MountNote, noteOf, Trace, type TracedEvent } from './trace';
+
+interface Draft extends Omit<Step, 'script' | 'requests' | 'text'> {
+  /** Its place in the journal. */
+  index: number;
+}
+
+/** What the user did, in order: runs, remounts that they went on to use, and gestures. */
+export function stepsOf(events: TracedEvent[], runs: Run[]): Step[] {
+  const trace = new Trace(events);
+  const drafts = draftSteps(events, runs);
+  const [actionsOf, textsOf] = [byGesture(trace.actions), byGesture(trace.texts)];
+  let next = 0;
+  const steps = drafts.map((step, position): Step => {
+    const start = next;
+    while (
+      next < trace.actions.length &&
+      (trace.actions[next]?.index ?? 0) < (drafts[position + 1]?.index ?? Infinity)
+    )
+      next++;
+    return {
+      ...step,
+      script: trace.actions.slice(start, next),
+      requests: trace.caused(
+        step.eventIds.flatMap((id) => actionsOf.get(id) ?? []),
+        step.gesture?.action === 'type',
+      ),
+      text: trace.appeared(step.eventIds.flatMap((id) => textsOf.get(id) ?? [])),
+    };
+  });
+  // Every field that was typed in is left sooner or later.
+  return steps.filter(
+    ({ gesture, requests, text }) => gesture?.action !== 'change' || requests.length + text.length > 0,
+  );
+}
+
+/** The tools whose calls by a widget reached the server. */
+export function allowedToolsOf(events: TracedEvent[]): string[] {
+  const consents = new Set<string | undefined>(
+    events.filter(({ method, source }) => source === 'host' && method === 'consent').map(({ id }) => id),
+  );
+  const calls = events.filter(
+    ({ source, kind, method, cause }) =>
+      source === 'server' && kind === 'request' && method === 'tools/call' && consents.has(cause),
+  );
+  return [
+    ...new Set(
+      calls.flatMap(({ payload }) => asString(asObject(asObject(tryParseJson(payload)).params).name) ?? []),
+    ),
+  ];
+}
+
+function byGesture<Item extends { gestureId?: string }>(items: Item[]): Map<string | undefined, Item[]> {
+  const groups = new Map<string | undefined, Item[]>();
+  for (const item of items) {
+    const group = groups.get(item.gestureId) ?? [];
+    group.push(item);
+    groups.set(item.gestureId, group);
+  }
+  return groups;
+}
+
+function obstacleOf(run: Run): string | undefined {
+  if (run.edit) return 'It shows an edit or a fixture, which the server did not send.';
+  return run.isCutOff ? 'The recorded call was cancelled or got no answer.' : undefined;
+}
+
+function draftSteps(events: TracedEvent[], runs: Run[]): Draft[] {
+  const drafts: Draft[] = [];
+  const runsById = new Map<string | undefined, Run>(runs.map((run) => [run.id, run]));
+  const runSteps = new Map<string | undefined, Draft>();
+  const mounts = new Map<
+    string | undefined,
+    { slot: Draft['slot']; showingId: string; isWhatIf: boolean; scene?: Scene }
+  >();
+  const showings = new Map<string, string>();
+  const gestureSteps = new Map<string | undefined, Draft>();
+  let shownId: string | undefined;
+
+  function addRun(run: Run, index: number): Draft {
+    const step: Draft = {
+      kind: 'run',
+      title: `run ${run.tool.name} ${preview(run.args)}`.trim(),
+      eventIds: [run.id],
+      runId: run.id,
+      obstacle: obstacleOf(run),
+      index,
+    };
+    runSteps.set(run.id, step);
+    drafts.push(step);
+    shownId = undefined;
+    return step;
+  }
+  // The log may have been cleared since these began.
+  const logged = new Set(events.map(({ id }) => id));
+  for (const run of runs) if (!logged.has(run.id)) addRun(run, -1);
+
+  events.forEach((event, index) => {
+    const { id, kind, method, mountId, cause } = event;
+    const started = runsById.get(id);
+    if (started) addRun(started, index);
+    const runStep = runSteps.get(event.runId);
+    if (!runStep) return;
+
+    const note = id === mountId ? noteOf(MountNote, event) : undefined;
+    if (note) {
+      const showingId = showings.get(note.showing) ?? id;
+      showings.set(note.showing, showingId);
+      mounts.set(id, { slot: note.slot, showingId, isWhatIf: note.whatIf !== undefined });
+      if (!runStep.showingId && !note.whatIf) runStep.showingId = showingId;
+      if (runStep === drafts.at(-1) && runStep.showingId === showingId) shownId = showingId;
+    }
+    const mount = mounts.get(mountId);
+    if (!mount || mount.isWhatIf) return;
+    if (kind === 'observation' && method === 'conditions') {
+      mount.scene = noteOf(Scene, event);
+      runStep.scene ??= mount.scene;
+    }
+    const typing = kind === 'observation' && method === 'typed' ? gestureSteps.get(cause) : undefined;
+    if (typing?.gesture)
+      setGesture(typing, { ...typing.gesture, value: asString(asObject(tryParseJson(event.payload)).value) });
+
+    const gesture = kind === 'gesture' ? noteOf(Gesture, event) : undefined;
+    if (!gesture) return;
+    const { slot, showingId, scene } = mount;
+    const common = {
+      runId: runStep.runId,
+      showingId,
+      scene: slot === 'modal' ? undefined : scene,
+      obstacle: runStep.obstacle,
+      index,
+    };
+    if (shownId !== showingId)
+      drafts.push({
+        ...common,
+        kind: 'remount',
+        title: `show ${runsById.get(runStep.runId)?.tool.name} again`,
+        eventIds: [showingId],
+        index: index - 0.5,
+      });
+    shownId = showingId;
+
+    const previous = drafts.at(-1);
+    const isSameElement =
+      previous?.gesture && titleOf({ ...previous.gesture, count: 1 }) === titleOf({ ...gesture, count: 1 });
+    const isRepeat = previous && isSameElement && (gesture.count ?? 1) === (previous.gesture?.count ?? 1) + 1;
+    const step: Draft = isRepeat
+      ? previous
+      : {
+          ...common,
+          kind: 'gesture',
+          title: '',
+          eventIds: [],
+          slot,
+          obstacle: runStep.obstacle ?? whyUnrepeatable(gesture),
+        };
+    if (!isRepeat) drafts.push(step);
+    step.eventIds.push(id);
+    gestureSteps.set(id, step);
+    setGesture(step, isRepeat ? gesture : { ...gesture, count: undefined });
+  });
+  return drafts;
+}
+
+function setGesture(step: Draft, gesture: Gesture): void {
+  Object.assign(step, { gesture, title: titleOf(gesture) });
+}

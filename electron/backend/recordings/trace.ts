@@ -1,0 +1,126 @@
+import { z } from 'zod';
+import type { EventDraft } from '../../../shared/events';
+import { tryParseJson } from '../../../shared/json';
+import { levelled } from '../../../shared/paint';
+import { asRead } from '../../../shared/recording/likeness';
+import { ActionNote, OutcomeNote, type Action, type WidgetRequest } from '../../../shared/recording/steps';
+
+export type TracedEvent = EventDraft & { id: string };
+
+export const MountNote = z.object({
+  showing: z.string(),
+  slot: z.union([z.number(), z.literal('modal')]),
+  documentId: z.string(),
+  whatIf: z.string().optional(),
+  templateEventId: z.string().optional(),
+  resultEventId: z.string().optional(),
+  widgetState: z.unknown().optional(),
+  viewState: z.unknown().optional(),
+});
+const TextNote = z.object({ added: z.array(z.string()), removed: z.array(z.string()) });
+
+/** Where something stands in the journal, and the gesture that it goes back to. */
+export interface Placed {
+  index: number;
+  gestureId?: string;
+}
+export type TracedAction = Action & Placed;
+export type TextChange = z.infer<typeof TextNote> & Placed;
+
+export function noteOf<Note>(schema: z.ZodType<Note>, event: TracedEvent | undefined): Note | undefined {
+  return schema.safeParse(tryParseJson(event?.payload ?? '')).data;
+}
+
+/** Polling asks the same kind of thing, though its arguments may move on. */
+export function signatureOf({ kind, tool }: WidgetRequest): string {
+  return `${kind} ${tool ?? ''}`;
+}
+
+/** What widgets did in a journal, each thing traced back to the gesture that caused it, if one did. */
+export class Trace {
+  readonly actions: TracedAction[] = [];
+  readonly texts: TextChange[] = [];
+  readonly errors: (Placed & { message: string; gist: string })[] = [];
+  readonly gestureIndexes = new Map<string | undefined, number>();
+  /** How often each kind of request was made with no gesture behind it. */
+  readonly unprompted = new Map<string, number>();
+  /** Text whose numbers change by themselves, in its levelled form. */
+  readonly clocks = new Set<string>();
+
+  constructor(events: TracedEvent[]) {
+    const gestureOf = new Map<string | undefined, string>();
+    const actions = new Map<string | undefined, TracedAction>();
+    const ticks = new Set<string>();
+    events.forEach((event, index) => {
+      const { id, kind, method, cause, source, level, summary } = event;
+      const gestureId = kind === 'gesture' ? id : gestureOf.get(cause);
+      if (gestureId !== undefined) gestureOf.set(id, gestureId);
+      if (kind === 'gesture') this.gestureIndexes.set(id, index);
+      // Lines and origins move with every build and mount.
+      if (source === 'console' && level === 'error')
+        this.errors.push({
+          index,
+          gestureId,
+          message: summary,
+          gist: levelled(asRead(summary.replace(/\S+\.localhost\S*|\s+at .*/g, ''))),
+        });
+      if (kind !== 'observation') return;
+
+      const action = method === 'action' && noteOf(ActionNote, event);
+      if (action) {
+        const traced = { ...action, index, gestureId };
+        actions.set(id, traced);
+        this.actions.push(traced);
+        const signature = signatureOf(action.request);
+        if (gestureId === undefined)
+          this.unprompted.set(signature, (this.unprompted.get(signature) ?? 0) + 1);
+      }
+      if (method === 'outcome')
+        Object.assign(actions.get(cause) ?? {}, { outcome: noteOf(OutcomeNote, event) });
+
+      const text = method === 'text' && noteOf(TextNote, event);
+      if (!text) return;
+      this.texts.push({ ...text, index, gestureId });
+      const gone = gestureId === undefined ? text.removed.map(levelled) : [];
+      for (const form of text.added.map(levelled).filter((piece) => gone.includes(piece))) {
+        // While a widget loads, its numbers change once as its data arrives.
+        if (cause === undefined || ticks.has(form)) this.clocks.add(form);
+        ticks.add(form);
+      }
+    });
+  }
+
+  /** Of the requests that followed a gesture, those that any replay of it should see again. */
+  caused(actions: TracedAction[], isTyping: boolean): TracedAction[] {
+    const isPolling = ({ isImmediate, request }: Action): boolean =>
+      !isImmediate && (this.unprompted.get(signatureOf(request)) ?? 0) > 1;
+    const own = actions.filter((action) => !isPolling(action));
+    // How many are sent on the way depends on the speed of the typing, or of the job that is being polled.
+    const isOvertaken = ({ request, isImmediate }: Action, position: number): boolean =>
+      own
+        .slice(position + 1)
+        .some((later) =>
+          isTyping
+            ? signatureOf(later.request) === signatureOf(request)
+            : !isImmediate && JSON.stringify(later.request) === JSON.stringify(request),
+        );
+    return own.filter((action, position) => !isOvertaken(action, position));
+  }
+
+  /** The text that came with these changes and stayed. */
+  appeared(changes: TextChange[]): string[] {
+    const gains = new Map<string, number>();
+    const levels = new Map<string, number>();
+    for (const { added, removed } of changes) {
+      // What went and came back would not be seen to go if the answer were quicker.
+      removed.forEach((piece) => gains.set(piece, (gains.get(piece) ?? 0) - 1));
+      added.forEach((piece) => gains.set(piece, (gains.get(piece) ?? 0) + 1));
+      new Set(added.map(levelled)).forEach((form) => levels.set(form, (levels.get(form) ?? 0) + 1));
+    }
+    const standing = [...gains].flatMap(([piece, gain]) => (gain > 0 ? piece : []));
+    // A number that one gesture changes this often is counting up or down.
+    return standing.filter(
+      (piece) => !this.clocks.has(levelled(piece)) && (levels.get(levelled(piece)) ?? 0) < 3,
+    );
+  }
+}

@@ -1,0 +1,59 @@
+import { PRODUCT } from '../../../shared/product';
+import type { Run } from '../../../shared/runs';
+import type { ServerState } from '../../../shared/servers';
+import { excerpt } from '../../../shared/text';
+import type { Journal, JournalEvent } from '../journal/journal';
+import type { Workspace } from '../workspace';
+import { FORMAT, LINES, RECORDING_VERSION } from './format';
+
+const line = (type: string, fields: object): string => `${JSON.stringify({ type, ...fields })}\n`;
+
+export function headerLine(): string {
+  return line('header', {
+    format: FORMAT,
+    version: RECORDING_VERSION,
+    widgetscope: PRODUCT.version,
+    created: new Date().toISOString(),
+  });
+}
+
+export function serverLine({ credentials }: Journal, state: ServerState): string {
+  return line('server', credentials.maskValue(LINES.server.parse({ ...state, address: state.form.address })));
+}
+
+export function runLine({ credentials, passwords }: Journal, run: Run): string {
+  const { widgetState, viewState } = JSON.parse(
+    passwords.mask(JSON.stringify({ widgetState: run.widgetState, viewState: run.viewState }), Date.now()),
+  ) as Partial<Run>;
+  return line('run', credentials.maskValue(LINES.run.parse({ ...run, widgetState, viewState })));
+}
+
+export function eventLine({ credentials, passwords }: Journal, event: JournalEvent): string {
+  // A list or a template cannot hold what was typed, and a password such as "password" would mangle it.
+  const isStatic =
+    event.method.endsWith('/list') || (event.method === 'resources/read' && event.payload.includes('"ui://'));
+  const masked = isStatic ? event.payload : passwords.mask(event.payload, event.time);
+  const payload = credentials.mask(masked);
+  // A summary may hold the start of a password, which would not be recognised.
+  const summary =
+    masked === event.payload
+      ? event.summary
+      : event.summary.includes('…')
+        ? excerpt(payload)
+        : passwords.mask(event.summary, event.time);
+  return line('event', LINES.event.parse({ ...event, payload, summary: credentials.maskExcerpt(summary) }));
+}
+
+/** One server's catalogue, runs and journal, without credentials or typed passwords. */
+export function exportRecording(workspace: Workspace, serverId: string): string {
+  const { journal, runs } = workspace;
+  return [
+    headerLine(),
+    serverLine(journal, workspace.session(serverId).state),
+    ...journal.selectAll((header) => header.serverId === serverId).map((event) => eventLine(journal, event)),
+    ...runs
+      .all()
+      .filter((run) => run.serverId === serverId)
+      .map((run) => runLine(journal, run)),
+  ].join('');
+}

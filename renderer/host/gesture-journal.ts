@@ -1,0 +1,74 @@
+import { levelled } from '../../shared/paint';
+import { describeElement, verbOf, whyUnrepeatable, type Gesture } from '../../shared/recording/gesture';
+import type { Scene } from '../../shared/recording/steps';
+import { excerpt } from '../../shared/text';
+import type { MountContext } from './dialects/dialect-host';
+
+/** Enough sightings of a changing number for a replay to know it for a clock. */
+const TICKS_KEPT = 3;
+const MAX_CLOCKS = 200;
+
+/** Journals what a replay needs of one widget: its conditions, the user's gestures, and the text that they bring. */
+export class GestureJournal {
+  count = 0;
+  private gestureId?: string;
+  private scene = '';
+  private readonly ticks = new Map<string, number>();
+
+  constructor(private readonly mount: MountContext) {}
+
+  noteScene(): void {
+    const { conditions, profile, display, wire } = this.mount;
+    const scene: Scene = { host: profile.id, ...conditions, mode: display.mode, width: display.box.width };
+    const payload = JSON.stringify(scene);
+    if (payload !== this.scene)
+      wire.observe(
+        'conditions',
+        `${scene.theme}, ${scene.width} px, ${scene.mode}, ${scene.locale}`,
+        payload,
+      );
+    this.scene = payload;
+  }
+
+  noteGesture(gesture: Gesture): void {
+    const { wire } = this.mount;
+    const obstacle = whyUnrepeatable(gesture);
+    this.count++;
+    this.noteScene();
+    this.gestureId = wire.record({
+      source: 'user',
+      kind: 'gesture',
+      method: excerpt(verbOf(gesture), 40),
+      summary: excerpt([obstacle, describeElement(gesture)].filter(Boolean).join(' On ')),
+      payload: JSON.stringify(gesture),
+      level: obstacle === undefined ? undefined : 'warning',
+    });
+    wire.causes.begin(this.gestureId);
+  }
+
+  noteTyping(value: string | undefined): void {
+    if (this.gestureId === undefined) return;
+    const { wire } = this.mount;
+    wire.observe('typed', value ?? '', JSON.stringify({ value }), this.gestureId);
+    wire.causes.begin(this.gestureId);
+  }
+
+  noteText(added: string[], removed: string[]): void {
+    const { wire } = this.mount;
+    const cause = wire.causes.causeOfText();
+    const gone = new Set(removed.map(levelled));
+    const isNewTick = (form: string): boolean => {
+      const count = this.ticks.get(form) ?? 0;
+      if (count >= TICKS_KEPT || this.ticks.size >= MAX_CLOCKS) return false;
+      this.ticks.set(form, count + 1);
+      return true;
+    };
+    const followsGesture = cause !== undefined && this.gestureId !== undefined;
+    if (
+      followsGesture ||
+      added.map(levelled).filter((form) => gone.has(form) && isNewTick(form)).length > 0
+    ) {
+      wire.observe('text', added.join(' · '), JSON.stringify({ added, removed }), cause);
+    }
+  }
+}

@@ -1,0 +1,46 @@
+import { excerpt } from '../../shared/text';
+import { spellPolicy } from '../../shared/widgets/csp';
+import type { Sandbox } from '../../shared/widgets/sandbox';
+import type { MountOptions } from './widget-mount';
+import type { WidgetWire } from './widget-wire';
+
+/** Journals a mount, with all that the rules and a replay need to know of it. Returns the event's id. */
+export function recordMount(
+  wire: WidgetWire,
+  { source, profile, isReportOnly, cause, whatIfId, modal, place, run }: MountOptions,
+  sandbox: Sandbox,
+  documentId: string,
+  isPlayback: boolean,
+): string {
+  const { uri, meta, warnings } = source;
+  const policy = spellPolicy(sandbox.directives).split('; ');
+  const mountId = wire.record({
+    source: 'host',
+    kind: 'note',
+    method: 'mount',
+    summary: excerpt(
+      `${uri} as ${profile.name}${whatIfId ? `, what if ${whatIfId}` : ''}${isReportOnly ? ', CSP report-only' : ''}`,
+    ),
+    payload: JSON.stringify({
+      uri,
+      route: source.route,
+      whatIf: whatIfId,
+      isModal: modal && true,
+      host: profile.id,
+      cspFrom: meta.csp?.key ?? 'the default',
+      enforced: !isReportOnly,
+      policy,
+      ...sandbox.frame,
+      ...place,
+      documentId,
+      isPlayback: isPlayback || undefined,
+      templateEventId: run.template?.eventId,
+      resultEventId: run.resultEventId,
+      widgetState: run.widgetState,
+      viewState: run.viewState,
+    }),
+    cause,
+  });
+  for (const warning of warnings) wire.note('metadata', warning, mountId, 'warning');
+  return mountId;
+}

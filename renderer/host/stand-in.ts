@@ -1,0 +1,35 @@
+import { mismatches } from '../../shared/recording/likeness';
+import type { Action, Direction } from '../../shared/recording/steps';
+import type { Answer, Question } from './approvals';
+
+/** Answers widgets as the user of a recording did, and allows no tool that they did not. */
+export function standInFor({ script, allowedTools }: Direction): (question: Question) => Answer {
+  const unused = new Set(script);
+  return (question) => {
+    const toolName = question.kind === 'tool' ? question.toolName : undefined;
+    const alike = script.filter(({ request }) => request.kind === question.kind && request.tool === toolName);
+    const isSame = ({ request }: Action): boolean =>
+      question.kind !== 'tool' || mismatches(request.arguments, question.args).length === 0;
+    const recorded =
+      alike.find((action) => unused.has(action) && isSame(action)) ??
+      alike.find((action) => unused.has(action)) ??
+      alike.at(-1);
+    if (recorded) unused.delete(recorded);
+
+    if (recorded?.outcome?.isDenied) return { choice: 'deny', reason: recorded.outcome.error };
+    if (
+      toolName !== undefined &&
+      !allowedTools.includes(toolName) &&
+      (recorded?.mock?.kind ?? 'slow') === 'slow'
+    ) {
+      return {
+        choice: 'deny',
+        reason: `The call to ${toolName} was denied: the recording never allowed it.`,
+      };
+    }
+    const needsValue = question.kind === 'data' || question.kind === 'sampling';
+    return needsValue && !recorded?.outcome
+      ? { choice: 'deny' }
+      : { choice: 'once', value: recorded?.outcome?.value, isPretend: true };
+  };
+}

@@ -1,0 +1,56 @@
+import { Ban, CircleAlert, LoaderCircle } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { OpenRecording } from '../../../shared/recording/steps';
+import { revealControls } from '../../../shared/text';
+import { List } from '../../kit/list';
+import { Empty, Pane } from '../../kit/pane';
+import { goToStep, usePlayback } from '../../stores/playback';
+import './recordings.css';
+
+export function StepsPane({
+  serverId,
+  recording,
+}: {
+  serverId: string;
+  recording: OpenRecording;
+}): ReactNode {
+  const { index: selected, isStepping, stuck } = usePlayback();
+  const rows = recording.steps.map((step, index) => ({ ...step, index }));
+  return (
+    <Pane name="Steps">
+      {rows.length === 0 ? (
+        <Empty>No tool was run in this recording.</Empty>
+      ) : (
+        <List
+          label="Steps"
+          items={rows}
+          rowHeight={42}
+          selectedKey={selected?.toString()}
+          keyOf={({ index }) => String(index)}
+          onSelect={({ index }) => void goToStep(serverId, recording, index)}
+          render={({ index, kind, title, obstacle, requests }) => (
+            <div className={`row step is-${kind}`} title={[title, obstacle].filter(Boolean).join('\n')}>
+              <span className="row-aside">{index + 1}</span>
+              <span className="step-title">{revealControls(title)}</span>
+              {isStepping && index === selected && (
+                <LoaderCircle className="spin muted" role="img" aria-label="getting there" />
+              )}
+              {obstacle && <Ban className="is-warning" role="img" aria-label={obstacle} />}
+              {requests.some(({ outcome }) => outcome?.ok === false) && (
+                <CircleAlert className="is-error" role="img" aria-label="a request failed" />
+              )}
+            </div>
+          )}
+        />
+      )}
+      {stuck && (
+        <p className="step-note is-error" role="alert">
+          Step {stuck.index + 1} could not be repeated: {stuck.reason}.
+        </p>
+      )}
+      {selected === undefined && rows.length > 1 && (
+        <p className="step-note muted">Select a step to bring the widget to that point.</p>
+      )}
+    </Pane>
+  );
+}

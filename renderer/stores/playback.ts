@@ -1,0 +1,144 @@
+import { create } from 'zustand';
+import { whyUnrepeatable } from '../../shared/recording/gesture';
+import type { OpenRecording, Step } from '../../shared/recording/steps';
+import type { WidgetMount } from '../host/widget-mount';
+import { backend } from './backend';
+import { filterByChain } from './log';
+import { usePanes } from './panes';
+import { openRun, shownRun, useRuns } from './runs';
+import { follow, setDevice } from './scene';
+import { selectedServer, useServers } from './servers';
+import { hostServices, stage, useStage } from './stage';
+
+const POLL_MS = 20;
+const LOAD_MS = 10_000;
+const REQUESTS_MS = 3000;
+
+interface PlaybackState {
+  serverId?: string;
+  index?: number;
+  isStepping?: boolean;
+  /** The step that the widget could not be brought past. */
+  stuck?: { index: number; reason: string };
+}
+
+export const usePlayback = create<PlaybackState>(() => ({}));
+
+let journey = new AbortController();
+/** Where stepping has left the widgets. It holds until they are mounted again or touched. */
+let reached: { step: Step; mark: string } | undefined;
+
+const markOfStage = (): string =>
+  useStage
+    .getState()
+    .slots.map(({ mount }) => `${mount?.id} ${mount?.gestureCount}`)
+    .join();
+
+function mountAt(place: Step['slot']): WidgetMount | undefined {
+  const slot = useStage.getState().slots.find(({ modal }, index) => (modal ? 'modal' : index) === place);
+  return slot?.view?.isLoaded ? slot.mount : undefined;
+}
+
+async function until(isDone: () => boolean, limitMs: number, signal: AbortSignal): Promise<void> {
+  const deadline = performance.now() + limitMs;
+  do await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  while (!signal.aborted && !isDone() && performance.now() < deadline);
+}
+
+/** Brings a recording's widget to just after a step, and the log to what that step caused. */
+export async function goToStep(serverId: string, recording: OpenRecording, index: number): Promise<void> {
+  const { steps, allowedTools } = recording;
+  journey.abort();
+  const { signal } = (journey = new AbortController());
+  usePlayback.setState({ serverId, index, isStepping: true, stuck: undefined });
+  filterByChain({ title: `Step ${index + 1}`, eventIds: steps[index]?.eventIds ?? [] });
+  usePanes.setState({ bottom: 'Log' });
+
+  const start = steps.findLastIndex(({ kind }, position) => position <= index && kind !== 'gesture');
+  const passed =
+    reached?.mark === markOfStage()
+      ? steps.findIndex(({ eventIds }) => eventIds[0] === reached?.step.eventIds[0])
+      : -1;
+  reached = undefined;
+  let stuck: PlaybackState['stuck'];
+  for (
+    let position = passed >= start && passed < index ? passed + 1 : start;
+    position <= index && !stuck;
+    position++
+  ) {
+    const step = steps[position];
+    if (!step) break;
+    await follow({ scene: step.scene, script: [...step.requests, ...step.script], allowedTools });
+    if (signal.aborted) return;
+    const reason = await (step.gesture
+      ? imitate(step, signal)
+      : mountAfresh(serverId, step, position, signal));
+    if (signal.aborted) return;
+    if (reason !== undefined) stuck = { index: position, reason };
+    else if (position === index) reached = { step, mark: markOfStage() };
+  }
+  hostServices.approvals.standIn = undefined;
+  usePlayback.setState({ isStepping: false, stuck });
+}
+
+async function mountAfresh(
+  serverId: string,
+  step: Step,
+  index: number,
+  signal: AbortSignal,
+): Promise<undefined> {
+  if (useRuns.getState().shownId !== step.runId) openRun(step.runId);
+  await stage.remountAfter(() => backend.rewind(serverId, index), {
+    mode: step.scene?.mode,
+    whatIf: undefined,
+  });
+  const isAtRest = (): boolean => {
+    const { slots } = useStage.getState();
+    return slots.length > 0 && slots.every(({ view }) => view?.isSettled ?? true);
+  };
+  if (step.showingId !== undefined) await until(isAtRest, LOAD_MS, signal);
+  return undefined;
+}
+
+/** Resolves to what stood in the way. */
+async function imitate({ gesture, slot, requests }: Step, signal: AbortSignal): Promise<string | undefined> {
+  if (!gesture || whyUnrepeatable(gesture)) return undefined;
+  if (!mountAt(slot)) await until(() => mountAt(slot) !== undefined, REQUESTS_MS, signal);
+  const mount = mountAt(slot);
+  if (!mount || signal.aborted) return 'its widget is not shown';
+  const awaited = mount.finishedRequests + requests.filter(({ outcome }) => outcome).length;
+  const obstacle = await mount.imitate(gesture);
+  await until(() => obstacle !== undefined || mount.finishedRequests >= awaited, REQUESTS_MS, signal);
+  return obstacle;
+}
+
+export async function allowNetwork(serverId: string, isAllowed: boolean): Promise<void> {
+  await backend.allowNetwork(serverId, isAllowed);
+  const { recording } = hostServices.server(serverId) ?? {};
+  const { serverId: steppedId, index } = usePlayback.getState();
+  if (recording && steppedId === serverId && index !== undefined) await goToStep(serverId, recording, index);
+  else stage.remount();
+}
+
+function leaveSteps(): void {
+  journey.abort();
+  hostServices.approvals.standIn = undefined;
+  usePlayback.setState({}, true);
+  filterByChain(undefined);
+}
+
+useServers.subscribe((state) => {
+  const { serverId } = usePlayback.getState();
+  if (serverId !== undefined && serverId !== selectedServer(state)?.id) leaveSteps();
+});
+
+useRuns.subscribe((state, before) => {
+  if (state.shownId === before.shownId) return;
+  const run = shownRun(state);
+  const steps = hostServices.server(run?.serverId ?? '')?.recording?.steps ?? [];
+  const { index } = usePlayback.getState();
+  if (index !== undefined && steps[index]?.runId === run?.id) return;
+  if (index !== undefined) leaveSteps();
+  const scene = steps.findLast((step) => step.scene && step.runId === run?.id)?.scene;
+  if (scene) setDevice(scene);
+});

@@ -1,0 +1,15 @@
+import type { Gesture } from './gesture';
+
+export const DRIVER_KEY = 'widgetscope driver';
+
+/** What the probe offers a browser driver, under the registered symbol of that key. */
+export interface Driver {
+  /** The element that takes this gesture's input, or a sentence on what stands in the way. */
+  aim(gesture: Gesture): object | string;
+  /** How many presses of the down arrow lead from a drop-down's first option to this one, if keys can choose it. */
+  placeOfOption(select: unknown, gesture: Gesture): number | undefined;
+  /** The pieces of visible text. */
+  readText(): string[];
+  /** Has a `mark` journaled, behind all that the widget has posted so far. */
+  mark(): void;
+}

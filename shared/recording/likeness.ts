@@ -1,0 +1,94 @@
+import { isObject } from '../json';
+import { MASK } from '../text';
+
+const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/.source;
+const TIME = /\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s?[ap]m)?(?:z|\s?(?:gmt|utc)|[+-]\d\d:?\d\d)?/.source;
+const DATE =
+  /(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|(?:[a-z]{3},\s)?(?:\d{1,2}\s[a-z]{3,9}|[a-z]{3,9}\s\d{1,2},?)\s\d{4})/
+    .source;
+const EPOCH = /[1-3]\d{9}(?:\d{3})?(?:\.\d+)?/.source;
+const DATED_TIME = `${DATE}(?:t|,?\\s(?:at\\s)?)${TIME}`;
+
+/** In a request a date or an hour alone is what the user chose. On the screen an hour is likely the present one. */
+const TIMESTAMPS = {
+  value: `${DATED_TIME}|(?=\\d+:\\d+:)${TIME}|${EPOCH}`,
+  screen: `${DATED_TIME}|${TIME}|${EPOCH}`,
+};
+export type Medium = keyof typeof TIMESTAMPS;
+
+const VOLATILE = {
+  value: new RegExp(`(${UUID})|(?<!\\d)(?:${TIMESTAMPS.value})(?!\\d)`, 'gi'),
+  screen: new RegExp(`(${UUID})|(?<!\\d)(?:${TIMESTAMPS.screen})(?!\\d)`, 'gi'),
+};
+
+/** The text with one word for every UUID and another for every timestamp. */
+export function steadied(text: string, medium: Medium): string {
+  return text.replace(VOLATILE[medium], (_match, uuid?: string) => (uuid ? '<uuid>' : '<time>'));
+}
+
+/** Text as it is compared on the screen, where a restyle may change its case and spacing. */
+export function asRead(text: string): string {
+  return steadied(text, 'screen').toLowerCase().replace(/\s+/g, ' ').trim();
+}
+
+/** What was masked in the recorded text stands for anything. */
+function textsMatch(recorded: string, live: string): boolean {
+  if (recorded === live) return true;
+  const [first = '', ...others] = steadied(recorded, 'value').split(MASK);
+  const text = steadied(live, 'value');
+  const last = others.pop();
+  if (last === undefined) return text === first;
+  let position = first.length;
+  for (const part of others) {
+    position = text.indexOf(part, position);
+    if (position === -1) return false;
+    position += part.length;
+  }
+  return text.startsWith(first) && text.slice(position).endsWith(last);
+}
+
+export type Path = string[];
+
+/** Takes `a.b`, `$.a[0].b`, `/a/0/b` and `a[*].b` alike. */
+export function parsePath(text: string): Path {
+  return text
+    .replace(/^\$/, '')
+    .split(/[./[\]]+/)
+    .filter(Boolean);
+}
+
+/** An ignored path need name only the end of the whole. */
+export function isIgnored(path: Path, ignored: Path[]): boolean {
+  return ignored.some(
+    (end) =>
+      end.length <= path.length &&
+      path.slice(-end.length).every((key, index) => end[index] === '*' || end[index] === key),
+  );
+}
+
+export interface Mismatch {
+  path: Path;
+  recorded: unknown;
+  live: unknown;
+}
+
+export function mismatches(
+  recorded: unknown,
+  live: unknown,
+  ignored: Path[] = [],
+  path: Path = [],
+): Mismatch[] {
+  if (recorded === live || recorded === MASK || isIgnored(path, ignored)) return [];
+  if ((isObject(recorded) && isObject(live)) || (Array.isArray(recorded) && Array.isArray(live))) {
+    const [left, right] = [
+      new Map<string, unknown>(Object.entries(recorded)),
+      new Map<string, unknown>(Object.entries(live)),
+    ];
+    return [...new Set([...left.keys(), ...right.keys()])].flatMap((key) =>
+      mismatches(left.get(key), right.get(key), ignored, [...path, key]),
+    );
+  }
+  const isComparable =
+    typeof recorded === typeof live && (typeof live === 'string' || typeof live === 'number');
+  return isComparable && textsMatch(String(recorded), String(live)) ? [] : [{ path, recorded, live }];
+}

@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import type { HostChoices } from '../backend-api';
+import { DISPLAY_MODES, HOST_IDS } from '../hosts/profile';
+import { Mock } from '../mocks';
+import type { Gesture } from './gesture';
+
+/** What the host tells a widget of its surroundings, and the room that it has. */
+export const Scene = z.object({
+  host: z.enum(HOST_IDS),
+  theme: z.enum(['light', 'dark']),
+  device: z.enum(['mobile', 'tablet', 'desktop']),
+  locale: z.string(),
+  timeZone: z.string(),
+  touch: z.boolean(),
+  safeArea: z.object({ top: z.number(), right: z.number(), bottom: z.number(), left: z.number() }),
+  streamsArguments: z.boolean(),
+  mode: z.enum(DISPLAY_MODES),
+  width: z.number(),
+});
+export type Scene = z.infer<typeof Scene>;
+
+/** The part of a scene that the backend keeps. */
+export function choicesOf({ host, locale, theme }: Scene): Partial<HostChoices> {
+  return { host, locale, borrowedTheme: theme };
+}
+
+/** What a widget asked of the host, in the same terms for every dialect. */
+export const WidgetRequest = z.object({
+  kind: z.string(),
+  tool: z.string().optional(),
+  arguments: z.unknown().optional(),
+  message: z.string().optional(),
+  url: z.string().optional(),
+});
+export type WidgetRequest = z.infer<typeof WidgetRequest>;
+
+/** The payload of an `action` event. */
+export const ActionNote = z.object({
+  request: WidgetRequest,
+  /** It was sent while a gesture was being handled, so it is certainly that gesture's. */
+  isImmediate: z.boolean().optional(),
+  mock: Mock.optional(),
+});
+
+/** The payload of an `outcome` event. */
+export const OutcomeNote = z.object({
+  ok: z.boolean(),
+  error: z.string().optional(),
+  /** The user, or their setting, said no. */
+  isDenied: z.boolean().optional(),
+  /** What the user wrote in answer. */
+  value: z.unknown().optional(),
+  /** The event that holds the server's or the mock's answer. */
+  answerId: z.string().optional(),
+});
+export type OutcomeNote = z.infer<typeof OutcomeNote>;
+
+export type Action = z.infer<typeof ActionNote> & { outcome?: OutcomeNote };
+
+/** One thing that the user did in a recording, and what came of it. */
+export interface Step {
+  kind: 'run' | 'remount' | 'gesture';
+  title: string;
+  /** The events that head its chains. A double click has two. */
+  eventIds: string[];
+  runId: string;
+  /** The first mount of the showing that it belongs to. */
+  showingId?: string;
+  /** Which of the run's widgets it was made in. */
+  slot?: number | 'modal';
+  scene?: Scene;
+  gesture?: Gesture;
+  /** Why it cannot be replayed. */
+  obstacle?: string;
+  /** All that widgets asked from here to the next step, polling included. */
+  script: Action[];
+  /** The requests that the gesture caused. */
+  requests: Action[];
+  /** The text that it made appear. */
+  text: string[];
+}
+
+/** Has the page answer a widget's questions as the user of a recording did. */
+export interface Direction {
+  scene?: Scene;
+  script: Action[];
+  allowedTools: string[];
+}
+
+export interface OpenRecording {
+  fileName: string;
+  steps: Step[];
+  allowedTools: string[];
+  allowsNetwork: boolean;
+}

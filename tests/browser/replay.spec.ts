@@ -1,0 +1,246 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from '../support/inspector';
+import { DIALECT_NAMES, exportRecording, panel, redeploy, replay, serverWith } from '../support/recordings';
+import { text } from '../support/widgets';
+
+const GREEN_REPLAYS = Number(process.env.WIDGETSCOPE_REPLAYS ?? 1);
+test.describe.configure({ timeout: 120_000 + GREEN_REPLAYS * 15_000 });
+
+async function record(inspector, script, act, lastText) {
+  await inspector.show(script, '--consent', 'allow');
+  await act();
+  const path = await exportRecording(inspector, lastText);
+  await inspector.page.goto('about:blank');
+  return path;
+}
+
+const recordPanel = (inspector, options) =>
+  record(
+    inspector,
+    panel(options),
+    async () => {
+      for (const service of ['billing', 'search']) await redeploy(inspector, service);
+    },
+    'Done with search',
+  );
+
+const against = async (scene, path, script, ...flags) =>
+  replay(scene, [path, ...flags, ...(await scene.scripted(script))]);
+
+for (const dialect of DIALECT_NAMES) {
+  test(`${dialect}: a recorded loop replays, and fails at the right step when the server changes`, async ({
+    inspector,
+    scene,
+  }) => {
+    const path = await recordPanel(inspector, { dialect });
+    const changed = (change) => against(scene, path, panel({ dialect, ...change }));
+
+    for (let round = 0; round < GREEN_REPLAYS; round++) {
+      const { code, steps } = await changed({});
+      expect(steps.map(({ title, status }) => `${status} ${title}`)).toEqual([
+        'passed run show',
+        'passed click button "Redeploy" in billing',
+        'passed click button "Redeploy" in search',
+      ]);
+      expect(code).toBe(0);
+    }
+
+    expect(await changed({ services: ['api', 'billing'] })).toMatchObject({
+      code: 1,
+      failed: {
+        number: 3,
+        differences: [{ kind: 'element', actual: expect.stringContaining('only in: api; billing') }],
+      },
+    });
+    expect(scene.callCount('deploy')).toBe(1);
+
+    expect(await changed({ args: '{ service: service.replace("search", "find") }' })).toMatchObject({
+      code: 1,
+      failed: { number: 3, differences: [{ kind: 'arguments', expected: '"search"', actual: '"find"' }] },
+    });
+
+    const broken = await changed({ deploy: { result: { content: [text('No capacity')], isError: true } } });
+    expect(broken).toMatchObject({
+      code: 1,
+      failed: {
+        number: 2,
+        differences: [{ kind: 'outcome', expected: 'success', actual: 'failure: No capacity' }],
+      },
+    });
+    expect(broken.steps[2].status).toBe('unreached');
+    const { screenshot, recording } = broken.recordings[0].failure;
+    expect(readFileSync(screenshot).subarray(1, 4).toString()).toBe('PNG');
+    await inspector.open(recording);
+    await expect(await inspector.find('No capacity')).not.toHaveCount(0);
+  });
+}
+
+test('a new order, new ids and times, and polling break nothing, and --ignore-path covers the rest', async ({
+  inspector,
+  scene,
+}) => {
+  const args = '{ service, key: crypto.randomUUID(), at: new Date().toISOString(), nonce: Math.random() }';
+  const polling = (change, everyMs) => {
+    const server = panel({ args, ...change });
+    server.resources[0].text += `<script>setInterval(() => call('poll', { at: performance.now() }), ${everyMs})</script>`;
+    return server;
+  };
+  const path = await record(
+    inspector,
+    polling({}, 150),
+    async () => {
+      await expect.poll(() => scene.callCount('poll')).toBeGreaterThan(8);
+      await redeploy(inspector, 'search');
+    },
+    'Done with search',
+  );
+  const changed = polling(
+    {
+      services: ['search', 'mail', 'billing', 'api'],
+      body: '<style>p { display: flex; text-transform: uppercase }</style>',
+    },
+    90,
+  );
+
+  expect((await against(scene, path, changed)).failed.differences).toMatchObject([
+    { message: 'The call to deploy differs at arguments.nonce.' },
+  ]);
+  expect(
+    await against(scene, path, changed, '--ignore-path', 'arguments.nonce', '--host', 'claude'),
+  ).toMatchObject({ code: 0 });
+});
+
+test('a new error, lost text and a tool that was never allowed each fail, and --update accepts what it may', async ({
+  inspector,
+  scene,
+}) => {
+  const path = await recordPanel(inspector, {});
+  const junit = join(scene.folder(), 'junit.xml');
+  const erring = await against(
+    scene,
+    path,
+    panel({ also: `setTimeout(() => { throw new Error('<Late>'); }, 100);` }),
+    '--junit',
+    junit,
+  );
+  expect(erring.failed).toMatchObject({
+    number: 3,
+    differences: [{ kind: 'error', actual: expect.stringContaining('<Late>') }],
+  });
+  expect(readFileSync(junit, 'utf8')).toMatch(/tests="3" failures="1"[^]*actual +.*&lt;Late&gt;/);
+
+  const before = readFileSync(path, 'utf8');
+  const wiping = await against(scene, path, panel({ also: `call('wipe').catch(() => {});` }), '--update');
+  expect(wiping).toMatchObject({ code: 1, failed: { number: 3, differences: [{ kind: 'consent' }] } });
+  expect(scene.callCount('wipe')).toBe(0);
+  expect(readFileSync(path, 'utf8')).toBe(before);
+
+  const reworded = JSON.parse(JSON.stringify(panel()).replace('Done with', 'Not done with'));
+  expect((await against(scene, path, reworded)).failed).toMatchObject({
+    number: 2,
+    differences: [{ kind: 'text', expected: '"Done with billing"', actual: '"Not done with billing"' }],
+  });
+  expect((await against(scene, path, reworded, '--update')).steps.map(({ status }) => status)).toEqual([
+    'passed',
+    'updated',
+    'updated',
+  ]);
+  const screenshots = scene.folder();
+  const twice = await against(scene, path, reworded, path, '--screenshots', screenshots);
+  expect(twice.recordings.map(({ passed }) => passed)).toEqual([true, true]);
+  expect(existsSync(join(screenshots, 'loop-2.step-3.png'))).toBe(true);
+});
+
+test('a form in a shadow root is filled with real input, its password stays out of the file, and a drag is skipped', async ({
+  inspector,
+  scene,
+  page,
+}) => {
+  const script = `const root = document.querySelector('div').attachShadow({ mode: 'open' });
+    root.innerHTML = '<form><label>User <input name=user></label><input type=password name=word aria-label=Word>'
+      + '<select name=zone aria-label=Zone><option>eu<option disabled>xx<option>us<option>asia</select>'
+      + '<label><input type=checkbox name=force style="position:absolute;opacity:0;z-index:-1">Force</label><button>Go</button></form>';
+    let faked = 0;
+    for (const type of ['click', 'input', 'keydown']) root.addEventListener(type, (event) => (faked += !event.isTrusted));
+    root.firstChild.onsubmit = (event) => {
+      event.preventDefault();
+      const values = Object.fromEntries(new FormData(event.target));
+      call('deploy', { ...values, faked, length: values.word.length }).then(() => show('Sent for ' + values.user));
+    };`;
+  const server = serverWith(script, { body: '<div></div><canvas style="background:teal"></canvas>' });
+  const { widget } = inspector;
+  const path = await record(
+    inspector,
+    server,
+    async () => {
+      await widget.locator('canvas').dragTo(widget.locator('canvas'), {
+        sourcePosition: { x: 5, y: 5 },
+        targetPosition: { x: 90, y: 90 },
+      });
+      await expect(inspector.log).toContainText('A drag cannot be replayed.');
+      await widget.getByLabel('User').pressSequentially('Åsa');
+      await widget.getByLabel('Word').pressSequentially('hunter2&co');
+      await widget.getByLabel('Zone').focus();
+      await page.keyboard.press('ArrowDown');
+      await widget.getByText('Force').click();
+      await widget.getByLabel('User').press('Enter');
+    },
+    'Sent for Åsa',
+  );
+  expect(readFileSync(path, 'utf8')).not.toContain('hunter2');
+
+  const { code, steps } = await replay(scene, [path, ...(await scene.scripted(server))], {
+    WIDGETSCOPE_PASSWORD: 'ten-chars!',
+  });
+  expect(steps.map(({ title, status, differences }) => [status, title, ...differences])).toEqual([
+    ['passed', 'run show'],
+    ['skipped', 'drag canvas'],
+    ['passed', 'type "Åsa" into textbox "User"'],
+    ['passed', 'type a password into textbox "Word"'],
+    ['passed', 'select "us" in combobox "Zone"'],
+    ['passed', 'check checkbox "Force"'],
+    ['passed', 'press Enter in textbox "User"'],
+  ]);
+  expect(code).toBe(0);
+});
+
+test('denials, links, messages and a remount replay as they were, and a slow answer is waited for', async ({
+  inspector,
+  scene,
+}) => {
+  const script = (url) => `button('Wipe', () => call('wipe')); button('Deploy', () => call('deploy'));
+    button('Docs', () => request('ui/open-link', { url: '${url}' }).then(() => 'opened'));
+    button('Tell', () => request('ui/message', { role: 'user', content: [{ type: 'text', text: 'Hello' }] }).then(() => 'told it'));`;
+  const { origin, hits } = await scene.listen();
+  await inspector.show(serverWith(script(`${origin}/docs`)));
+  for (const [name, answer, effect] of [
+    ['Wipe', 'Deny', 'denied'],
+    ['Docs', 'Don’t open', /denied[^]*denied/],
+    ['Deploy', 'Allow once', 'deploy got'],
+  ]) {
+    await inspector.press(name);
+    await inspector.consent.getByRole('button', { name: answer }).click();
+    await expect(inspector.output).toContainText(effect);
+  }
+  await inspector.button('Remount').click();
+  await expect(inspector.output).toBeEmpty();
+  await inspector.press('Tell');
+  const path = await exportRecording(inspector, 'told it');
+
+  const slow = await against(
+    scene,
+    path,
+    serverWith(script(`${origin}/docs`), { deploy: { delayMs: 5000 } }),
+  );
+  expect(slow.steps.map(({ status, differences }) => [status, ...differences]).flat()).toEqual(
+    Array(6).fill('passed'),
+  );
+  expect(slow.steps[4].title).toBe('show show again');
+  expect(scene.callCount('wipe')).toBe(0);
+  expect((await against(scene, path, serverWith(script(`${origin}/moved`)))).failed).toMatchObject({
+    number: 3,
+    differences: [{ message: 'The link request differs at url.' }],
+  });
+  expect(hits).toEqual([]);
+});

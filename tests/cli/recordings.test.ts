@@ -1,0 +1,137 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect } from 'vitest';
+import { parseRecording } from '../../electron/backend/recordings/read';
+import { stepsOf } from '../../electron/backend/recordings/steps';
+import { check } from '../support/check';
+import { replay } from '../support/recordings';
+import { cli, example, root } from '../support/scene';
+import { test } from '../support/workspace';
+
+const SAMPLE = join(root, 'tests', 'formats', 'recording-1.jsonl');
+const sample = readFileSync(SAMPLE, 'utf8');
+
+function saved(scene, content) {
+  const path = join(scene.folder(), 'file.jsonl');
+  writeFileSync(path, content);
+  return path;
+}
+
+test.for(['deploy-panel', 'approval-panel', 'release-checklist'])(
+  'the recording of %s replays',
+  { timeout: 60_000 },
+  async (name, { scene }) => {
+    const { code, steps } = await replay(scene, [
+      join(root, 'examples', name, 'recording.jsonl'),
+      '--',
+      process.execPath,
+      example(name),
+    ]);
+    expect(steps.length).toBeGreaterThan(1);
+    expect(steps.filter(({ status }) => status !== 'passed')).toEqual([]);
+    expect(code).toBe(0);
+  },
+);
+
+describe('a recording of version 1', () => {
+  test('opens whole, with its steps', async ({ open }) => {
+    const { session, workspace, events } = await open([SAMPLE]);
+    expect(events()).toHaveLength(sample.match(/^{"type":"event"/gm).length);
+    expect(workspace.runs.all()).toMatchObject([
+      { tool: { name: 'show_deploy_panel' }, status: 'succeeded' },
+    ]);
+    expect(session.state.recording).toMatchObject({
+      allowedTools: ['redeploy_service'],
+      steps: [
+        { title: 'run show_deploy_panel', scene: { host: 'auto', theme: 'light' } },
+        {
+          title: 'click button "Redeploy" in search',
+          requests: [
+            {
+              request: { tool: 'redeploy_service', arguments: { service: 'search' } },
+              outcome: { ok: true },
+            },
+          ],
+          text: expect.arrayContaining(['Redeployed search 1.8.3.']),
+        },
+        { title: 'click button "Redeploy" in billing' },
+      ],
+    });
+  });
+
+  test('opens the same with a byte-order mark, CRLF and blank lines', async ({ open, scene }) => {
+    const [clean, resaved] = [
+      await open([SAMPLE]),
+      await open([saved(scene, `\ufeff${sample.replaceAll('\n', '\r\n\r\n')}`)]),
+    ];
+    expect(resaved.events()).toEqual(clean.events());
+  });
+
+  test('opens up to its last whole line, wherever it is cut', () => {
+    for (let end = sample.indexOf('\n') + 1; end < sample.length; end += 97) {
+      const kept = sample.slice(0, end);
+      const { events, runs } = parseRecording(kept);
+      expect(events).toHaveLength(
+        kept.match(/^{"type":"event".*"}$/gm)?.filter((line) => sample.includes(`${line}\n`)).length ?? 0,
+      );
+      expect(stepsOf(events, runs)).toEqual([]);
+    }
+  });
+});
+
+test.for(
+  [
+    ['{"mcpServers":{}}', 'It is not a Widgetscope recording.'],
+    ['', 'It is empty'],
+    [sample.replace('"version":1', '"version":2'), 'It is from a newer Widgetscope: its format is version 2'],
+    [sample.replace('"source":"host"', '"source":7'), 'Line 3 is faulty. source:'],
+    [Buffer.from(`\ufeff${sample}`, 'utf16le'), 'It is not UTF-8 text'],
+  ].map(([content, reason]) => ({ content, reason })),
+)('both commands refuse a file with: $reason', async ({ content, reason }, { scene }) => {
+  const path = saved(scene, content);
+  const inspector = scene.start([cli, '--no-open', '--data-dir', scene.folder(), path]);
+  expect(await replay(scene, [path, '--demo'])).toMatchObject({
+    code: 2,
+    stdout: '',
+    stderr: expect.stringContaining(`${path}: ${reason}`),
+  });
+  expect(await inspector.exited).toBe(2);
+  expect(inspector.output.stderr).toContain(reason);
+});
+
+test('with no target, test shows the recorded one and runs nothing', async ({ scene }) => {
+  const proof = join(scene.folder(), 'proof');
+  const address = `touch '${proof}'`;
+  const { code, stderr } = await replay(scene, [
+    saved(
+      scene,
+      sample.replace(/"address":"[^"]*"/, () => `"address":${JSON.stringify(address)}`),
+    ),
+  ]);
+  expect(code).toBe(2);
+  expect(stderr).toContain(`file.jsonl was recorded against: ${address}`);
+  expect(existsSync(proof)).toBe(false);
+});
+
+test('--record refuses to overwrite anything but a recording, and works for check', async ({ scene }) => {
+  const path = saved(scene, 'My notes');
+  expect(await check(scene, ['--demo', '--static', '--record', path])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('cannot be recorded to'),
+  });
+  expect(readFileSync(path, 'utf8')).toBe('My notes');
+
+  writeFileSync(path, sample);
+  await check(scene, [
+    '--static',
+    '--record',
+    path,
+    '--header',
+    'Authorization: Bearer abc.def.ghi',
+    ...(await scene.scripted({ tools: [{ name: 'one' }] }, 'http-sessions')),
+  ]);
+  expect(parseRecording(readFileSync(path, 'utf8')).servers).toMatchObject([
+    { catalogue: { tools: [{ name: 'one' }] } },
+  ]);
+  expect(readFileSync(path, 'utf8')).not.toContain('abc.def.ghi');
+});
