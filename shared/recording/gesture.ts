@@ -58,7 +58,7 @@ export function verbOf({ action, value }: Gesture): string {
 }
 
 export function describeElement({ role, name, within }: ElementName): string {
-  return `${role}${name && ` "${name}"`}${within && ` in ${within}`}`;
+  return `${role}${name && ` "${name}"`}${within && within !== name ? ` in ${within}` : ''}`;
 }
 
 /** A short title, such as `click button "Redeploy" in search`. */

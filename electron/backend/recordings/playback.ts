@@ -68,6 +68,7 @@ export class Playback extends Session {
   }
 
   override async dispose(): Promise<void> {
+    this.workspace.choose({ borrowedTheme: undefined });
     this.heldIds.splice(0).forEach((id) => this.workspace.journal.unpin(id));
   }
 
