@@ -171,7 +171,7 @@ test('resources are listed and read', async ({ inspector }) => {
     { uri: 'doc://logo', mimeType: 'image/png', blob: PIXEL },
   ];
   await inspector.open(...(await inspector.scene.scripted({ resources })));
-  await inspector.page.getByRole('tab', { name: 'Resources 2' }).click();
+  await inspector.page.getByRole('tab', { name: 'Resources 3' }).click();
   await inspector.page.getByRole('option', { name: 'doc://readme', exact: true }).click();
   await expect(inspector.page.getByRole('dialog').locator('.view-lines')).toHaveText('Smörgåsbord');
   await inspector.button('Close').click();
