@@ -1,5 +1,6 @@
 import { contextBridge, ipcRenderer } from 'electron';
-import type { DesktopBridge, MenuCommand } from '../shared/backend-api';
+import type { DesktopBridge } from '../shared/backend-api';
+import type { CommandId } from '../shared/commands';
 import { CHANNELS } from './desktop/channels';
 
 // Listeners get the message alone: Electron's event object would hand the page `ipcRenderer`.
@@ -8,7 +9,7 @@ const bridge: DesktopBridge = {
   subscribe: (listener) => void ipcRenderer.on(CHANNELS.rpc, (_event, message: string) => listener(message)),
   openExternal: (url) => ipcRenderer.send(CHANNELS.openExternal, url),
   onMenuCommand: (listener) =>
-    void ipcRenderer.on(CHANNELS.menu, (_event, command: MenuCommand) => listener(command)),
+    void ipcRenderer.on(CHANNELS.menu, (_event, command: CommandId) => listener(command)),
 };
 
 contextBridge.exposeInMainWorld('desktop', bridge);

@@ -1,3 +1,4 @@
+import type { CommandId } from './commands';
 import type { Diagnosis } from './diagnosis';
 import type { JournalChange, NamedDraft } from './events';
 import type { HostId, Permission } from './hosts/profile';
@@ -30,9 +31,13 @@ export interface HostChoices {
   borrowedTheme?: 'light' | 'dark';
 }
 
+/** The share of each pane of a split, in per cent. */
+export type Layout = Record<string, number>;
+
 export interface Preferences extends HostChoices {
   theme: ThemeChoice;
   recentServers: RecentServer[];
+  layouts: Record<string, Layout>;
 }
 
 export interface Example {
@@ -127,6 +132,7 @@ export interface BackendApi extends ServerApi {
   attach(): Snapshot;
   choose(choices: Partial<HostChoices>): void;
   setTheme(theme: ThemeChoice): void;
+  saveLayout(name: string, layout: Layout): void;
   dismissNotice(notice: string): void;
 
   /** With `runId`, that run's result is saved too. */
@@ -170,7 +176,8 @@ export interface BackendApi extends ServerApi {
   readCapture(eventId: string): string | undefined;
   /** Masks the credentials in text that is about to be copied or saved. */
   mask(text: string): string;
-  /** Ids of the events in the sequence range (`after`, `upTo`] that contain the text. */
+  copyAsCurl(eventId: string): string;
+  /** Ids of the events in the sequence range (`after`, `upTo`] that pass the filter. */
   searchJournal(text: string, after: number, upTo: number): string[];
   clearJournal(): void;
 
@@ -207,11 +214,8 @@ export interface Carrier {
   subscribe(listener: (message: string) => void): void;
 }
 
-export type MenuCommand =
-  'add-server' | 'import' | 'open-recording' | 'export-recording' | 'run' | 'clear-log';
-
 /** What the preload script gives the page, as `window.desktop`. */
 export interface DesktopBridge extends Carrier {
   openExternal(url: string): void;
-  onMenuCommand(listener: (command: MenuCommand) => void): void;
+  onMenuCommand(listener: (command: CommandId) => void): void;
 }

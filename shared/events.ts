@@ -63,6 +63,8 @@ export interface EventHeader extends Omit<NamedDraft, 'payload'> {
   bytes: number;
   /** Only the start of the payload was kept. */
   isCut?: boolean;
+  /** It went by HTTP, so it can be copied as a curl command. */
+  isPosted?: boolean;
 }
 
 export interface JournalChange {

@@ -71,9 +71,10 @@ export function terminalReport({ server, host, passed, tools, findings }: Report
     skipped.length > 0
       ? [
           paint('bold', 'Not rendered'),
-          ...skipped.map(
-            ({ name, skipped: reason = '' }) => `  ${plain(name)}: ${paint('dim', plain(reason))}`,
-          ),
+          ...[...new Set(skipped.map((tool) => tool.skipped ?? ''))].map((reason) => {
+            const names = skipped.filter((tool) => tool.skipped === reason).map(({ name }) => plain(name));
+            return `  ${names.join(', ')}: ${paint('dim', plain(reason))}`;
+          }),
         ]
       : [],
     [passed ? paint('green', `✓ ${summary}`) : paint('red', `✗ ${summary}`)],

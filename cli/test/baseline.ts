@@ -43,3 +43,21 @@ export function readBaseline(path: string, cwd: string): Baseline {
     allowedTools: allowedToolsOf(events),
   };
 }
+
+/** How long the user took between the step before and this one. */
+export function pauseBefore({ steps, events }: Baseline, step: Step): number {
+  const timeOf = (of: Step | undefined): number =>
+    events.find(({ id }) => id === of?.eventIds[0])?.time ?? NaN;
+  return Math.max(timeOf(step) - timeOf(steps[steps.indexOf(step) - 1]) || 0, 0);
+}
+
+/** Whether the widget had done loading when this gesture was made, or had been used before. */
+export function wasAtRest({ events }: Baseline, { eventIds: [eventId] }: Step): boolean {
+  const index = events.findIndex(({ id }) => id === eventId);
+  return events
+    .slice(0, index)
+    .some(
+      ({ mountId, kind, method }) =>
+        mountId === events[index]?.mountId && (method === 'settled' || kind === 'gesture'),
+    );
+}

@@ -5,6 +5,7 @@ import type { Session } from '../../electron/backend/sessions/session';
 import type { Workspace } from '../../electron/backend/workspace';
 import type { HostId } from '../../shared/hosts/profile';
 import { HOST_PROFILES } from '../../shared/hosts/profiles';
+import type { Path } from '../../shared/recording/likeness';
 import { choicesOf, type Step } from '../../shared/recording/steps';
 import type { Baseline } from './baseline';
 
@@ -17,6 +18,7 @@ export function direct(
   baseline: Baseline,
   step: Step,
   host: HostId | undefined,
+  sameBut?: Path[],
 ): string {
   const { steps, allowedTools } = baseline;
   const scene =
@@ -43,7 +45,7 @@ export function direct(
     payload: '',
     serverId: session.state.id,
   } as const;
-  workspace.onUpdate.emit(['direct', { direction: { scene, script, allowedTools }, receipt }]);
+  workspace.onUpdate.emit(['direct', { direction: { scene, script, allowedTools, sameBut }, receipt }]);
   return id;
 }
 

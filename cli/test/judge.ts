@@ -5,6 +5,7 @@ import {
   type TracedAction,
 } from '../../electron/backend/recordings/trace';
 import { isObject, tryParseJson } from '../../shared/json';
+import { describeElement } from '../../shared/recording/gesture';
 import { mismatches, type Mismatch, type Path } from '../../shared/recording/likeness';
 import type { Action, OutcomeNote, Step, WidgetRequest } from '../../shared/recording/steps';
 import type { Baseline } from './baseline';
@@ -18,6 +19,8 @@ export interface Attempt {
   start: number;
   textBefore: string[];
   textAfter: string[];
+  /** Its element was found by position alone. */
+  isGuess?: boolean;
   /** What was wrong before anything could be compared. */
   faults: Difference[];
 }
@@ -72,18 +75,32 @@ export class Judge {
       }),
     );
 
-    return attempts.map((attempt, position) => {
-      const { step, faults } = attempt;
-      const isOwn = (item: Placed): boolean => ownerOf(item) === position;
-      const caused = live.caused(
-        live.actions.filter((action) => action.gestureId !== undefined && isOwn(action)),
-        step.gesture?.action === 'type',
+    // A replay does not linger, so a request that a timer sends a second time lands in a later step.
+    const blameOf = (action: TracedAction): number => {
+      const repeated = attempts.findLastIndex(
+        ({ step, start }) =>
+          start <= action.index &&
+          step.requests.some((recorded) => this.mismatches(recorded, action).length === 0),
       );
-      const extras = caused
-        .filter((action) => unmatched.has(action) && !this.isIncidental(action, step))
-        .map((action) => this.ofExtra(action));
+      return action.isImmediate || repeated === -1 ? ownerOf(action) : repeated;
+    };
+    const prompted = live.actions.filter(({ gestureId }) => gestureId !== undefined);
+    const extras = attempts.flatMap(({ step }, position) =>
+      live
+        .caused(
+          prompted.filter((action) => ownerOf(action) === position),
+          step.gesture?.action === 'type',
+        )
+        .filter((action) => unmatched.has(action) && !this.isIncidental(action, step)),
+    );
+
+    return attempts.map((attempt, position) => {
+      const requests = [
+        ...(ofRequests[position] ?? []),
+        ...extras.filter((action) => blameOf(action) === position).map((action) => this.ofExtra(action)),
+      ];
       const errors = live.errors
-        .filter((error) => isOwn(error) && !this.knownErrors.has(error.gist))
+        .filter((error) => ownerOf(error) === position && !this.knownErrors.has(error.gist))
         .slice(0, 3)
         .map(({ message }): Difference => ({
           kind: 'error',
@@ -91,10 +108,24 @@ export class Judge {
           expected: 'no error',
           actual: message,
         }));
-      if (faults.length > 0) return [...faults, ...errors];
+      if (attempt.faults.length > 0) return [...attempt.faults, ...errors];
 
-      // Text follows from requests, so it is no news when they differ.
-      const requests = [...(ofRequests[position] ?? []), ...extras];
+      const { gesture } = attempt.step;
+      const differing = requests.find(({ kind }) => kind === 'arguments');
+      if (attempt.isGuess && gesture && differing) {
+        const actual = `no such row; the one in its place asked for ${differing.actual}`;
+        return [
+          {
+            ...differing,
+            kind: 'element',
+            message: 'The row has gone.',
+            expected: describeElement(gesture),
+            actual,
+          },
+        ];
+      }
+      // Errors and text follow from requests, so they are no news when those differ.
+      if (requests.some(({ kind }) => kind !== 'request')) return requests;
       return [...requests, ...errors, ...(requests.length > 0 ? [] : this.ofText(attempt, live))];
     });
   }
@@ -159,15 +190,16 @@ export class Judge {
     };
   }
 
-  /** Polling, or something that the recording has about here without putting it down to the gesture. */
+  /** Polling, or something that the recording has by here without putting it down to a gesture. */
   private isIncidental(action: Action, step: Step): boolean {
     const { steps, trace } = this.baseline;
     if ((trace.unprompted.get(signatureOf(action.request)) ?? 0) > 1) return true;
     if (action.isImmediate) return false;
-    const nearby = [
-      ...step.script.filter((other) => !step.requests.includes(other)),
-      ...(steps[steps.indexOf(step) + 1]?.script ?? []),
-    ];
+    const position = steps.indexOf(step);
+    const unclaimed = steps
+      .slice(0, position + 1)
+      .flatMap(({ script, requests }) => script.filter((other) => !requests.includes(other)));
+    const nearby = [...unclaimed, ...(steps[position + 1]?.script ?? [])];
     return nearby.some((other) => !other.isImmediate && this.mismatches(other, action).length === 0);
   }
 

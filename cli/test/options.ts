@@ -6,6 +6,7 @@ import {
   severalServersMessage,
 } from '../../electron/backend/launch/command-line';
 import type { LaunchRequest } from '../../electron/backend/launch/launch-request';
+import { MADE_UP_PASSWORD } from '../../shared/recording/driver';
 import { parsePath, type Path } from '../../shared/recording/likeness';
 import type { ReportOptions } from '../headless/unattended';
 
@@ -68,6 +69,6 @@ export function parseTestOptions(argv: string[], cwd: string): TestOptions {
     json,
     junit: junit && resolve(cwd, junit),
     screenshots: screenshots && resolve(cwd, screenshots),
-    password: process.env.WIDGETSCOPE_PASSWORD ?? 'Stand-in-passw0rd!',
+    password: process.env.WIDGETSCOPE_PASSWORD ?? MADE_UP_PASSWORD,
   };
 }

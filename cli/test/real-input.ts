@@ -37,7 +37,7 @@ export class DrivenWidget {
   async perform(
     gesture: Gesture,
     password: string,
-    beforeInput: () => Promise<void>,
+    beforeInput: (isGuess: boolean) => Promise<void>,
   ): Promise<Obstacle | undefined> {
     try {
       const found = await this.ask((driver) =>
@@ -45,7 +45,9 @@ export class DrivenWidget {
       );
       const element = found.asElement() as ElementHandle | null;
       if (!element) return { reason: String(await found.jsonValue()), mayPass: true };
-      await beforeInput();
+      await beforeInput(
+        await this.ask((driver) => driver.evaluate((it, wanted) => it.isGuess(wanted), gesture)),
+      );
       await inTime(this.act(element, gesture, password), ACTION_MS * 2);
       return undefined;
     } catch (error) {

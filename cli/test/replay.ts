@@ -1,22 +1,20 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { resultIn } from '../../electron/backend/runs/replay';
-import { type TracedEvent, signatureOf } from '../../electron/backend/recordings/trace';
+import { signatureOf } from '../../electron/backend/recordings/trace';
 import type { Session } from '../../electron/backend/sessions/session';
 import { missingToolMessage, type Workspace } from '../../electron/backend/workspace';
 import { asObject, tryParseJson } from '../../shared/json';
-import { textOfContent } from '../../shared/json-rpc';
 import { describeElement, type Gesture } from '../../shared/recording/gesture';
 import type { Step, Action } from '../../shared/recording/steps';
-import type { Run } from '../../shared/runs';
-import { MASK } from '../../shared/text';
 import type { HeadlessWindow } from '../headless/headless-window';
-import type { Baseline } from './baseline';
+import { type Baseline, pauseBefore, wasAtRest } from './baseline';
 import { answerAsRecorded, direct } from './director';
 import { Judge, type Attempt, type Judged } from './judge';
 import { LiveEvents } from './live-events';
 import type { TestOptions } from './options';
 import { DrivenWidget, type Obstacle } from './real-input';
 import type { Difference, StepReport } from './report';
+import { ofData, ofOutcome, paintsIn, recordedPaints } from './run-judge';
 
 const POLL_MS = 15;
 /** How long something that is expected may fail to come while nothing is under way. */
@@ -77,7 +75,7 @@ export class Replay {
         kind,
         message,
         expected,
-        actual,
+        actual: workspace.journal.passwords.mask(actual, Date.now()),
       }));
       const status =
         position === failedAt ? 'failed' : differences.length > 0 && failedAt === -1 ? 'updated' : 'passed';
@@ -90,15 +88,25 @@ export class Replay {
   }
 
   private async take(step: Step, waitsForQuiet: boolean): Promise<void> {
-    const { workspace, session, baseline, options } = this.setting;
-    const receiptId = direct(workspace, session, baseline, step, options.request.host);
-    if (!(await this.until(() => workspace.journal.payloadOf(receiptId) !== undefined, LOAD_MS)))
-      throw new Error('The browser has stopped answering.');
-
+    await this.prepare(step);
     const attempt: Attempt = { step, start: this.live.all.length, textBefore: [], textAfter: [], faults: [] };
     this.attempts.push(attempt);
     if (step.gesture) await this.repeatGesture(attempt, step.gesture, waitsForQuiet);
     else attempt.faults = await this.show(attempt);
+  }
+
+  private async prepare(step: Step, isGuess = false): Promise<void> {
+    const { workspace, session, baseline, options } = this.setting;
+    const receiptId = direct(
+      workspace,
+      session,
+      baseline,
+      step,
+      options.request.host,
+      isGuess ? options.ignored : undefined,
+    );
+    if (!(await this.until(() => workspace.journal.payloadOf(receiptId) !== undefined, LOAD_MS)))
+      throw new Error('The browser has stopped answering.');
   }
 
   /** Calls the step's tool, or mounts its widget again, and waits for the widget to come to rest. */
@@ -123,28 +131,29 @@ export class Replay {
     workspace.onUpdate.emit(step.kind === 'run' ? ['focus', { serverId, runId }] : ['remount', runId]);
     await workspace.runs.ending(runId);
     const run = workspace.runs.get(runId) ?? recorded;
-    if (step.kind === 'run' && run.status !== recorded.status) return [this.outcomeDifference(recorded, run)];
+    const result = resultIn(workspace.journal, run.resultEventId);
+    if (step.kind === 'run' && run.status !== recorded.status) return ofOutcome(recorded, run, result);
 
     const examiner = await workspace.examiner();
     const diagnose = (): ReturnType<typeof examiner.ofRun> =>
       examiner.ofRun(workspace.runs.get(runId) ?? run);
     const isMounted = (): boolean => this.live.shown.some(({ index }) => index >= start);
     await this.until(() => (step.kind === 'run' || isMounted()) && diagnose().isSettled, LOAD_MS);
-    const wasPainted = baseline.events.some((event) => event.mountId === step.showingId && isPaint(event));
-    if (!wasPainted || this.live.all.slice(start).some(isPaint)) return [];
-    const actual = diagnose().stages.find(({ reason }) => reason)?.reason ?? 'no widget';
-    return [{ kind: 'render', message: 'The widget was not painted.', expected: 'a painted widget', actual }];
-  }
-
-  private outcomeDifference(recorded: Run, run: Run): Difference {
-    const text = textOfContent(resultIn(this.setting.workspace.journal, run.resultEventId)?.content);
-    const lacksCredential = JSON.stringify(recorded.args).includes(MASK);
-    return {
-      kind: 'outcome',
-      message: `The call to ${run.tool.name} ${run.status}.${lacksCredential ? ' A credential was removed from its recorded arguments.' : ''}`,
-      expected: recorded.status === 'succeeded' ? 'success' : 'failure',
-      actual: run.status === 'succeeded' ? 'success' : `failure: ${run.failure?.message ?? text}`,
+    const paints = recordedPaints(baseline, step);
+    const recordedResult = asObject(
+      tryParseJson(baseline.events.find(({ id }) => id === recorded.resultEventId)?.payload ?? ''),
+    ).result;
+    const judgePaint = (): Difference[] => {
+      const live = paintsIn(this.live.all.slice(start));
+      if (paints.length === 0 || live.length > 0)
+        return ofData({ result: recordedResult, paints }, { result, paints: live });
+      const actual = diagnose().stages.find(({ reason }) => reason)?.reason ?? 'no widget';
+      return [
+        { kind: 'render', message: 'The widget was not painted.', expected: 'a painted widget', actual },
+      ];
     };
+    await this.until(() => judgePaint().length === 0, PATIENCE_MS);
+    return judgePaint();
   }
 
   private async repeatGesture(attempt: Attempt, gesture: Gesture, waitsForQuiet: boolean): Promise<void> {
@@ -153,14 +162,18 @@ export class Replay {
     await this.until(
       async () => {
         const widget = this.widgetOf(step);
-        const noteText = async (): Promise<void> =>
-          void (attempt.textBefore = (await widget?.readText()) ?? []);
+        const beforeInput = async (isGuess: boolean): Promise<void> => {
+          attempt.isGuess = isGuess;
+          if (isGuess) await this.prepare(step, true);
+          // Text that came with an early gesture may be the first render's.
+          if (wasAtRest(this.setting.baseline, step)) attempt.textBefore = (await widget?.readText()) ?? [];
+        };
         obstacle = widget
-          ? await widget.perform(gesture, this.setting.options.password, noteText)
+          ? await widget.perform(gesture, this.setting.options.password, beforeInput)
           : { reason: 'no widget is shown', mayPass: true };
         return !obstacle?.mayPass;
       },
-      PATIENCE_MS + this.pauseBefore(step),
+      PATIENCE_MS + Math.min(pauseBefore(this.setting.baseline, step), LONGEST_PAUSE_MS),
     );
     if (obstacle) {
       attempt.faults = [
@@ -205,16 +218,6 @@ export class Replay {
     return frame && new DrivenWidget(frame);
   }
 
-  private pauseBefore(step: Step): number {
-    const { steps, events } = this.setting.baseline;
-    const timeOf = (of: Step | undefined): number =>
-      events.find(({ id }) => id === of?.eventIds[0])?.time ?? NaN;
-    return Math.min(
-      Math.max(timeOf(step) - timeOf(steps[steps.indexOf(step) - 1]) || 0, 0),
-      LONGEST_PAUSE_MS,
-    );
-  }
-
   private causedBy({ step, start }: Attempt): Action[] {
     const expected = new Set(step.requests.map(({ request }) => signatureOf(request)));
     const { actions, unprompted } = this.live.trace;
@@ -245,10 +248,4 @@ export class Replay {
     }
     return true;
   }
-}
-
-function isPaint({ kind, method, payload }: TracedEvent): boolean {
-  const { text, graphics } =
-    kind === 'observation' && method === 'paint' ? asObject(tryParseJson(payload)) : asObject(undefined);
-  return Boolean(text) || Boolean(graphics);
 }

@@ -26,6 +26,8 @@ export interface RecordingReport {
   steps: StepReport[];
   failure?: { step: number; screenshot?: string; recording: string };
   updated: boolean;
+  /** The file's last line was not whole, so steps may be missing. */
+  cutShort: boolean;
 }
 
 /** What `test --json` prints. Programs read it, so fields may be added but never changed. */
@@ -63,7 +65,7 @@ function stepLines({ number, title, status, reason, differences }: StepReport): 
 
 export function terminalReport({ passed, recordings }: Report): string {
   const sections = recordings.map((recording) => [
-    `${paint('bold', plain(recording.file))}${recording.updated ? ' (updated)' : ''}`,
+    `${paint('bold', plain(recording.file))}${recording.cutShort ? paint('yellow', ' (cut short)') : ''}${recording.updated ? ' (updated)' : ''}`,
     ...recording.steps.flatMap(stepLines),
     ...savedLines(recording).map((line) => `  ${line}`),
   ]);

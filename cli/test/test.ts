@@ -86,6 +86,7 @@ async function testRecording(
     passed: !failed,
     steps,
     updated: !failed && options.update === true,
+    cutShort: baseline.isCutShort,
   };
   if (failed) {
     mkdirSync(folder, { recursive: true });

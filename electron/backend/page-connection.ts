@@ -5,6 +5,8 @@ import { joinCarrier } from '../../shared/rpc';
 import type { Outcome, Progress } from '../../shared/runs';
 import { fetchDownload } from './http/fetch-download';
 import type { SandboxSites } from './http/sandbox-sites';
+import { curlCommand } from './journal/curl';
+import { parseFilter } from './journal/filter';
 import { openRecording, Playback } from './recordings/playback';
 import { noticeIfUnrepeatable } from './recordings/recorder';
 import { exportRecording } from './recordings/write';
@@ -41,6 +43,8 @@ export function connectPage(carrier: Carrier, workspace: Workspace, sites: Sandb
     },
     choose: (choices) => workspace.choose(choices),
     setTheme: (theme) => workspace.setTheme(theme),
+    saveLayout: (name, layout) =>
+      workspace.storage.settings.update(({ layouts }) => ({ layouts: { ...layouts, [name]: layout } })),
     dismissNotice: (notice) => workspace.dismissNotice(notice),
 
     ...serverApi(workspace),
@@ -116,7 +120,20 @@ export function connectPage(carrier: Carrier, workspace: Workspace, sites: Sandb
     },
     readCapture: (eventId) => journal.payloadOf(eventId),
     mask: (text) => journal.credentials.mask(text),
-    searchJournal: (text, after, upTo) => journal.search(text, after, upTo),
+    copyAsCurl: (eventId) => {
+      const envelope = journal.envelopeOf(eventId);
+      return envelope ? curlCommand(envelope, journal.payloadOf(eventId) ?? '', journal.credentials) : '';
+    },
+    searchJournal: (text, after, upTo) => {
+      const names = new Map<string | undefined, string>(
+        workspace.servers.all().map(({ state }) => [state.id, state.name]),
+      );
+      return journal.search(
+        parseFilter(text, (serverId) => names.get(serverId)),
+        after,
+        upTo,
+      );
+    },
     clearJournal: () => journal.clear(),
 
     publishWidget: (document) => {

@@ -209,11 +209,12 @@ export class Workspace {
   }
 
   private preferences(): Preferences {
-    const { theme, recentServers } = this.storage.settings.current;
+    const { theme, recentServers, layouts } = this.storage.settings.current;
     return {
       ...this.choices,
       theme: this.choices.borrowedTheme ?? (this.options.isUnattended ? 'system' : theme),
       recentServers,
+      layouts: this.options.isUnattended ? {} : layouts,
     };
   }
 

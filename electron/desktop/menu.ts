@@ -1,37 +1,35 @@
 import { BrowserWindow, Menu, type MenuItemConstructorOptions } from 'electron';
-import type { MenuCommand } from '../../shared/backend-api';
+import { COMMANDS, keysOf, type CommandId } from '../../shared/commands';
 import { CHANNELS } from './channels';
 
 export function menuTemplate(platform: NodeJS.Platform): MenuItemConstructorOptions[] {
   const isMac = platform === 'darwin';
-  const command = (label: string, name: MenuCommand, accelerator?: string): MenuItemConstructorOptions => ({
-    label,
-    accelerator,
-    click: () => BrowserWindow.getAllWindows()[0]?.webContents.send(CHANNELS.menu, name),
-  });
+  // The page takes these keys itself. The menu gets them when the focus is in a widget's frame.
+  const commands = (...ids: CommandId[]): MenuItemConstructorOptions[] =>
+    ids.map((id) => ({
+      label: COMMANDS[id].title,
+      accelerator: keysOf(id),
+      click: () => BrowserWindow.getAllWindows()[0]?.webContents.send(CHANNELS.menu, id),
+    }));
+
   return [
     ...(isMac ? [{ role: 'appMenu' } as const] : []),
     {
       label: 'File',
       submenu: [
-        command('Add Server…', 'add-server', 'CmdOrCtrl+N'),
-        command('Import Servers…', 'import'),
+        ...commands('add-server', 'import'),
         { type: 'separator' },
-        command('Open Recording…', 'open-recording', 'CmdOrCtrl+O'),
-        command('Export Recording…', 'export-recording', 'CmdOrCtrl+S'),
+        ...commands('open-recording', 'export-recording'),
         { type: 'separator' },
         { role: isMac ? 'close' : 'quit' },
       ],
     },
     // Without this role, copy and paste stop working on macOS.
     { role: 'editMenu' },
+    { label: 'Tool', submenu: commands('palette', 'run', 'remount', 'cancel', 'restart', 'switch-theme') },
     {
-      label: 'Tool',
-      submenu: [
-        // The page handles this key itself, as it must in a browser; the menu only shows it.
-        { ...command('Run', 'run', 'CmdOrCtrl+Enter'), registerAccelerator: false },
-        command('Clear Log', 'clear-log'),
-      ],
+      label: 'Log',
+      submenu: commands('show-log', 'show-problems', 'show-what-if', 'show-mocks', 'filter-log', 'clear-log'),
     },
     { role: 'viewMenu' },
     { role: 'windowMenu' },
@@ -43,9 +41,15 @@ export function installMenu(): void {
 }
 
 export function addContextMenu(window: BrowserWindow): void {
-  window.webContents.on('context-menu', (_event, { isEditable, selectionText }) => {
-    if (!isEditable && selectionText === '') return;
-    const roles = isEditable ? (['cut', 'copy', 'paste', 'selectAll'] as const) : (['copy'] as const);
-    Menu.buildFromTemplate(roles.map((role) => ({ role }))).popup({ window });
+  const contents = window.webContents;
+  contents.on('context-menu', (_event, { isEditable, selectionText, frame, x, y }) => {
+    const roles = isEditable
+      ? (['cut', 'copy', 'paste', 'selectAll'] as const)
+      : selectionText === ''
+        ? []
+        : (['copy'] as const);
+    const items: MenuItemConstructorOptions[] = roles.map((role) => ({ role }));
+    if (frame?.parent) items.push({ label: 'Inspect element', click: () => contents.inspectElement(x, y) });
+    if (items.length > 0) Menu.buildFromTemplate(items).popup({ window });
   });
 }

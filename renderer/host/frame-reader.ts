@@ -3,10 +3,10 @@ import { asObject, asString, type JsonObject } from '../../shared/json';
 import type { Paint } from '../../shared/paint';
 import { countOf, excerpt } from '../../shared/text';
 import { PROBE_KEY } from '../sandbox/frame-protocol';
+import { MessageGate, MESSAGES_PER_SECOND } from '../sandbox/message-gate';
 import { ProbeReport } from '../sandbox/probe-report';
 import type { MountContext } from './dialects/dialect-host';
 import type { GestureJournal } from './gesture-journal';
-import { RateLimit } from './rate-limit';
 import type { SandboxFrame } from './sandbox-frame';
 
 export interface Violation {
@@ -24,6 +24,7 @@ export interface FrameListener {
   typedPassword(field: number, value: string): void;
   /** A recorded gesture was repeated, unless there is an obstacle. */
   imitated(obstacle: string | undefined): void;
+  askedForPalette(): void;
   violated(violation: Violation): void;
   keptOffline(): void;
   failed(message: string): void;
@@ -33,8 +34,6 @@ export interface FrameListener {
 
 type Report<Type> = Extract<ProbeReport, { type: Type }>;
 
-const MESSAGES_PER_SECOND = 1000;
-const PAINTS_PER_SECOND = 100;
 const CONSOLE_LEVELS: Partial<Record<string, Level>> = { warn: 'warning', error: 'error' };
 /** Libraries, the official SDK's among them, compile an empty function to learn whether they may. */
 const EVAL_TEST = /^(?:\(function anonymous)?\(\s*\) \{\s*\}\)?$/;
@@ -52,20 +51,11 @@ export class FrameReader {
   ) {}
 
   listenTo(frame: SandboxFrame): void {
-    const limit = new RateLimit(MESSAGES_PER_SECOND, (count) =>
-      this.warn(
-        'message/flood',
-        `Dropped ${countOf(count, 'message')}: the limit is ${MESSAGES_PER_SECOND} a second.`,
-      ),
-    );
-    // A flood must not crowd out what the widget paints, or it would be called blank, nor a password, or it would be recorded.
-    const paintLimit = new RateLimit(PAINTS_PER_SECOND, () => undefined);
-    frame.onMessage = (message) => {
-      const { type } = asObject(asObject(message.data)[PROBE_KEY]);
-      if ((type === 'paint' || type === 'password' ? paintLimit : limit).admit()) this.readProxy(message);
-    };
+    // Wider than the proxy's, whose seconds begin at other moments.
+    const gate = new MessageGate(MESSAGES_PER_SECOND * 2, (rule, text) => this.warn(rule, text));
+    frame.onMessage = (message) => gate.admits(message.data ?? message) && this.readProxy(message);
     frame.onStray = () => {
-      if (limit.admit())
+      if (gate.admits(undefined))
         this.warn(
           'message/malformed',
           'The widget posted to window.top. Hosts listen only to window.parent, so it was ignored.',
@@ -73,8 +63,10 @@ export class FrameReader {
     };
   }
 
-  private readProxy({ kind, data, directive, blocked }: JsonObject): void {
+  private readProxy({ kind, data, directive, blocked, rule, text }: JsonObject): void {
     if (kind === 'loaded') this.listener.loaded();
+    else if (kind === 'refusal')
+      this.warn(rule === 'message/flood' ? rule : 'message/malformed', excerpt(asString(text) ?? ''));
     else if (kind === 'escape') this.readEscape(asString(directive) ?? '', excerpt(asString(blocked) ?? ''));
     else if (!(PROBE_KEY in asObject(data))) this.listener.posted(data);
     else {
@@ -138,6 +130,8 @@ export class FrameReader {
         return this.listener.typedPassword(report.field, report.value);
       case 'imitated':
         return this.listener.imitated(report.obstacle);
+      case 'palette':
+        return this.listener.askedForPalette();
       case 'mark':
         return void wire.observe('mark', '');
       case 'stored':

@@ -29,6 +29,7 @@ export interface HostServices {
   onProgress: Emitter<{ cause: string; progress: Progress }>;
   server(serverId: string): ServerState | undefined;
   consentMode(): ConsentMode;
+  openPalette(): void;
   openExternal(url: string): void;
   saveFile(name: string, contents: BlobPart): void;
 }

@@ -3,6 +3,9 @@ import { PROXY_PATH, siteOrigin } from '../../shared/sandbox-site';
 import type { FrameAttributes } from '../../shared/widgets/sandbox';
 import type { ToProxy } from '../sandbox/frame-protocol';
 
+const PING_MS = 1000;
+const PINGS_UNTIL_HUNG = 3;
+
 /** One widget instance's outer frame. It is never reused. */
 export class SandboxFrame {
   readonly element = document.createElement('div');
@@ -10,6 +13,8 @@ export class SandboxFrame {
   onMessage?: (message: JsonObject) => void;
   /** The widget posted to `window.top`, past its proxy. */
   onStray?: () => void;
+  private onHang?: (isHung: boolean) => void;
+  private unansweredPings = 0;
   private readonly iframe = document.createElement('iframe');
   private readonly origin: string;
   private readonly listening = new AbortController();
@@ -25,6 +30,7 @@ export class SandboxFrame {
         const proxy = this.iframe.contentWindow;
         if (origin !== this.origin || !source) return;
         if (source === proxy && asObject(data).kind === 'ready') resolve();
+        else if (source === proxy && asObject(data).kind === 'pong') this.takePong();
         else if (source === proxy) this.onMessage?.(asObject(data));
         else if ('parent' in source && source.parent === proxy) this.onStray?.();
       };
@@ -46,9 +52,28 @@ export class SandboxFrame {
     this.iframe.contentWindow?.postMessage(command, this.origin);
   }
 
+  /** The proxy shares the widget's process, so it falls silent with it. */
+  watchForHang(onHang: (isHung: boolean) => void): void {
+    this.onHang = onHang;
+    const timer = setInterval(() => {
+      if (this.unansweredPings++ === PINGS_UNTIL_HUNG) onHang(true);
+      this.send({ kind: 'ping' });
+    }, PING_MS);
+    this.listening.signal.addEventListener('abort', () => clearInterval(timer));
+  }
+
+  get hasFocus(): boolean {
+    return document.activeElement === this.element;
+  }
+
   destroy(): void {
     this.listening.abort();
     this.element.remove();
+  }
+
+  private takePong(): void {
+    if (this.unansweredPings > PINGS_UNTIL_HUNG) this.onHang?.(false);
+    this.unansweredPings = 0;
   }
 
   /** A blocked navigation of the proxy is reported to the page, with no word of which frame; its second load tells. */

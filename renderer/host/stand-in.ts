@@ -3,13 +3,19 @@ import type { Action, Direction } from '../../shared/recording/steps';
 import type { Answer, Question } from './approvals';
 
 /** Answers widgets as the user of a recording did, and allows no tool that they did not. */
-export function standInFor({ script, allowedTools }: Direction): (question: Question) => Answer {
+export function standInFor({ script, allowedTools, sameBut }: Direction): (question: Question) => Answer {
   const unused = new Set(script);
   return (question) => {
     const toolName = question.kind === 'tool' ? question.toolName : undefined;
     const alike = script.filter(({ request }) => request.kind === question.kind && request.tool === toolName);
     const isSame = ({ request }: Action): boolean =>
-      question.kind !== 'tool' || mismatches(request.arguments, question.args).length === 0;
+      question.kind !== 'tool' ||
+      mismatches(request.arguments, question.args, sameBut, ['arguments']).length === 0;
+    if (sameBut && toolName !== undefined && !alike.some(isSame))
+      return {
+        choice: 'deny',
+        reason: `The call to ${toolName} was denied: it may be for another row than the recorded one.`,
+      };
     const recorded =
       alike.find((action) => unused.has(action) && isSame(action)) ??
       alike.find((action) => unused.has(action)) ??

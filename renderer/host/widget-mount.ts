@@ -69,6 +69,7 @@ export interface MountView {
   isUsed?: boolean;
   /** It asked for something from the network, which its recording does not have. */
   wantsNetwork?: boolean;
+  isHung?: boolean;
   isSettled?: boolean;
   /** Where the widget tried to navigate, which leaves its frame empty. */
   blockedNavigation?: string;
@@ -196,6 +197,15 @@ export class WidgetMount {
     void Promise.all([published, frame.ready]).then(() => {
       if (this.isDisposed) return;
       wire.causes.begin(mountId);
+      frame.watchForHang((isHung) => {
+        wire.note(
+          'hang',
+          isHung ? 'The widget has stopped responding.' : 'The widget responds again.',
+          undefined,
+          isHung ? 'warning' : undefined,
+        );
+        this.observe({ isHung });
+      });
       this.noteProgress();
       frame.send({
         kind: 'load',
@@ -308,6 +318,9 @@ export class WidgetMount {
       typedPassword: (field, value) =>
         void this.owner.services.backend.notePassword(`${this.id} ${field}`, value),
       imitated: (obstacle) => this.imitation?.resolve(obstacle),
+      // The widget can forge this, so it counts only just after the user has pressed a key in it.
+      askedForPalette: () =>
+        this.frame?.hasFocus && navigator.userActivation.isActive && this.owner.services.openPalette(),
       keptOffline: () => this.observe({ wantsNetwork: true }),
       left: (target) => this.observe({ blockedNavigation: target }),
     });

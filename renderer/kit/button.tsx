@@ -26,13 +26,20 @@ export function Toggle({ isOn, ...props }: ButtonProps & { isOn: boolean }): Rea
   return <button type="button" className="toggle" aria-pressed={isOn} {...props} />;
 }
 
-export function CopyButton({ text, label }: { text: string; label: string }): ReactNode {
+interface CopyButtonProps {
+  /** The text, or the way to fetch it. */
+  text: string | (() => Promise<string>);
+  label: string;
+  icon?: LucideIcon;
+}
+
+export function CopyButton({ text, label, icon = Copy }: CopyButtonProps): ReactNode {
   const [isCopied, setCopied] = useState(false);
   const prepare = use(OutgoingText);
   async function copy(): Promise<void> {
-    await navigator.clipboard.writeText(await prepare(text));
+    await navigator.clipboard.writeText(await (typeof text === 'string' ? prepare(text) : text()));
     setCopied(true);
     setTimeout(() => setCopied(false), 1200);
   }
-  return <IconButton icon={isCopied ? Check : Copy} label={label} onClick={() => void copy()} />;
+  return <IconButton icon={isCopied ? Check : icon} label={label} onClick={() => void copy()} />;
 }

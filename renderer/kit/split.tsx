@@ -1,6 +1,11 @@
-import { useEffect, useRef, type ReactNode } from 'react';
-import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
+import { useEffect, useRef, type ReactNode, createContext, use } from 'react';
+import { Group, Panel, Separator, usePanelRef, type Layout } from 'react-resizable-panels';
 import './split.css';
+
+/** Keeps the sizes that the user has dragged. */
+export const SplitMemory = createContext<
+  { recall(name: string): Layout | undefined; remember(name: string, layout: Layout): void } | undefined
+>(undefined);
 
 export interface SplitPart {
   id: string;
@@ -19,8 +24,14 @@ export function Split({
   orientation: 'horizontal' | 'vertical';
   parts: SplitPart[];
 }): ReactNode {
+  const memory = use(SplitMemory);
+  const name = parts.map(({ id }) => id).join(' ');
   return (
-    <Group orientation={orientation}>
+    <Group
+      orientation={orientation}
+      defaultLayout={memory?.recall(name)}
+      onLayoutChanged={(layout, { isUserInteraction }) => isUserInteraction && memory?.remember(name, layout)}
+    >
       {parts.flatMap((part, index) => [
         index > 0 && (
           <Separator key={`before-${part.id}`} className={`splitter is-${orientation}`} aria-label="Resize" />

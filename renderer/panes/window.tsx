@@ -1,19 +1,21 @@
 import { X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import type { ReactNode, ContextType } from 'react';
 import { Banner } from '../kit/banner';
 import { IconButton } from '../kit/button';
 import { EditorTheme } from '../kit/code-editor';
 import { OutgoingText } from '../kit/outgoing-text';
 import { Empty } from '../kit/pane';
-import { Split } from '../kit/split';
+import { Split, SplitMemory } from '../kit/split';
 import { backend, useLink } from '../stores/backend';
 import { fixedWidth, useConditions } from '../stores/conditions';
+import { usePanes } from '../stores/panes';
 import { profileOf, themeOf, usePreferences } from '../stores/preferences';
 import { useServers } from '../stores/servers';
 import { useStage } from '../stores/stage';
 import { DetailsPane } from './beside/details-pane';
 import { TextFallback } from './beside/text-fallback';
 import { BottomPane } from './bottom-pane';
+import { Palette } from './palette/palette';
 import { DropZone } from './recordings/drop-zone';
 import { OpenRecordingDialog } from './recordings/open-dialog';
 import { ServerDialog } from './servers/server-dialog';
@@ -25,6 +27,11 @@ import { Welcome } from './welcome';
 import { WidgetPane } from './widget/widget-pane';
 import './window.css';
 
+const LAYOUTS: ContextType<typeof SplitMemory> = {
+  recall: (name) => usePreferences.getState().layouts[name],
+  remember: (name, layout) => void backend.saveLayout(name, layout),
+};
+
 export function Window(): ReactNode {
   const status = useLink((link) => link.status);
   const theme = usePreferences(themeOf);
@@ -32,6 +39,7 @@ export function Window(): ReactNode {
   const editing = useServers((state) => state.editing);
   const isImporting = useServers((state) => state.isImporting);
 
+  const isPaletteShown = usePanes((state) => state.isPaletteShown);
   if (status === 'connecting') return null;
   if (status === 'refused') {
     return (
@@ -53,10 +61,11 @@ export function Window(): ReactNode {
             </Banner>
           )}
           <Notices />
-          {hasServers ? <Inspector /> : <Welcome />}
+          <SplitMemory value={LAYOUTS}>{hasServers ? <Inspector /> : <Welcome />}</SplitMemory>
         </main>
         {editing && <ServerDialog key={editing.savedName} {...editing} />}
         {isImporting && <ImportDialog />}
+        {isPaletteShown && <Palette />}
         <OpenRecordingDialog />
         <DropZone />
       </OutgoingText>

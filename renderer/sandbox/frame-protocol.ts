@@ -1,12 +1,16 @@
 import type { FrameAttributes } from '../../shared/widgets/sandbox';
+import type { RefusalRule } from './message-gate';
 
 export type ToProxy =
   | { kind: 'load'; documentId: string; attributes: FrameAttributes; hasRenderData: boolean }
+  | { kind: 'ping' }
   | { kind: 'deliver'; data: unknown };
 
 export type FromProxy =
   | { kind: 'ready' }
   | { kind: 'loaded' }
+  | { kind: 'pong' }
+  | { kind: 'refusal'; rule: RefusalRule; text: string }
   | { kind: 'message'; data: unknown }
   | { kind: 'escape'; directive: string; blocked: string };
 

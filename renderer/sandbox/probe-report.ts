@@ -31,6 +31,7 @@ export const ProbeReport = z.discriminatedUnion('type', [
   z.object({ type: z.literal('text'), added: Pieces, removed: Pieces }),
   z.object({ type: z.literal('imitated'), obstacle: z.string().optional() }),
   z.object({ type: z.literal('mark') }),
+  z.object({ type: z.literal('palette') }),
   /** Something that a sandbox stops without a word, unless the host allows it. */
   z.object({
     type: z.literal('thwarted'),

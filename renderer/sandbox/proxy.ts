@@ -1,13 +1,17 @@
 import { WIDGET_PATH } from '../../shared/sandbox-site';
 import type { FromProxy, ToProxy } from './frame-protocol';
+import { MessageGate, MESSAGES_PER_SECOND } from './message-gate';
 
 // The widget can script this frame, so nothing here is a guard: the page validates all that it receives.
 const pageOrigin = `http://127.0.0.1:${location.port}`;
 const tellPage = (message: FromProxy): void => parent.postMessage(message, pageOrigin);
+// The page has a gate too. This one spares it the cost of receiving what it would drop.
+const gate = new MessageGate(MESSAGES_PER_SECOND, (rule, text) => tellPage({ kind: 'refusal', rule, text }));
 let isOpaque = false;
 let widget: HTMLIFrameElement | undefined;
 
 function obey(command: ToProxy): void {
+  if (command.kind === 'ping') return tellPage({ kind: 'pong' });
   if (command.kind === 'deliver') {
     widget?.contentWindow?.postMessage(command.data, isOpaque ? '*' : location.origin);
     return;
@@ -32,7 +36,7 @@ function obey(command: ToProxy): void {
 
 addEventListener('message', ({ source, origin, data }: MessageEvent<unknown>) => {
   if (source === parent && origin === pageOrigin) obey(data as ToProxy);
-  else if (source === widget?.contentWindow) tellPage({ kind: 'message', data });
+  else if (source === widget?.contentWindow && gate.admits(data)) tellPage({ kind: 'message', data });
 });
 
 // A widget's blocked attempt to navigate itself is reported here and nowhere else.

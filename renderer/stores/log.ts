@@ -40,7 +40,9 @@ function redraw(): void {
   const chainIds = subject?.eventIds.map((id) => logModel.get(id)?.chainId);
   // These would drown the traffic, so they show only when their source is asked for, or as a finding's evidence.
   const isQuiet = ({ kind, id }: EventHeader): boolean =>
-    (kind === 'echo' || kind === 'observation') && id !== selectedId;
+    (kind === 'echo' || kind === 'observation') &&
+    id !== selectedId &&
+    !search?.text.includes(`kind:${kind}`);
   const isShown = ({ header, chainId }: LogEntry): boolean =>
     (chainIds?.includes(chainId) ?? true) &&
     (sources.length === 0 ? !isQuiet(header) : sources.includes(header.source)) &&
@@ -90,6 +92,12 @@ export function filterBySources(sources: Source[]): void {
 export function filterByChain(subject: LogState['subject']): void {
   useLog.setState({ subject });
   redraw();
+}
+
+export function clearFilters(): void {
+  useLog.setState({ subject: undefined });
+  filterByText('');
+  filterBySources([]);
 }
 
 export function setChainFolded(chainId: string, isFolded: boolean): void {

@@ -1,13 +1,5 @@
 import { create } from 'zustand';
-import {
-  filterBySources,
-  filterByText,
-  logModel,
-  selectEvent,
-  setChainFolded,
-  useLog,
-  filterByChain,
-} from './log';
+import { logModel, selectEvent, setChainFolded, useLog, clearFilters } from './log';
 
 export type BottomTab = 'Log' | 'Problems' | 'What if' | 'Mocks';
 export type DetailsTab = 'Model' | 'Data' | 'State' | 'Template' | 'View tools';
@@ -15,6 +7,7 @@ export type DetailsTab = 'Model' | 'Data' | 'State' | 'Template' | 'View tools';
 interface PanesState {
   bottom: BottomTab;
   details: DetailsTab;
+  isPaletteShown?: boolean;
   isFollowingLog: boolean;
   /** A line of a widget's source to bring into view. A new object asks again. */
   sourceLine?: { uri?: string; line: number };
@@ -28,11 +21,7 @@ export function revealEvent(eventId: string): void {
   if (!entry) return;
   selectEvent(eventId);
   setChainFolded(entry.chainId, false);
-  if (!useLog.getState().rows.some((row) => row.entry === entry)) {
-    filterByText('');
-    filterBySources([]);
-    filterByChain(undefined);
-  }
+  if (!useLog.getState().rows.some((row) => row.entry === entry)) clearFilters();
   usePanes.setState({ bottom: 'Log', isFollowingLog: false });
 }
 

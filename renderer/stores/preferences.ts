@@ -18,6 +18,7 @@ export const usePreferences = create<PreferencesState>(() => ({
   locale: 'en-US',
   theme: 'system',
   recentServers: [],
+  layouts: {},
   systemIsDark: darkQuery.matches,
   examples: [],
   defaultCwd: '',

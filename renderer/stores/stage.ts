@@ -6,6 +6,7 @@ import { EMPTY_STAGE, Stage, type StageView } from '../host/stage';
 import { saveFile } from '../save-file';
 import { backend, openExternal } from './backend';
 import { deviceOf, useConditions } from './conditions';
+import { usePanes } from './panes';
 import { profileOf, themeOf, usePreferences } from './preferences';
 import { shownRun, useRuns } from './runs';
 import { useServers } from './servers';
@@ -16,6 +17,7 @@ export const hostServices: HostServices = {
   onProgress: new Emitter(),
   openExternal,
   saveFile,
+  openPalette: () => usePanes.setState({ isPaletteShown: true }),
   server: (serverId) => useServers.getState().servers.find(({ id }) => id === serverId),
   consentMode: () => usePreferences.getState().consent,
 };

@@ -1,12 +1,12 @@
-import type { MenuCommand, PageApi } from '../../shared/backend-api';
+import type { PageApi } from '../../shared/backend-api';
 import { backend, pageHandlers, useLink } from './backend';
+import { listenForCommands } from './commands';
 import { refreshDiagnosis } from './diagnosis';
 import { applyJournalChange } from './log';
 import { usePreferences } from './preferences';
-import { exportRecording, setOpeningShown } from './recordings';
-import { openRun, runSelectedTool, showRun, useRuns } from './runs';
+import { openRun, showRun, useRuns } from './runs';
 import { follow } from './scene';
-import { openServerDialog, selectServer, setImporting, useServers } from './servers';
+import { selectServer, useServers } from './servers';
 import { hostServices, stage } from './stage';
 import { useStored } from './stored';
 import { startWhatIf } from './what-if';
@@ -43,15 +43,6 @@ const handlers: PageApi = {
   },
 };
 
-const MENU_COMMANDS: Record<MenuCommand, () => void> = {
-  'add-server': () => openServerDialog(),
-  import: () => setImporting(true),
-  'open-recording': () => setOpeningShown(true),
-  'export-recording': () => void exportRecording(),
-  run: () => void runSelectedTool(),
-  'clear-log': () => void backend.clearJournal(),
-};
-
 /** Fills the stores from the backend and keeps them in step with it. */
 export async function startPage(): Promise<void> {
   const attached = backend
@@ -71,6 +62,6 @@ export async function startPage(): Promise<void> {
     Object.assign(pageHandlers, { [name]: (value: unknown) => void attached.then(() => handler(value)) });
   }
   addEventListener('focus', () => void backend.refreshStored());
-  window.desktop?.onMenuCommand((command) => MENU_COMMANDS[command]());
+  listenForCommands();
   await attached;
 }

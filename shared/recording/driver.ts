@@ -6,6 +6,8 @@ export const DRIVER_KEY = 'widgetscope driver';
 export interface Driver {
   /** The element that takes this gesture's input, or a sentence on what stands in the way. */
   aim(gesture: Gesture): object | string;
+  /** Its row was not found, so only its position tells it from its twins. */
+  isGuess(gesture: Gesture): boolean;
   /** How many presses of the down arrow lead from a drop-down's first option to this one, if keys can choose it. */
   placeOfOption(select: unknown, gesture: Gesture): number | undefined;
   /** The pieces of visible text. */
@@ -13,3 +15,6 @@ export interface Driver {
   /** Has a `mark` journaled, behind all that the widget has posted so far. */
   mark(): void;
 }
+
+/** Typed in place of a password, which no recording has. */
+export const MADE_UP_PASSWORD = 'Stand-in-passw0rd!';

@@ -68,6 +68,7 @@ export function titleOf(gesture: Gesture): string {
     ...gesture,
     within: twins > 1 ? (rowName ?? `place ${position + 1} of ${twins}`) : '',
   });
+  if (action === 'type' && gesture.role === 'slider') return `set ${element} to ${value}`;
   if (action === 'type')
     return `type ${isPassword ? 'a password' : JSON.stringify(excerpt(value ?? '', 40))} into ${element}`;
   if (action === 'select')

@@ -3,6 +3,7 @@ import type { HostChoices } from '../backend-api';
 import { DISPLAY_MODES, HOST_IDS } from '../hosts/profile';
 import { Mock } from '../mocks';
 import type { Gesture } from './gesture';
+import type { Path } from './likeness';
 
 /** What the host tells a widget of its surroundings, and the room that it has. */
 export const Scene = z.object({
@@ -85,6 +86,8 @@ export interface Direction {
   scene?: Scene;
   script: Action[];
   allowedTools: string[];
+  /** With this, a call must have recorded arguments, but for these paths. */
+  sameBut?: Path[];
 }
 
 export interface OpenRecording {

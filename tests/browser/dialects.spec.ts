@@ -92,7 +92,7 @@ test.describe('MCP Apps', () => {
     );
     await expect(inspector.output).toContainText('-32601');
     await expect(inspector.output).toContainText('-32600');
-    for (const line of ['Not JSON: Converting circular', 'A JSON string', 'posted to window.top']) {
+    for (const line of ['is cyclic', 'A JSON string', 'posted to window.top']) {
       await expect(await inspector.find(line)).toBeVisible();
     }
   });

@@ -166,7 +166,7 @@ test('a form in a shadow root is filled with real input, its password stays out 
     root.firstChild.onsubmit = (event) => {
       event.preventDefault();
       const values = Object.fromEntries(new FormData(event.target));
-      call('deploy', { ...values, faked, length: values.word.length }).then(() => show('Sent for ' + values.user));
+      call('deploy', { ...values, faked, length: values.word.length, basic: btoa('a:' + values.word) }).then(() => show('Sent for ' + values.user));
     };`;
   const server = serverWith(script, { body: '<div></div><canvas style="background:teal"></canvas>' });
   const { widget } = inspector;
@@ -188,7 +188,8 @@ test('a form in a shadow root is filled with real input, its password stays out 
     },
     'Sent for Åsa',
   );
-  expect(readFileSync(path, 'utf8')).not.toContain('hunter2');
+  for (const secret of ['hunter2', btoa('a:hunter2&co')])
+    expect(readFileSync(path, 'utf8')).not.toContain(secret);
 
   const { code, steps } = await replay(scene, [path, ...(await scene.scripted(server))], {
     WIDGETSCOPE_PASSWORD: 'ten-chars!',
@@ -243,4 +244,41 @@ test('denials, links, messages and a remount replay as they were, and a slow ans
     differences: [{ message: 'The link request differs at url.' }],
   });
   expect(hits).toEqual([]);
+});
+
+test('a slow debounce is compared, another row is never acted on, and a repeat is put down to its own step', async ({
+  inspector,
+  scene,
+}) => {
+  const server = ({ query = 'target.value', ...change } = {}) => {
+    const script = panel({ body: '<input aria-label=Find>', ...change });
+    script.resources[0].text += `<script>let timer; oninput = ({ target }) => { clearTimeout(timer); timer = setTimeout(() => call('poll', { query: ${query} }), 900); };</script>`;
+    return script;
+  };
+  const act = async () => {
+    await inspector.widget.getByLabel('Find').pressSequentially('fig');
+    await expect.poll(() => scene.callCount('poll')).toBe(1);
+    for (const service of ['search', 'api']) await redeploy(inspector, service);
+  };
+  const path = await record(inspector, server(), act, 'Done with api');
+
+  expect((await against(scene, path, server({ query: '""' }))).failed).toMatchObject({
+    number: 2,
+    differences: [{ expected: '"fig"', actual: '""' }],
+  });
+  expect(
+    (await against(scene, path, server({ services: ['api', 'mail', 'billing'] }), '--update')).failed,
+  ).toMatchObject({ number: 3, differences: [{ message: 'The row has gone.' }] });
+  expect(scene.callCount('deploy')).toBe(0);
+  expect(
+    (
+      await against(
+        scene,
+        path,
+        server({
+          also: `document.addEventListener('click', () => setTimeout(() => call('deploy', { service }), 250), { once: true });`,
+        }),
+      )
+    ).failed,
+  ).toMatchObject({ number: 3, differences: [{ kind: 'request' }] });
 });

@@ -10,7 +10,8 @@ const obstacle = !runtime
     : undefined;
 
 test(`the real desktop app runs the demo's loop and ends its server${obstacle ? ` (skipped: ${obstacle})` : ''}`, async () => {
-  test.skip(obstacle !== undefined, obstacle);
+  test.skip(obstacle !== undefined && !process.env.WIDGETSCOPE_REQUIRE_ELECTRON, obstacle);
+  expect(obstacle).toBeUndefined();
   const scene = new Scene();
   const app = await _electron.launch({
     executablePath: runtime,

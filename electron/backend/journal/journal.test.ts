@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { parseFilter } from './filter';
 import { Journal } from './journal';
 
 const event = (payload) => ({ source: 'host', kind: 'note', method: 'test', summary: '', payload });
@@ -22,5 +23,5 @@ test('an oversized payload keeps its start and its true size', () => {
 test('a search is literal, ignores case and keeps to its range', () => {
   const journal = new Journal();
   const ids = ['a.b(', 'axb(', 'A.B(', 'a.b('].map((payload) => journal.append(event(payload)));
-  expect(journal.search('a.b(', 1, 3)).toEqual([ids[2]]);
+  expect(journal.search(parseFilter('a.b(', String), 1, 3)).toEqual([ids[2]]);
 });

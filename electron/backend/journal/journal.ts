@@ -1,8 +1,9 @@
 import { Emitter } from '../../../shared/emitter';
 import type { EventDraft, EventHeader, JournalChange } from '../../../shared/events';
-import { escapeRegExp } from '../../../shared/text';
 import { Credentials } from '../secrets/credentials';
 import { TypedPasswords } from '../secrets/typed-passwords';
+import type { Envelope } from './curl';
+import type { EventTest } from './filter';
 
 export interface JournalLimits {
   budgetBytes: number;
@@ -21,6 +22,7 @@ export type JournalEvent = EventHeader & { payload: string };
 interface Entry {
   header: EventHeader;
   payload: string;
+  envelope?: Envelope;
   /** How many runs and catalogues need it. */
   pins: number;
 }
@@ -45,7 +47,11 @@ export class Journal {
   constructor(private readonly limits: JournalLimits = DEFAULT_LIMITS) {}
 
   /** Returns the event's id. */
-  append({ payload, ...draft }: EventDraft & { id?: string; time?: number }): string {
+  append({
+    payload,
+    envelope,
+    ...draft
+  }: EventDraft & { id?: string; time?: number; envelope?: Envelope }): string {
     const sequence = ++this.sequence;
     const bytes = Buffer.byteLength(payload);
     const header: EventHeader = {
@@ -56,7 +62,8 @@ export class Journal {
       time: draft.time ?? Date.now(),
       bytes,
     };
-    const entry = { header, payload, pins: 0 };
+    const entry = { header, payload, envelope, pins: 0 };
+    if (envelope) header.isPosted = true;
     if (bytes > this.limits.payloadBytes) {
       header.isCut = true;
       // A slice would keep the whole text alive.
@@ -72,6 +79,10 @@ export class Journal {
 
   payloadOf(id: string): string | undefined {
     return (this.log.get(id) ?? this.pinned.get(id))?.payload;
+  }
+
+  envelopeOf(id: string): Envelope | undefined {
+    return this.log.get(id)?.envelope;
   }
 
   /** The logged events that pass a test, oldest first. */
@@ -110,13 +121,12 @@ export class Journal {
     return entry.header.bytes;
   }
 
-  search(text: string, after: number, upTo: number): string[] {
-    const pattern = new RegExp(escapeRegExp(text), 'i');
+  search(matches: EventTest, after: number, upTo: number): string[] {
     const ids: string[] = [];
     for (const { header, payload } of this.log.values()) {
       if (header.sequence <= after) continue;
       if (header.sequence > upTo) break;
-      if (pattern.test(`${header.method} ${header.summary}`) || pattern.test(payload)) ids.push(header.id);
+      if (matches(header, payload)) ids.push(header.id);
     }
     return ids;
   }

@@ -5,7 +5,10 @@ import { levelled } from '../../../shared/paint';
 import { asRead } from '../../../shared/recording/likeness';
 import { ActionNote, OutcomeNote, type Action, type WidgetRequest } from '../../../shared/recording/steps';
 
-export type TracedEvent = EventDraft & { id: string };
+export type TracedEvent = EventDraft & { id: string; time: number };
+
+/** A request this soon after typing has waited for the typing to end. */
+const DEBOUNCE_MS = 2500;
 
 export const MountNote = z.object({
   showing: z.string(),
@@ -51,11 +54,15 @@ export class Trace {
     const gestureOf = new Map<string | undefined, string>();
     const actions = new Map<string | undefined, TracedAction>();
     const ticks = new Set<string>();
+    const askedUnprompted = new Set<string>();
+    let typing: { gestureId?: string; time: number } | undefined;
     events.forEach((event, index) => {
       const { id, kind, method, cause, source, level, summary } = event;
       const gestureId = kind === 'gesture' ? id : gestureOf.get(cause);
       if (gestureId !== undefined) gestureOf.set(id, gestureId);
       if (kind === 'gesture') this.gestureIndexes.set(id, index);
+      if (kind === 'gesture' || method === 'typed')
+        typing = method.startsWith('type') ? { gestureId, time: event.time } : undefined;
       // Lines and origins move with every build and mount.
       if (source === 'console' && level === 'error')
         this.errors.push({
@@ -68,12 +75,21 @@ export class Trace {
 
       const action = method === 'action' && noteOf(ActionNote, event);
       if (action) {
-        const traced = { ...action, index, gestureId };
+        const gist = levelled(JSON.stringify(action.request));
+        const isDebounced =
+          gestureId === undefined &&
+          typing &&
+          event.time - typing.time < DEBOUNCE_MS &&
+          !askedUnprompted.has(gist);
+        const traced = { ...action, index, gestureId: isDebounced ? typing?.gestureId : gestureId };
+        if (isDebounced) typing = undefined;
         actions.set(id, traced);
         this.actions.push(traced);
-        const signature = signatureOf(action.request);
-        if (gestureId === undefined)
+        if (traced.gestureId === undefined) {
+          const signature = signatureOf(action.request);
+          askedUnprompted.add(gist);
           this.unprompted.set(signature, (this.unprompted.get(signature) ?? 0) + 1);
+        }
       }
       if (method === 'outcome')
         Object.assign(actions.get(cause) ?? {}, { outcome: noteOf(OutcomeNote, event) });

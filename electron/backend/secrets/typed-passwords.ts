@@ -5,6 +5,7 @@ import { escapeRegExp, MASK } from '../../../shared/text';
 const DISTINCT_LENGTH = 6;
 const IN_FLIGHT_MS = 2000;
 const MAX_KEPT = 5000;
+const BASE64 = /(?<![\w+/-])[\w+/-]{8,4000}={0,2}(?![\w+/-])/g;
 /** These give a message its shape, and hold nothing that was typed. */
 const STRUCTURE = new Set([
   'jsonrpc',
@@ -46,12 +47,22 @@ export class TypedPasswords {
 
   /** Masks what had been typed by then. JSON stays valid. */
   mask(text: string, time: number): string {
-    const known = this.typed
-      .filter(({ from, until, pattern }) => from <= time && time <= until && text.search(pattern) !== -1)
+    const typed = this.typed.filter(({ from, until }) => from <= time && time <= until);
+    const known = typed
+      .filter(({ pattern }) => text.search(pattern) !== -1)
       .sort((a, b) => b.value.length - a.value.length);
-    if (known.length === 0) return text;
+    // Behind a user name, as in Basic authentication, its base64 is another.
+    const isEncoded = (word: string): boolean => {
+      const bytes = Buffer.from(word, 'base64');
+      return typed.some(({ value }) => value.length >= DISTINCT_LENGTH && bytes.includes(value));
+    };
+    if (typed.length === 0 || (known.length === 0 && !text.match(BASE64)?.some(isEncoded))) return text;
     const maskText = (plain: string): string =>
-      known.reduce((masked, { pattern }) => masked.replace(pattern, MASK), plain);
+      known.reduce(
+        (masked, { pattern }) => masked.replace(pattern, MASK),
+        plain.replace(BASE64, (word) => (isEncoded(word) ? MASK : word)),
+      );
+
     const json = /^\s*[[{]/.test(text) ? tryParseJson(text) : undefined;
     if (json === undefined) return maskText(text);
     return JSON.stringify(json, (key, item: unknown) => {

@@ -13,6 +13,7 @@ import { InitializeResultSchema } from '@modelcontextprotocol/core';
 import { z } from 'zod';
 import { MCP_APP_MIME_TYPE, SKYBRIDGE_MIME_TYPE, UI_EXTENSION } from '../../../shared/dialects';
 import { asObject, isObject, type JsonObject } from '../../../shared/json';
+import { weigh } from '../../../shared/message-limits';
 import { PRODUCT } from '../../../shared/product';
 import type { Outcome, Progress } from '../../../shared/runs';
 import type { Failure, ServerConfig, ServerQuestion, Tool } from '../../../shared/servers';
@@ -202,6 +203,8 @@ export class Connection {
     signal: AbortSignal,
   ): Promise<JsonObject | undefined> {
     const { journal, questions, serverId } = this.services;
+    // Over HTTP the SDK also sees what the tap has dropped.
+    if (typeof weigh(params) === 'string') return undefined;
     this.openQuestions++;
     const answer = await questions.ask(
       { serverId, method, params },
@@ -222,7 +225,11 @@ export class Connection {
   }
 
   private timeoutFailure(): Failure {
-    return { message: `No answer or progress from the server for ${this.timeout / 1000} s.` };
+    const { unfinished } = this.link;
+    const silence = `No answer or progress from the server for ${this.timeout / 1000} s.`;
+    return unfinished
+      ? { message: `${silence} Its last message has no line break at its end.`, detail: unfinished }
+      : { message: silence };
   }
 
   private explain(error: unknown): Failure {

@@ -39,13 +39,13 @@ export class HttpLink extends WebLink {
   }
 
   private async post(url: string | URL, init: RequestInit): Promise<Response> {
-    const request = this.tap.outgoing(String(init.body));
+    const request = this.noteOutgoing(url, init);
     this.failure = undefined;
     try {
       const response = await this.fetch(url, init);
       const type = mimeEssence(response.headers.get('content-type'));
       if (response.ok && type === 'text/event-stream') return this.tapMessages(response, init, request);
-      const body = await response.clone().text();
+      const body = await this.readBody(response);
       if (!response.ok) this.refuse(response, body, request, this.hasSession);
       else if (request) this.takeBody(response, type, body, request);
       return response;

@@ -12,6 +12,11 @@ export class LineSplitter {
     private readonly onOverflow: (start: string) => void,
   ) {}
 
+  /** The start of the line that is under way. */
+  get start(): string {
+    return this.decoder.decode(Buffer.concat(this.parts, Math.min(this.length, this.maxBytes, 1000)));
+  }
+
   push(chunk: Buffer): void {
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
@@ -35,7 +40,7 @@ export class LineSplitter {
     this.parts.push(part);
     this.length += part.length;
     if (this.length <= this.maxBytes) return;
-    const start = this.decoder.decode(Buffer.concat(this.parts, Math.min(this.maxBytes, 1000)));
+    const { start } = this;
     this.parts = [];
     this.onOverflow(start);
   }

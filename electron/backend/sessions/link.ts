@@ -3,6 +3,8 @@ import type { Failure } from '../../../shared/servers';
 
 /** A transport, with what an inspector needs beyond the SDK's interface. */
 export interface Link {
+  /** The start of a message whose end has not come. */
+  readonly unfinished?: string;
   readonly transport: Transport;
   /** The most recent thing to go wrong on it, which the SDK's own errors blur. */
   readonly failure: Failure | undefined;

@@ -33,11 +33,11 @@ export class SseLink extends WebLink {
   }
 
   private async post(url: string | URL, init: RequestInit): Promise<Response> {
-    const request = this.tap.outgoing(String(init.body));
+    const request = this.noteOutgoing(url, init);
     this.failure = undefined;
     try {
       const response = await this.fetch(url, init);
-      if (!response.ok) this.refuse(response, await response.clone().text(), request, true);
+      if (!response.ok) this.refuse(response, await this.readBody(response), request, true);
       return response;
     } catch (error) {
       this.noteNetworkError(error, init, request);
@@ -57,9 +57,9 @@ export class SseLink extends WebLink {
     try {
       const response = await this.fetch(url, init);
       const type = mimeEssence(response.headers.get('content-type'));
-      if (!response.ok) this.refuse(response, await response.clone().text(), undefined, false);
+      if (!response.ok) this.refuse(response, await this.readBody(response), undefined, false);
       else if (type !== 'text/event-stream')
-        this.failure = describeForeignBody(type, await response.clone().text(), this.url);
+        this.failure = describeForeignBody(type, await this.readBody(response), this.url);
       clearTimeout(patience);
       if (!response.ok || type !== 'text/event-stream') return response;
 

@@ -6,6 +6,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
 import { JSONRPCMessageSchema } from '@modelcontextprotocol/core';
+import { MAX_SERVER_MESSAGE_BYTES } from '../../../shared/message-limits';
 import type { Failure, StdioTarget } from '../../../shared/servers';
 import { formatBytes } from '../../../shared/text';
 import { FailureError } from './failure';
@@ -14,7 +15,6 @@ import type { Link } from './link';
 import { endTree, spawnTree } from './process-tree';
 import type { WireTap } from './wire-tap';
 
-const MAX_MESSAGE_BYTES = 64e6;
 const MAX_STDERR_LINE_BYTES = 1e6;
 const STDERR_TAIL_LINES = 20;
 /** How long the pipes get to drain after an exit. A surviving grandchild can hold them open for ever. */
@@ -32,6 +32,7 @@ export class StdioLink implements Link, Transport {
   /** With `pid`, this is how the SDK recognises a stdio transport. */
   readonly stderr = null;
   private child?: ChildProcess;
+  private stdout?: LineSplitter;
   private ending?: Promise<void>;
   private readonly stderrTail: string[] = [];
 
@@ -46,6 +47,10 @@ export class StdioLink implements Link, Transport {
 
   get peer(): string {
     return `process ${this.pid}`;
+  }
+
+  get unfinished(): string | undefined {
+    return this.stdout?.start;
   }
 
   async start(): Promise<void> {
@@ -89,13 +94,14 @@ export class StdioLink implements Link, Transport {
 
   private watch(child: ChildProcess, env: NodeJS.ProcessEnv): void {
     const stdout = new LineSplitter(
-      MAX_MESSAGE_BYTES,
+      MAX_SERVER_MESSAGE_BYTES,
       (line) => this.receive(line),
       (start) => {
-        const message = `The server wrote a line of more than ${formatBytes(MAX_MESSAGE_BYTES)}, the limit for one message.`;
+        const message = `The server wrote a line of more than ${formatBytes(MAX_SERVER_MESSAGE_BYTES)}, the limit for one message.`;
         this.lose({ message, detail: start, kind: 'lasting' });
       },
     );
+    this.stdout = stdout;
     const keepStderr = (line: string): void => this.keepStderr(stripVTControlCharacters(line));
     const stderr = new LineSplitter(MAX_STDERR_LINE_BYTES, keepStderr, keepStderr);
     child.stdout?.on('data', (chunk: Buffer) => stdout.push(chunk));

@@ -2,7 +2,9 @@ import { subscribe } from 'node:diagnostics_channel';
 import type { Socket } from 'node:net';
 import type { Transport } from '@modelcontextprotocol/client';
 import { createParser } from 'eventsource-parser';
+import { MAX_SERVER_MESSAGE_BYTES } from '../../../shared/message-limits';
 import type { Failure, HttpTarget } from '../../../shared/servers';
+import { formatBytes, MASK } from '../../../shared/text';
 import type { Authorizer } from '../oauth/authorizer';
 import { describeNetworkError, describeRefusal, isSessionRefusal, statusLine } from './http-failures';
 import type { Link } from './link';
@@ -53,8 +55,15 @@ export abstract class WebLink implements Link {
     return this.authorizer?.fetch(url, init) ?? fetch(url, init);
   }
 
+  /** Journals a message that is about to be posted. */
+  protected noteOutgoing(url: string | URL, init: RequestInit): SentRequest | undefined {
+    const headers = new Headers(init.headers);
+    if (this.authorizer?.isSignedIn) headers.set('authorization', `Bearer ${MASK}`);
+    return this.tap.outgoing(String(init.body), { url: String(url), headers: [...headers] });
+  }
+
   protected noteNetworkError(error: unknown, init: RequestInit, request?: SentRequest): void {
-    if (init.signal?.aborted) return;
+    if (init.signal?.aborted || this.isLost) return;
     this.isUnreachable = true;
     const failure = describeNetworkError(error, this.url);
     this.fail(failure, request);
@@ -94,20 +103,46 @@ export abstract class WebLink implements Link {
     this.onLost?.(failure);
   }
 
+  /** Reads a body, and leaves the response for the SDK to read too. */
+  protected async readBody(response: Response): Promise<string> {
+    let bytes = 0;
+    const counter = new TransformStream<Uint8Array, Uint8Array>({
+      transform: (chunk, controller) => {
+        this.checkSize((bytes += chunk.length));
+        controller.enqueue(chunk);
+      },
+    });
+    return new Response(response.clone().body?.pipeThrough(counter)).text();
+  }
+
+  private checkSize(bytes: number): void {
+    if (bytes <= MAX_SERVER_MESSAGE_BYTES) return;
+    const message = `The server sent more than ${formatBytes(MAX_SERVER_MESSAGE_BYTES)}, the limit for one message.`;
+    this.lose({ message, kind: 'lasting' });
+    throw new Error(message);
+  }
+
   /** Lets the listener see each event before the SDK does. */
   protected tapStream(response: Response, { onEvent, onEnd }: StreamListener): Response {
     if (!response.body) return response;
-    const parser = createParser({ onEvent });
+    let bytes = 0;
+    const parser = createParser({
+      onEvent: (event) => {
+        bytes = 0;
+        onEvent(event);
+      },
+    });
     const decoder = new TextDecoder();
     const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>({
       transform: (chunk, controller) => {
+        this.checkSize((bytes += chunk.length));
         parser.feed(decoder.decode(chunk, { stream: true }));
         controller.enqueue(chunk);
       },
     });
     const end = (): void => {
       this.openStreams--;
-      onEnd();
+      if (!this.isLost) onEnd();
     };
     this.openStreams++;
     response.body.pipeTo(writable).then(end, end);

@@ -10,8 +10,10 @@ import {
   type RequestId,
   type RpcShape,
 } from '../../../shared/json-rpc';
+import { weigh } from '../../../shared/message-limits';
 import { describeFailure, type Failure } from '../../../shared/servers';
 import { excerpt } from '../../../shared/text';
+import type { Envelope } from '../journal/curl';
 import type { Journal } from '../journal/journal';
 
 export const PROBE_METHOD = 'server/discover';
@@ -65,9 +67,9 @@ export class WireTap {
   }
 
   /** Returns the request, if the message is one. */
-  outgoing(text: string): SentRequest | undefined {
+  outgoing(text: string, envelope?: Envelope): SentRequest | undefined {
     const shape = classifyRpc(tryParseJson(text));
-    const base = { source: 'server', direction: 'out', kind: shape.kind, payload: text } as const;
+    const base = { source: 'server', direction: 'out', kind: shape.kind, payload: text, envelope } as const;
     if (shape.kind === 'malformed') return undefined;
     if (shape.kind === 'response') {
       const request = this.received.get(shape.id);
@@ -98,6 +100,9 @@ export class WireTap {
   incoming(text: string, carrier?: SentRequest): unknown {
     const message = tryParseJson(text);
     const shape = classifyRpc(message);
+    const weight = weigh(message);
+    if (typeof weight === 'string')
+      return this.drop(text, weight, shape.kind === 'response' ? this.sent.get(shape.id) : undefined);
     if (shape.kind === 'malformed') this.recordMalformed(text, carrier);
     else if (shape.kind === 'response') this.recordResponse(text, shape.message, this.sent.get(shape.id));
     else this.recordCall(text, shape, carrier);
@@ -139,6 +144,23 @@ export class WireTap {
     this.sent.delete(request.id);
     if (request.exchange?.onBroken) request.exchange.onBroken(failure);
     else this.note('connection', describeFailure(failure), 'warning', request.eventId);
+  }
+
+  private drop(text: string, excess: string, request: SentRequest | undefined): void {
+    const message = `A message from the server ${excess}, so it was dropped.`;
+    this.append({
+      source: 'server',
+      direction: 'in',
+      kind: 'malformed',
+      method: 'over the limit',
+      summary: message,
+      payload: text,
+      level: 'error',
+      cause: request?.eventId,
+    });
+    if (!request) return;
+    this.abandon(request, { message });
+    request.isAnswered = true;
   }
 
   private recordMalformed(text: string, carrier?: SentRequest): void {
@@ -234,7 +256,7 @@ export class WireTap {
     if (method === 'initialize') this.handshake = fate;
   }
 
-  private append(draft: EventDraft): string {
+  private append(draft: EventDraft & { envelope?: Envelope }): string {
     return this.journal.append({ ...draft, serverId: this.serverId });
   }
 }

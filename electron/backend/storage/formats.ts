@@ -12,6 +12,7 @@ export const SettingsFormat = z.looseObject({
   version,
   theme: z.enum(THEME_CHOICES).default('system'),
   recentServers: z.array(z.looseObject({ address: z.string(), cwd: z.string() })).default([]),
+  layouts: z.record(z.string(), z.record(z.string(), z.number())).default({}),
 });
 
 export const SavedServerFormat = ConfigSchema.extend({

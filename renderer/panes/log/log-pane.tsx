@@ -2,11 +2,12 @@ import { ArrowDownToLine, Trash2, FileDown, X } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { SOURCES, type Source } from '../../../shared/events';
 import { countOf } from '../../../shared/text';
-import { IconButton, Toggle } from '../../kit/button';
+import { IconButton, Toggle, Button } from '../../kit/button';
 import { List } from '../../kit/list';
 import { Empty, Pane } from '../../kit/pane';
 import { Split, type SplitPart } from '../../kit/split';
 import { backend } from '../../stores/backend';
+import { spellKeys } from '../../stores/commands';
 import {
   filterBySources,
   filterByText,
@@ -15,6 +16,7 @@ import {
   setChainFolded,
   useLog,
   filterByChain,
+  clearFilters,
 } from '../../stores/log';
 import type { LogRow } from '../../stores/log-model';
 import { usePanes } from '../../stores/panes';
@@ -32,6 +34,9 @@ const SOURCE_NAMES: Record<Source, string> = {
   stderr: 'stderr',
   host: 'Host',
 };
+
+const FILTER_HELP =
+  'Words, "a phrase", and source: direction: kind: method: level: server: with a value.\nA leading minus hides what matches, as in -method:ping.';
 
 export function LogPane({ heading }: { heading: ReactNode }): ReactNode {
   const { rows, total, selectedId } = useLog();
@@ -67,7 +72,16 @@ export function LogPane({ heading }: { heading: ReactNode }): ReactNode {
       />
       {rows.length === 0 && (
         <Empty>
-          {total === 0 ? 'Nothing has happened yet.' : `The filter hides ${countOf(total, 'message')}.`}
+          {total === 0 ? (
+            <p>
+              Nothing has happened yet. Run a tool with <kbd>{spellKeys('run')}</kbd>
+            </p>
+          ) : (
+            <>
+              <p>The filter hides {countOf(total, 'message')}.</p>
+              <Button onClick={clearFilters}>Show them</Button>
+            </>
+          )}
         </Empty>
       )}
     </div>
@@ -107,7 +121,8 @@ function LogControls({
         className="field log-filter"
         type="search"
         aria-label="Filter messages"
-        placeholder="Filter"
+        placeholder="Filter, such as level:error"
+        title={FILTER_HELP}
         value={text}
         onChange={({ target }) => filterByText(target.value)}
       />

@@ -1,4 +1,4 @@
-import { X } from 'lucide-react';
+import { X, Terminal } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { formatBytes } from '../../../shared/text';
 import { Banner } from '../../kit/banner';
@@ -7,6 +7,7 @@ import { CodeEditor } from '../../kit/code-editor';
 import { indentJson } from '../../kit/format-json';
 import { CutNotice, PREVIEW_LENGTH } from '../../kit/long-text';
 import { Tabs } from '../../kit/tabs';
+import { backend } from '../../stores/backend';
 import { selectEvent } from '../../stores/log';
 import type { LogEntry } from '../../stores/log-model';
 import { usePayload } from '../use-payload';
@@ -41,6 +42,13 @@ export function MessageDetail({ entry }: { entry: LogEntry }): ReactNode {
           <Toggle isOn={isRaw} title="Without added white space" onClick={() => setRaw(!isRaw)}>
             Raw
           </Toggle>
+        )}
+        {request?.header.isPosted && (
+          <CopyButton
+            text={() => backend.copyAsCurl(request.header.id)}
+            label="Copy as curl"
+            icon={Terminal}
+          />
         )}
         <CopyButton text={payload} label="Copy message" />
         <IconButton icon={X} label="Close message" onClick={() => selectEvent(undefined)} />

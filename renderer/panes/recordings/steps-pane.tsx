@@ -24,7 +24,7 @@ export function StepsPane({
         <List
           label="Steps"
           items={rows}
-          rowHeight={42}
+          rowHeight={32}
           selectedKey={selected?.toString()}
           keyOf={({ index }) => String(index)}
           onSelect={({ index }) => void goToStep(serverId, recording, index)}

@@ -27,7 +27,7 @@ export function RunsPane(): ReactNode {
   return (
     <Pane name="Runs">
       {runs.length === 0 ? (
-        <Empty>No runs yet.</Empty>
+        <Empty>Each run is kept here, to show again.</Empty>
       ) : (
         <List
           label="Runs"

@@ -82,10 +82,15 @@ function ServerRow({ server, isSelected }: { server: ServerState; isSelected: bo
 const clock = new Intl.DateTimeFormat('en-GB', { timeStyle: 'medium' });
 
 /** What Widgetscope is doing for the server unasked. */
-function ServerNote({ server: { id, form, renewal, isSignedIn } }: { server: ServerState }): ReactNode {
-  const activity = renewal
-    ? `${clock.format(renewal.at)} ${renewal.reason}`
-    : form.watch && `Watching ${form.watch.replaceAll('\n', ', ')}`;
+function ServerNote({
+  server: { id, form, renewal, failure, isSignedIn },
+}: {
+  server: ServerState;
+}): ReactNode {
+  const activity =
+    renewal && !failure
+      ? `${clock.format(renewal.at)} ${renewal.reason}`
+      : form.watch && `Watching ${form.watch.replaceAll('\n', ', ')}`;
   if (!activity && !isSignedIn) return null;
   return (
     <div className="server-note">

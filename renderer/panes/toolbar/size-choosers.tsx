@@ -15,7 +15,7 @@ export function WidthChooser(): ReactNode {
     { value: 'phone' as const, title: `Phone, ${WIDTH_PRESETS.phone} px` },
     { value: 'tablet' as const, title: `Tablet, ${WIDTH_PRESETS.tablet} px` },
     { value: 'chat' as const, title: `Chat column, ${WIDTH_PRESETS.chat} px` },
-    ...(typeof width === 'number' ? [{ value: 'dragged' as const, title: `Dragged, ${width} px` }] : []),
+    ...(typeof width === 'number' ? [{ value: 'dragged' as const, title: `Custom, ${width} px` }] : []),
   ];
   return (
     <Select

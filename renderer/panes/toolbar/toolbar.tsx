@@ -1,9 +1,10 @@
-import { Monitor, Moon, Play, Sun } from 'lucide-react';
-import { useEffect, type ReactNode } from 'react';
+import { Monitor, Moon, Play, Sun, Command } from 'lucide-react';
+import { type ReactNode } from 'react';
 import { THEME_CHOICES } from '../../../shared/backend-api';
-import { Button, Toggle } from '../../kit/button';
+import { Button, Toggle, IconButton } from '../../kit/button';
 import { draftOf, sendable, useArguments } from '../../stores/arguments';
 import { backend } from '../../stores/backend';
+import { runCommand, spellKeys } from '../../stores/commands';
 import { usePreferences } from '../../stores/preferences';
 import { runSelectedTool } from '../../stores/runs';
 import { selectedServer, selectedTool, useServers, isCallable } from '../../stores/servers';
@@ -11,8 +12,6 @@ import { DevicePopover } from './device-popover';
 import { HostChooser } from './host-chooser';
 import { ModeChooser, WidthChooser } from './size-choosers';
 import './toolbar.css';
-
-export const RUN_KEYS = navigator.userAgent.includes('Mac') ? '⌘↵' : 'Ctrl+Enter';
 
 const THEMES = {
   system: { icon: <Monitor />, name: 'System theme' },
@@ -25,13 +24,12 @@ export function Toolbar(): ReactNode {
   const tool = useServers(selectedTool);
   const theme = usePreferences((state) => state.theme);
   const error = useArguments((state) => server && tool && sendable(draftOf(state, server.id, tool)).error);
-  useRunShortcut();
 
   return (
     <div className="toolbar">
       <Button
         isPrimary
-        title={error ?? `Call the tool (${RUN_KEYS})`}
+        title={error ?? `Call the tool (${spellKeys('run')})`}
         aria-keyshortcuts="Control+Enter Meta+Enter"
         disabled={!isCallable(server) || !tool || error !== undefined}
         onClick={() => void runSelectedTool()}
@@ -40,6 +38,12 @@ export function Toolbar(): ReactNode {
         Run
       </Button>
       <h1 className="clip grow">{tool?.name ?? 'No tool'}</h1>
+      <IconButton
+        icon={Command}
+        label="Show all commands"
+        title={`Show all commands (${spellKeys('palette')})`}
+        onClick={() => runCommand('palette')}
+      />
       <HostChooser />
       <WidthChooser />
       <ModeChooser />
@@ -59,23 +63,4 @@ export function Toolbar(): ReactNode {
       </div>
     </div>
   );
-}
-
-function useRunShortcut(): void {
-  useEffect(() => {
-    function onKeyDown(event: KeyboardEvent): void {
-      if (
-        event.key !== 'Enter' ||
-        !(event.ctrlKey || event.metaKey) ||
-        document.querySelector('dialog[open]')
-      )
-        return;
-      // Caught on the way down, before Monaco takes it to insert a line.
-      event.preventDefault();
-      event.stopPropagation();
-      if (!event.repeat) void runSelectedTool();
-    }
-    addEventListener('keydown', onKeyDown, true);
-    return () => removeEventListener('keydown', onKeyDown, true);
-  }, []);
 }

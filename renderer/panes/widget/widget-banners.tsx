@@ -24,6 +24,12 @@ export function WidgetBanners({ run }: { run: Run }): ReactNode {
   return (
     <>
       <CaptureBanner run={run} />
+      {views.some((view) => view.isHung) && (
+        <Banner tone="error" actions={<Button onClick={() => stage.remount()}>Remount it</Button>}>
+          <strong>The widget is not responding.</strong> Its script is in a long loop, or paused in a
+          debugger.
+        </Banner>
+      )}
       {whatIf && (
         <Banner
           tone="info"

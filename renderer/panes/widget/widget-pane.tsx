@@ -6,12 +6,12 @@ import { IconButton, Toggle } from '../../kit/button';
 import { Empty, Pane } from '../../kit/pane';
 import { Select } from '../../kit/select';
 import { backend } from '../../stores/backend';
+import { spellKeys } from '../../stores/commands';
 import { profileOf, usePreferences } from '../../stores/preferences';
 import { shownRun, useRuns } from '../../stores/runs';
 import { stage, useStage } from '../../stores/stage';
 import { DialectTags } from '../dialect-tags';
 import { QuestionBar } from '../questions/question-bar';
-import { RUN_KEYS } from '../toolbar/toolbar';
 import { CallStatus } from './call-status';
 import { StageStrip } from './stage-strip';
 import { WidgetBanners } from './widget-banners';
@@ -81,6 +81,7 @@ function WidgetTools({ run }: { run: Run | undefined }): ReactNode {
       <IconButton
         icon={RotateCw}
         label="Remount"
+        title={`Remount (${spellKeys('remount')})`}
         disabled={slots.length === 0}
         onClick={() => stage.remount()}
       />
@@ -94,7 +95,7 @@ function Placeholder({ run }: { run: Run | undefined }): ReactNode {
     return (
       <Empty>
         <p>
-          Run a tool to see its widget. <kbd>{RUN_KEYS}</kbd>
+          Run a tool to see its widget. <kbd>{spellKeys('run')}</kbd>
         </p>
       </Empty>
     );

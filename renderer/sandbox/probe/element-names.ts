@@ -117,21 +117,35 @@ export function nameElement(element: Element): ElementName {
   };
 }
 
-/** The element, or what was found in its place. */
-function findElement({ role, name, within, rowName, position, twins: count }: ElementName): Element | string {
-  const twins = twinsOf(role, name);
-  const rows = rowsOf(twins);
+function findByRow(
+  { within, rowName, position }: ElementName,
+  twins: Element[],
+  rows: string[][],
+): Element | undefined {
   const whose = (isRow: (pieces: string[]) => boolean): Element | undefined => {
     const matching = twins.filter((_twin, index) => isRow(rows[index] ?? []));
     return matching.find((twin) => twin === twins[position]) ?? matching[0];
   };
-  const found =
+  return (
     (within === '' ? undefined : whose((pieces) => asRead(clip(pieces.join(' '))) === asRead(within))) ??
     (rowName === undefined
       ? undefined
-      : whose((pieces) => pieces.some((piece) => asRead(clip(piece)) === asRead(rowName)))) ??
-    // With more or fewer twins, its place may be another row's.
-    (twins.length === count ? twins[position] : undefined);
+      : whose((pieces) => pieces.some((piece) => asRead(clip(piece)) === asRead(rowName))))
+  );
+}
+
+export function isGuess(wanted: ElementName): boolean {
+  const twins = twinsOf(wanted.role, wanted.name);
+  return wanted.rowName !== undefined && !findByRow(wanted, twins, rowsOf(twins));
+}
+
+/** The element, or what was found in its place. */
+function findElement(wanted: ElementName): Element | string {
+  const { role, name, position, twins: count } = wanted;
+  const twins = twinsOf(role, name);
+  const rows = rowsOf(twins);
+  // With more or fewer twins, its place may be another row's.
+  const found = findByRow(wanted, twins, rows) ?? (twins.length === count ? twins[position] : undefined);
   if (found) return found;
   if (twins.length > 0)
     return `${role} "${name}" only in: ${rows

@@ -1,5 +1,5 @@
 import type { Gesture } from '../../../shared/recording/gesture';
-import { MASK } from '../../../shared/text';
+import { MADE_UP_PASSWORD } from '../../../shared/recording/driver';
 import { findUsable, isField } from './element-names';
 import type { Announce } from './gestures';
 
@@ -34,7 +34,7 @@ function act(element: Element, gesture: Gesture): void {
       option.selected = options.some(({ value }) => value === option.value);
     fire('input', 'change');
   } else if (action === 'type') {
-    const text = gesture.isPassword ? MASK : (gesture.value ?? '');
+    const text = gesture.isPassword ? MADE_UP_PASSWORD : (gesture.value ?? '');
     // React hides `value` on the element itself, and would not notice a change made through that.
     if (isField(element)) Reflect.set(Object.getPrototypeOf(element) as object, 'value', text, element);
     else element.textContent = text;

@@ -3,7 +3,7 @@ import { DRIVER_KEY, type Driver } from '../../../shared/recording/driver';
 import { PROBE_KEY } from '../frame-protocol';
 import type { Reporter } from '../probe-report';
 import { textPieces } from './dom';
-import { findUsable } from './element-names';
+import { findUsable, isGuess } from './element-names';
 import type { Announce } from './gestures';
 import { imitate } from './imitate';
 import type { TextWatch } from './text-changes';
@@ -25,6 +25,7 @@ export function allowRemoteControl(report: Reporter, announce: Announce, text: T
   const later = setTimeout.bind(window);
   const driver: Driver = {
     aim,
+    isGuess,
     placeOfOption,
     readText: () => {
       text.look();

@@ -1,0 +1,82 @@
+// A stdio server whose sizes come from its command line: `load-server.mjs '{"tools":100}'`.
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+
+const { tools = 0, templateBytes = 0, resultBytes = 0, notifications = 0 } = JSON.parse(process.argv[2]);
+const uri = 'ui://load/widget';
+const mimeType = 'text/html;profile=mcp-app';
+
+const WIDGET = `<p>Waiting</p><script>
+  const post = (message) => parent.postMessage({ jsonrpc: '2.0', ...message }, '*');
+  addEventListener('message', ({ data: { id, method, params } }) => {
+    if (method === 'ui/notifications/tool-result') document.querySelector('p').textContent = 'Widget has ' + params.structuredContent.rows.length;
+    else if (id !== undefined) post(method ? { id, result: {} } : { method: 'ui/notifications/initialized' });
+  });
+  post({ id: 1, method: 'ui/initialize', params: { protocolVersion: '2026-01-26', appInfo: { name: 'load', version: '1' }, appCapabilities: {} } });
+</script>`;
+
+const hundreds = (bytes, make) => Array.from({ length: bytes / 100 }, (_, index) => make(index));
+const rows = () => ({ rows: hundreds(resultBytes, (id) => ({ id, label: 'y'.repeat(76) })) });
+const answer = (text, structuredContent) => ({
+  content: [{ type: 'text', text: `Answered. ${text}` }],
+  structuredContent,
+});
+
+async function send(message) {
+  if (!process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`))
+    await once(process.stdout, 'drain');
+}
+
+const TOOLS = {
+  widget: () => answer('', rows()),
+  data: () => answer('', rows()),
+  text: () => answer(hundreds(resultBytes, (index) => `${index} `.padEnd(99, 'word ')).join('\n')),
+  burst: async () => {
+    for (let index = 1; index <= notifications; index++) {
+      const data = index === notifications ? 'The last note' : `Note ${index}.`;
+      await send({ method: 'notifications/message', params: { level: 'info', logger: 'burst', data } });
+    }
+    return answer('');
+  },
+};
+
+const METHODS = {
+  initialize: () => ({
+    protocolVersion: '2025-11-25',
+    capabilities: { tools: {}, logging: {} },
+    serverInfo: { name: 'load', version: '1' },
+  }),
+  'tools/list': () => ({
+    tools: [...Object.keys(TOOLS), ...Array.from({ length: tools }, (_, index) => `tool_${index}`)].map(
+      (name) => ({
+        name,
+        description: 'Stands for a tool of the usual size. '.repeat(5),
+        inputSchema: {
+          type: 'object',
+          properties: { query: { type: 'string' }, limit: { type: 'integer' } },
+        },
+        _meta: name === 'widget' ? { ui: { resourceUri: uri } } : undefined,
+      }),
+    ),
+  }),
+  'tools/call': ({ name }) => TOOLS[name](),
+  'resources/read': () => {
+    const code = hundreds(
+      templateBytes,
+      (index) => `function f${index}(a) { return a + '`.padEnd(95, 'z') + "'; }",
+    );
+    return {
+      contents: [{ uri, mimeType, text: `<!doctype html><script>${code.join('\n')}</script>${WIDGET}` }],
+    };
+  },
+};
+
+for await (const line of createInterface({ input: process.stdin })) {
+  const { id, method, params } = JSON.parse(line);
+  if (id === undefined) continue;
+  await send(
+    METHODS[method]
+      ? { id, result: await METHODS[method](params) }
+      : { id, error: { code: -32601, message: 'Method not found' } },
+  );
+}

@@ -1,0 +1,65 @@
+import { COMMAND_IDS, COMMANDS } from '../../../shared/commands';
+import { HOST_PROFILES } from '../../../shared/hosts/profiles';
+import { backend } from '../../stores/backend';
+import { runCommand, spellKeys } from '../../stores/commands';
+import { useConditions } from '../../stores/conditions';
+import { usePanes } from '../../stores/panes';
+import { usePreferences } from '../../stores/preferences';
+import { selectServer, selectTool, useServers } from '../../stores/servers';
+import { useStored } from '../../stores/stored';
+
+export interface PaletteEntry {
+  title: string;
+  /** Its shortcut, or where it belongs. */
+  aside?: string;
+  run(): unknown;
+}
+
+const WIDTHS = { host: 'the host’s', phone: 'phone', tablet: 'tablet', chat: 'chat column' } as const;
+
+export function paletteEntries(): PaletteEntry[] {
+  const { servers } = useServers.getState();
+  const commands = COMMAND_IDS.filter(
+    (id) => id !== 'palette' && (servers.length > 0 || /^(?:add|import|open|switch)/.test(id)),
+  );
+  const ofInspector = [
+    ...servers.flatMap(({ id, name, catalogue }) =>
+      catalogue.tools.map((tool) => ({
+        title: `Tool: ${tool.name}`,
+        aside: name,
+        run: () => selectTool(id, tool.name),
+      })),
+    ),
+    ...servers.map(({ id, name }) => ({ title: `Server: ${name}`, run: () => selectServer(id) })),
+    ...Object.values(HOST_PROFILES).map(({ id, name }) => ({
+      title: `Host: ${name}`,
+      run: () => backend.choose({ host: id }),
+    })),
+    ...(Object.keys(WIDTHS) as (keyof typeof WIDTHS)[]).map((width) => ({
+      title: `Width: ${WIDTHS[width]}`,
+      run: () => useConditions.setState({ width }),
+    })),
+    ...(['Model', 'Data', 'State', 'Template'] as const).map((details) => ({
+      title: `Show: ${details}`,
+      run: () => usePanes.setState({ details }),
+    })),
+    ...(['ask', 'allow', 'deny', 'read-only'] as const).map((consent) => ({
+      title: `Widget calls: ${consent}`,
+      run: () => backend.choose({ consent }),
+    })),
+  ];
+  return [
+    ...commands.map((id) => ({ title: COMMANDS[id].title, aside: spellKeys(id), run: () => runCommand(id) })),
+    ...(servers.length > 0 ? ofInspector : []),
+    ...useStored.getState().servers.map(({ form: { name } }) => ({
+      title: `Connect: ${name}`,
+      aside: 'saved',
+      run: () => backend.openSaved(name),
+    })),
+    ...usePreferences.getState().examples.map(({ id, title, dialect }) => ({
+      title: `Example: ${title}`,
+      aside: dialect,
+      run: () => backend.openExample(id),
+    })),
+  ];
+}

@@ -1,0 +1,33 @@
+interface CommandInfo {
+  title: string;
+  /** As an Electron accelerator. */
+  keys?: string;
+}
+
+/** What the palette, the shortcuts and the desktop app's menu all offer. */
+export const COMMANDS = {
+  palette: { title: 'Show all commands', keys: 'CmdOrCtrl+K' },
+  run: { title: 'Run the tool', keys: 'CmdOrCtrl+Enter' },
+  remount: { title: 'Remount the widget', keys: 'CmdOrCtrl+Shift+Enter' },
+  cancel: { title: 'Cancel the call', keys: 'CmdOrCtrl+.' },
+  restart: { title: 'Restart or reconnect the server', keys: 'CmdOrCtrl+Shift+S' },
+  'switch-theme': { title: 'Switch between light and dark', keys: 'CmdOrCtrl+Shift+D' },
+  'show-log': { title: 'Show the log', keys: 'CmdOrCtrl+1' },
+  'show-problems': { title: 'Show the problems', keys: 'CmdOrCtrl+2' },
+  'show-what-if': { title: 'Show the what-ifs', keys: 'CmdOrCtrl+3' },
+  'show-mocks': { title: 'Show the mocks', keys: 'CmdOrCtrl+4' },
+  'filter-log': { title: 'Filter the log', keys: 'CmdOrCtrl+Shift+F' },
+  'clear-log': { title: 'Clear the log', keys: 'CmdOrCtrl+Shift+X' },
+  'add-server': { title: 'Add a server…', keys: 'CmdOrCtrl+Shift+A' },
+  import: { title: 'Import servers…' },
+  'open-recording': { title: 'Open a recording…', keys: 'CmdOrCtrl+O' },
+  'export-recording': { title: 'Export a recording', keys: 'CmdOrCtrl+S' },
+} satisfies Record<string, CommandInfo>;
+
+export type CommandId = keyof typeof COMMANDS;
+export const COMMAND_IDS = Object.keys(COMMANDS) as CommandId[];
+
+export function keysOf(id: CommandId): string | undefined {
+  const { keys }: CommandInfo = COMMANDS[id];
+  return keys;
+}

@@ -1,0 +1,113 @@
+import { execFile } from 'node:child_process';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { extractAll } from '@electron/asar';
+import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
+import { SENTINEL } from '@electron/fuses/dist/constants';
+import { expect } from 'vitest';
+import { root } from '../support/scene';
+import { test } from '../support/workspace';
+
+const run = promisify(execFile);
+const options = { timeout: 180_000, skip: process.platform !== 'linux' };
+
+async function expectDemoToRun(scene, cli) {
+  const args = ['--demo', '--data-dir', scene.folder()];
+  const address = await scene.start([cli, ...args, '--no-open'], { cwd: scene.folder() }).firstLine;
+  expect(await (await fetch(address)).text()).toContain('<title>Widgetscope</title>');
+}
+
+test('the tarball installs outside the checkout, is small, and runs the demo', options, async ({ scene }) => {
+  // Packing runs `prepare`, which would rebuild dist/ under the other tests.
+  const [copy, home] = [scene.folder(), scene.folder()];
+  writeFileSync(
+    join(copy, 'package.json'),
+    JSON.stringify({ ...JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')), scripts: {} }),
+  );
+  for (const name of ['dist', 'docs', 'README.md'])
+    cpSync(join(root, name), join(copy, name), { recursive: true });
+  const tarball = (await run('npm', ['pack', '--silent'], { cwd: copy })).stdout.trim();
+  await run('npm', ['install', '--prefix', home, '--prefer-offline', '--no-audit', join(copy, tarball)], {
+    cwd: home,
+  });
+
+  const bytes = readdirSync(home, { recursive: true }).reduce(
+    (sum, path) => sum + statSync(join(home, path)).size,
+    0,
+  );
+  expect(bytes).toBeLessThan(60e6);
+  const command = join(home, 'node_modules', '.bin', 'widgetscope');
+  await expectDemoToRun(scene, command);
+  const { stdout } = await run(command, ['check', '--demo', '--json'], { cwd: home });
+  expect(JSON.parse(stdout)).toMatchObject({ passed: true, tools: [{ rendered: true }] });
+});
+
+test(
+  'the desktop app packs offline with its fuses set, and the packed backend runs the demo',
+  options,
+  async ({ scene }) => {
+    const [runtime, output] = [scene.folder(), scene.folder()];
+    mkdirSync(join(runtime, 'resources'));
+    // All that electron-builder reads of an executable: the fuses' marker, version and count, and their states.
+    writeFileSync(join(runtime, 'electron'), `${SENTINEL}\x01\x09101100011`);
+    await run(
+      process.execPath,
+      [
+        'node_modules/electron-builder/cli.js',
+        '--linux',
+        '--dir',
+        '--publish',
+        'never',
+        '--config',
+        'build/electron-builder.yml',
+        `-c.electronDist=${runtime}`,
+        `-c.directories.output=${output}`,
+      ],
+      { cwd: root, env: { ...process.env, NO_UPDATE_NOTIFIER: '1' } },
+    );
+
+    const app = join(
+      output,
+      readdirSync(output).find((name) => name.endsWith('-unpacked')),
+    );
+    const wire = await getCurrentFuseWire(join(app, 'widgetscope-desktop'));
+    const fuses = [
+      'RunAsNode',
+      'EnableNodeCliInspectArguments',
+      'OnlyLoadAppFromAsar',
+      'EnableEmbeddedAsarIntegrityValidation',
+      'GrantFileProtocolExtraPrivileges',
+    ];
+    expect(fuses.map((name) => String.fromCharCode(wire[FuseV1Options[name]])).join('')).toBe('10110');
+
+    // Plain Node cannot read an archive, so a folder takes its place, less what must be run from beside it.
+    const archive = join(app, 'resources', 'app.asar');
+    extractAll(archive, `${archive}.folder`);
+    rmSync(archive);
+    renameSync(`${archive}.folder`, archive);
+    rmSync(join(archive, 'dist', 'examples'), { recursive: true });
+    for (const path of ['dist/node/electron.js', 'dist/preload/preload.cjs'])
+      expect(existsSync(join(archive, path))).toBe(true);
+    expect(existsSync(join(archive, 'node_modules'))).toBe(false);
+
+    const cli = join(archive, 'dist', 'node', 'cli.js');
+    await expectDemoToRun(scene, cli);
+    // The driver is lent from the checkout.
+    cpSync(join(root, 'node_modules', 'playwright-core'), join(app, 'node_modules', 'playwright-core'), {
+      recursive: true,
+    });
+    const { stdout } = await run(process.execPath, [cli, 'check', '--demo', '--json']);
+    expect(JSON.parse(stdout)).toMatchObject({ passed: true, tools: [{ rendered: true }] });
+  },
+);
