@@ -33,7 +33,7 @@ const TOOLS = {
   text: () => answer(hundreds(resultBytes, (index) => `${index} `.padEnd(99, 'word ')).join('\n')),
   burst: async () => {
     for (let index = 1; index <= notifications; index++) {
-      const data = index === notifications ? 'The last note' : `Note ${index}.`;
+      const data = `Note ${index}.`;
       await send({ method: 'notifications/message', params: { level: 'info', logger: 'burst', data } });
     }
     return answer('');

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -26,28 +26,50 @@ async function medianOfThree(pauseMs, measure) {
   return median(values);
 }
 
+/** A config file's servers are listed, and none is started. */
+async function launch() {
+  const folder = mkdtempSync(join(tmpdir(), 'widgetscope-bench-'));
+  const server = { command: VANILLA[1], args: VANILLA.slice(2) };
+  writeFileSync(join(folder, 'mcp.json'), JSON.stringify({ mcpServers: { one: server, two: server } }));
+  try {
+    return await trial(['--config', join(folder, 'mcp.json')], ({ usableMs, backendMb }) => ({
+      usableMs,
+      idleMb: backendMb(),
+    }));
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
 function loop() {
-  return trial(VANILLA, async ({ page, usableMs, toolsMs, runButton, time, backendMb }) => {
+  return trial(VANILLA, async ({ page, listed, runButton, time, backendMb }) => {
+    const toolsMs = await listed;
     await delay(800);
-    const idleMb = backendMb();
+    const connectedMb = backendMb();
     const firstRunMs = await time(runButton, 'time');
     const widget = page.getByRole('region', { name: 'Widget' }).frameLocator('iframe').frameLocator('iframe');
     const clickMs = await medianOfThree(400, () => time(widget.locator('#get-time-btn'), 'time'));
     const laterRunMs = await medianOfThree(800, () => time(runButton, 'time'));
-    return { usableMs, toolsMs, idleMb, firstRunMs, laterRunMs, clickMs };
+    return { toolsMs, connectedMb, firstRunMs, laterRunMs, clickMs };
   });
 }
 
 /** Runs one of the load server's tools, and waits for a text. */
 function load(tool, awaited, sizes, { flags = [], more } = {}) {
   return trial([...flags, ...loadServer(sizes)], async (tools) => {
-    const { page, toolsMs, runButton, time, stallMs, backendMb } = tools;
+    const { page, listed, runButton, time, stallMs, backendMb } = tools;
     await page.getByRole('listbox', { name: 'Tools' }).getByText(tool, { exact: true }).click();
     await delay(700);
     await stallMs();
     const shownMs = await time(runButton, awaited);
     await delay(1500);
-    return { toolsMs, shownMs, ...(await more?.(tools)), stallMs: await stallMs(), backendMb: backendMb() };
+    return {
+      toolsMs: await listed,
+      shownMs,
+      ...(await more?.(tools)),
+      stallMs: await stallMs(),
+      backendMb: backendMb(),
+    };
   });
 }
 
@@ -61,7 +83,7 @@ async function findFirstNote({ page, next }) {
 }
 
 const burst = (notifications, flags) =>
-  load('burst', 'lastNote', { notifications }, { flags, more: findFirstNote });
+  load('burst', 'burst', { notifications }, { flags, more: findFirstNote });
 
 function runs(count) {
   return trial(loadServer({ resultBytes: 2000 }), async ({ page, runButton, time, stallMs, backendMb }) => {
@@ -99,6 +121,7 @@ async function recording(notifications) {
 }
 
 export const SCENARIOS = {
+  launch,
   loop,
   'burst-10k': () => burst(10_000),
   'burst-100k': () => burst(100_000),

@@ -18,7 +18,7 @@ const AWAITED = {
   time: ['#server-time', '^\\d{4}-'],
   widget: ['body > p', '^Widget has'],
   fallback: ['.result-blocks pre', '^Answered'],
-  lastNote: ['.log-summary', '^The last note'],
+  burst: ['.log-count', '^100?,0\\d\\d rows'],
   found: ['.log-count', '^1 of'],
 };
 
@@ -36,8 +36,9 @@ export async function trial(args, measure) {
   const next = async (name) => (await once(clocks, name, { signal: AbortSignal.timeout(LIMIT_MS) }))[0];
   await delay(500);
 
-  const launched = Promise.all([next('usable'), next('tools')]);
   const startedAt = Date.now();
+  const [usable, listed] = ['usable', 'tools'].map(async (name) => (await next(name)) - startedAt);
+  listed.catch(() => undefined);
   const app = spawn(
     process.execPath,
     [join(root, 'dist/node/cli.js'), '--no-open', '--data-dir', dataDir, '--consent', 'allow', ...args],
@@ -45,11 +46,11 @@ export async function trial(args, measure) {
   );
   try {
     await page.goto(String((await once(app.stdout, 'data'))[0]).trim(), { waitUntil: 'commit' });
-    const [usableMs, toolsMs] = (await launched).map((time) => time - startedAt);
+
     return await measure({
       page,
-      usableMs,
-      toolsMs,
+      usableMs: await usable,
+      listed,
       next,
       runButton: page.getByRole('button', { name: 'Run', exact: true }),
       /** From a click to the paint of an awaited text. */

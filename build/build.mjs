@@ -27,6 +27,7 @@ function bundleForNode(outDir, input, output = {}) {
     build: {
       ssr: true,
       target: 'node20',
+      minify: true,
       license: { fileName: 'licenses.md' },
       rolldownOptions: { input, output },
     },

@@ -1,5 +1,6 @@
 import type { Level } from './events';
 import { asArray, asObject, asString, isObject, type JsonObject } from './json';
+import { startOf } from './shorten';
 import { countOf, excerpt } from './text';
 
 export type RequestId = string | number;
@@ -35,7 +36,7 @@ export function classifyRpc(message: unknown): RpcShape {
 
 /** A value's start as text, with nothing for an empty object. */
 export function preview(value: unknown): string {
-  const text = typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
+  const text = typeof value === 'string' ? value : (JSON.stringify(startOf(value, 1000)) ?? '');
   return text === '{}' ? '' : excerpt(text);
 }
 

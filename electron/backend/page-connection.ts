@@ -7,6 +7,7 @@ import { fetchDownload } from './http/fetch-download';
 import type { SandboxSites } from './http/sandbox-sites';
 import { curlCommand } from './journal/curl';
 import { parseFilter } from './journal/filter';
+import { inBatches } from './journal/journal';
 import { openRecording, Playback } from './recordings/playback';
 import { noticeIfUnrepeatable } from './recordings/recorder';
 import { exportRecording } from './recordings/write';
@@ -39,7 +40,9 @@ export function connectPage(carrier: Carrier, workspace: Workspace, sites: Sandb
       unsubscribe = workspace.onUpdate.subscribe(([method, ...args]) => {
         void page.$callRaw({ method, args, event: true });
       });
-      return snapshot;
+      const [first = snapshot.journal, ...rest] = inBatches(snapshot.journal);
+      for (const change of rest) void page.journalChanged.asEvent(change);
+      return { ...snapshot, journal: first };
     },
     choose: (choices) => workspace.choose(choices),
     setTheme: (theme) => workspace.setTheme(theme),

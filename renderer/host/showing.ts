@@ -4,6 +4,7 @@ import type { Run } from '../../shared/runs';
 import type { WhatIf } from '../../shared/what-if/conditions';
 import { assertShowable, chooseWidgets, type Capture, type WidgetChoice } from '../../shared/widgets/choice';
 import { sourceFromTemplate, type WidgetSource } from '../../shared/widgets/source';
+import { LARGE_BYTES, nextTask } from './backlog';
 import { closesWidget } from './dialects/apps-sdk';
 import type { ModalRequest, Situation } from './dialects/dialect-host';
 import type { FramePool } from './frame-pool';
@@ -143,8 +144,13 @@ export class Showing {
   private read(part: keyof Capture, eventId: string | undefined): void {
     if (eventId === undefined || this.requested.has(eventId)) return;
     this.requested.add(eventId);
-    void this.owner.services.backend.readCapture(eventId).then((payload = '') => {
-      this.capture[part] = asObject(asObject(tryParseJson(payload)).result);
+    void this.owner.services.backend.readCapture(eventId).then(async (payload = '') => {
+      // A large one is received, parsed and used in a task each, so that the window stays alive.
+      const isLarge = payload.length > LARGE_BYTES;
+      if (isLarge) await nextTask();
+      const parsed = tryParseJson(payload);
+      if (isLarge) await nextTask();
+      this.capture[part] = asObject(asObject(parsed).result);
       if (part === 'result') this.resultText = payload;
       this.choose();
       this.advance();

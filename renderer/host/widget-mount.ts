@@ -106,9 +106,7 @@ export class WidgetMount {
     private readonly options: MountOptions,
   ) {
     const { run, source, profile, conditions, ending, modal } = options;
-    const wire = new WidgetWire(owner.services.backend, run, (data) =>
-      this.frame?.send({ kind: 'deliver', data }),
-    );
+    const wire = new WidgetWire(owner.services.backend, run, (command) => this.frame?.send(command));
     const { recording } = owner.services.server(run.serverId) ?? {};
     const isOffline = recording !== undefined && !recording.allowsNetwork;
     this.policy = isOffline ? 'offline' : options.isReportOnly ? 'report-only' : 'enforced';

@@ -1,8 +1,11 @@
-import type { EventDraft, EventKind, Level } from '../../shared/events';
+import type { EventDraft, EventKind, Level, NamedDraft } from '../../shared/events';
 import type { Gist } from '../../shared/json-rpc';
+import { weigh } from '../../shared/message-limits';
 import type { OutcomeNote } from '../../shared/recording/steps';
 import type { Run } from '../../shared/runs';
 import { excerpt } from '../../shared/text';
+import type { ToProxy } from '../sandbox/frame-protocol';
+import { Backlog, LARGE_BYTES } from './backlog';
 import { CauseTracker } from './cause-tracker';
 import type { HostServices } from './host-services';
 
@@ -31,27 +34,21 @@ let eventCount = 0;
 /** The wire between one widget and the host. Whatever crosses it is journaled first. */
 export class WidgetWire {
   readonly causes = new CauseTracker();
+  private readonly backlog = new Backlog();
   /** The first event recorded is the mount. */
   private mountId?: string;
 
   constructor(
     private readonly backend: HostServices['backend'],
     private readonly run: Pick<Run, 'id' | 'serverId'>,
-    private readonly post: (data: unknown) => void,
+    private readonly post: (command: ToProxy) => void,
   ) {}
 
   /** Returns the event's id. */
   record(draft: EventDraft): string {
-    const id = `${pageId}-${++eventCount}`;
-    this.mountId ??= id;
-    void this.backend.record({
-      ...draft,
-      id,
-      mountId: this.mountId,
-      serverId: this.run.serverId,
-      runId: this.run.id,
-    });
-    return id;
+    const event = this.named(draft);
+    this.backlog.add(() => void this.backend.record(event));
+    return event.id;
   }
 
   note(method: string, text: string, cause: string | undefined, level?: Level): string {
@@ -110,15 +107,17 @@ export class WidgetWire {
     entry: Entry & Pick<EventDraft, 'cause' | 'durationMs' | 'isMocked'>,
     mayPrompt = true,
   ): string {
-    const eventId = this.record({
-      source: 'widget',
-      direction: 'out',
-      ...entry,
-      payload: JSON.stringify(data),
-    });
-    if (mayPrompt) this.causes.delivered(eventId);
-    this.post(data);
-    return eventId;
+    const event = this.named({ source: 'widget', direction: 'out', ...entry, payload: '' });
+    const isLarge = typeof weigh(data, LARGE_BYTES) === 'string';
+    if (mayPrompt) this.causes.delivered(event.id);
+    this.backlog.add(() => (event.payload = JSON.stringify(data)), isLarge);
+    // Text is much cheaper to hand to another process.
+    this.backlog.add(
+      () => this.post(isLarge ? { kind: 'deliver-json', json: event.payload } : { kind: 'deliver', data }),
+      isLarge,
+    );
+    this.backlog.add(() => void this.backend.record(event), isLarge);
+    return event.id;
   }
 
   reply(data: unknown, request: Ticket, gist: Gist): void {
@@ -133,5 +132,11 @@ export class WidgetWire {
     } as const;
     if (!request.isPrompted) this.causes.answeredPoll();
     this.send(data, entry, request.isPrompted);
+  }
+
+  private named(draft: EventDraft): NamedDraft {
+    const id = `${pageId}-${++eventCount}`;
+    this.mountId ??= id;
+    return { ...draft, id, mountId: this.mountId, serverId: this.run.serverId, runId: this.run.id };
   }
 }

@@ -1,5 +1,12 @@
-import { useVirtualizer } from '@tanstack/react-virtual';
-import { useEffect, useId, useLayoutEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
+import {
+  useEffect,
+  useId,
+  useLayoutEffect,
+  useRef,
+  type KeyboardEvent,
+  type ReactNode,
+  useState,
+} from 'react';
 import './list.css';
 
 interface ListProps<Item> {
@@ -19,19 +26,18 @@ interface ListProps<Item> {
   onScrolled?(isAtEnd: boolean): void;
 }
 
-/** A virtualised listbox with rows of one height. */
+const OVERSCAN = 8;
+
+/** A listbox that draws only the rows in view. They have one height, so its work does not grow with their number. */
 export function List<Item>(props: ListProps<Item>): ReactNode {
   const { label, items, rowHeight, selectedKey, keyOf, followIndex } = props;
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   /** Where our own scrolling left the list, to tell it from the user's. */
   const ownScrollTop = useRef(0);
-  const virtualizer = useVirtualizer({
-    count: items.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => rowHeight,
-    overscan: 12,
-  });
+  const [view, setView] = useState({ top: 0, height: 0 });
+  const first = Math.max(Math.min(Math.floor(view.top / rowHeight), items.length - 1) - OVERSCAN, 0);
+  const shown = items.slice(first, first + Math.ceil(view.height / rowHeight) + 2 * OVERSCAN);
   const selectedIndex =
     selectedKey === undefined ? -1 : items.findIndex((item) => keyOf(item) === selectedKey);
 
@@ -41,16 +47,28 @@ export function List<Item>(props: ListProps<Item>): ReactNode {
     const top = index * rowHeight;
     element.scrollTop = Math.min(top, Math.max(element.scrollTop, top + rowHeight - element.clientHeight));
     ownScrollTop.current = element.scrollTop;
+    measure();
   }
 
-  const viewHeight = virtualizer.scrollRect?.height;
+  function measure(): void {
+    const { scrollTop: top = 0, clientHeight: height = 0 } = scroller.current ?? {};
+    setView((old) => (old.top === top && old.height === height ? old : { top, height }));
+  }
+
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(measure);
+    if (scroller.current) observer.observe(scroller.current);
+    return () => observer.disconnect();
+  }, []);
+
+  const viewHeight = view.height;
   /* eslint-disable react-hooks/exhaustive-deps -- each scrolls for its own change only, never back over the user's scrolling */
   useLayoutEffect(() => reveal(followIndex ?? -1), [followIndex, items, viewHeight]);
   useEffect(() => reveal(selectedIndex), [selectedKey]);
   /* eslint-enable react-hooks/exhaustive-deps */
 
   function onKeyDown(event: KeyboardEvent): void {
-    const page = Math.floor((viewHeight ?? 0) / rowHeight);
+    const page = Math.floor(viewHeight / rowHeight);
     const step = {
       ArrowDown: 1,
       ArrowUp: -1,
@@ -78,33 +96,32 @@ export function List<Item>(props: ListProps<Item>): ReactNode {
       tabIndex={0}
       onKeyDown={onKeyDown}
       onScroll={({ currentTarget: { scrollTop, scrollHeight, clientHeight } }) => {
+        measure();
         if (scrollTop === ownScrollTop.current) return;
         ownScrollTop.current = scrollTop;
         props.onScrolled?.(scrollHeight - scrollTop - clientHeight < rowHeight / 2);
       }}
     >
       <div style={{ height: items.length * rowHeight }}>
-        {virtualizer.getVirtualItems().map(({ index }) => {
-          const item = items[index];
+        {shown.map((item, offset) => {
+          const index = first + offset;
           return (
-            item !== undefined && (
-              <div
-                key={keyOf(item)}
-                id={`${id}-${index}`}
-                className="list-row"
-                role="option"
-                aria-selected={index === selectedIndex}
-                aria-posinset={index + 1}
-                aria-setsize={items.length}
-                style={{ top: index * rowHeight, height: rowHeight }}
-                onClick={() => {
-                  props.onSelect(item);
-                  props.onOpen?.(item);
-                }}
-              >
-                {props.render(item)}
-              </div>
-            )
+            <div
+              key={keyOf(item)}
+              id={`${id}-${index}`}
+              className="list-row"
+              role="option"
+              aria-selected={index === selectedIndex}
+              aria-posinset={index + 1}
+              aria-setsize={items.length}
+              style={{ top: index * rowHeight, height: rowHeight }}
+              onClick={() => {
+                props.onSelect(item);
+                props.onOpen?.(item);
+              }}
+            >
+              {props.render(item)}
+            </div>
           );
         })}
       </div>

@@ -1,10 +1,11 @@
 import { AppWindow, FileText, Link } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { isWidgetBlock, mimeEssence } from '../../shared/dialects';
 import { asObject, asString, type JsonObject } from '../../shared/json';
 import { preview } from '../../shared/json-rpc';
+import { startOf } from '../../shared/shorten';
 import { formatBytes } from '../../shared/text';
-import { LongText } from '../kit/long-text';
+import { LongText, PREVIEW_LENGTH } from '../kit/long-text';
 import './content-blocks.css';
 
 /** One block of a result, as a host without widgets would show it. All text stays text. */
@@ -35,7 +36,8 @@ export function ContentBlock({ block }: { block: JsonObject }): ReactNode {
 }
 
 export function JsonBlock({ value }: { value: unknown }): ReactNode {
-  return <LongText className="data-block" text={JSON.stringify(value, null, 2)} />;
+  const text = useMemo(() => JSON.stringify(startOf(value, PREVIEW_LENGTH), null, 2), [value]);
+  return <LongText className="data-block" text={text} whole={() => JSON.stringify(value, null, 2)} />;
 }
 
 export function Binary({ mimeType, base64 }: { mimeType: unknown; base64: string }): ReactNode {

@@ -4,6 +4,7 @@ import type { RefusalRule } from './message-gate';
 export type ToProxy =
   | { kind: 'load'; documentId: string; attributes: FrameAttributes; hasRenderData: boolean }
   | { kind: 'ping' }
+  | { kind: 'deliver-json'; json: string }
   | { kind: 'deliver'; data: unknown };
 
 export type FromProxy =

@@ -12,6 +12,7 @@ let widget: HTMLIFrameElement | undefined;
 
 function obey(command: ToProxy): void {
   if (command.kind === 'ping') return tellPage({ kind: 'pong' });
+  if (command.kind === 'deliver-json') return obey({ kind: 'deliver', data: JSON.parse(command.json) });
   if (command.kind === 'deliver') {
     widget?.contentWindow?.postMessage(command.data, isOpaque ? '*' : location.origin);
     return;

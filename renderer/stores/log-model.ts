@@ -8,17 +8,13 @@ export interface LogEntry {
   pair?: LogEntry;
 }
 
-export interface LogRow {
-  entry: LogEntry;
-  place: 'alone' | 'head' | 'link' | 'last-link';
-  /** On a folded head, the rows hidden under it. */
-  folded?: LogEntry[];
-}
-
 /** The journal's headers, arranged as chains: an event stands under whatever first set it off. */
 export class LogModel {
   private readonly entries = new Map<string, LogEntry>();
-  private readonly chains = new Map<string, LogEntry[]>();
+  private readonly chainIndexes = new Map<string, number>();
+  private firstChanged = Infinity;
+  private hasRemoved = false;
+  chains: LogEntry[][] = [];
   lastSequence = 0;
   evictedCount = 0;
 
@@ -36,33 +32,22 @@ export class LogModel {
 
   apply({ added, removed, evictedCount }: JournalChange): void {
     for (const header of added) this.add(header);
-    const thinned = new Set(removed.map((id) => this.entries.get(id)?.chainId ?? id));
     for (const id of removed) this.entries.delete(id);
-    for (const chainId of thinned) {
-      const rest = this.chains.get(chainId)?.filter(({ header }) => this.entries.has(header.id)) ?? [];
-      if (rest.length > 0) this.chains.set(chainId, rest);
-      else this.chains.delete(chainId);
-    }
+    this.hasRemoved ||= removed.length > 0;
     this.evictedCount = evictedCount;
   }
 
-  rows(isShown: (entry: LogEntry) => boolean, foldedChains: ReadonlySet<string>): LogRow[] {
-    const rows: LogRow[] = [];
-    for (const [chainId, chain] of this.chains) {
-      const shown = chain.filter(isShown);
-      const [head] = shown;
-      if (head?.header.id !== chainId || shown.length === 1) {
-        for (const entry of shown) rows.push({ entry, place: 'alone' });
-      } else if (foldedChains.has(chainId)) {
-        rows.push({ entry: head, place: 'head', folded: shown.slice(1) });
-      } else {
-        const last = shown.length - 1;
-        shown.forEach((entry, index) =>
-          rows.push({ entry, place: index === 0 ? 'head' : index === last ? 'last-link' : 'link' }),
-        );
-      }
+  /** Brings the chains up to date, and returns the index of the first that has changed since the last time. */
+  settle(): number {
+    if (this.hasRemoved) {
+      this.chains = [];
+      this.chainIndexes.clear();
+      for (const entry of this.entries.values()) this.link(entry);
     }
-    return rows;
+    const first = this.hasRemoved ? 0 : this.firstChanged;
+    this.firstChanged = Infinity;
+    this.hasRemoved = false;
+    return first;
   }
 
   private add(header: EventHeader): void {
@@ -73,9 +58,16 @@ export class LogModel {
       cause.pair = entry;
     }
     this.entries.set(header.id, entry);
-    const chain = this.chains.get(entry.chainId);
-    if (chain) chain.push(entry);
-    else this.chains.set(entry.chainId, [entry]);
+    this.link(entry);
     this.lastSequence = header.sequence;
+  }
+
+  private link(entry: LogEntry): void {
+    const index = this.chainIndexes.get(entry.chainId) ?? this.chains.length;
+    this.chainIndexes.set(entry.chainId, index);
+    const chain = this.chains[index];
+    if (chain) chain.push(entry);
+    else this.chains.push([entry]);
+    this.firstChanged = Math.min(this.firstChanged, index);
   }
 }

@@ -1,11 +1,13 @@
 import { create } from 'zustand';
 import type { EventHeader, JournalChange, Source } from '../../shared/events';
 import { backend } from './backend';
-import { LogModel, type LogEntry, type LogRow } from './log-model';
+import { LogModel, type LogEntry } from './log-model';
+import { LogRows, type LogRow } from './log-rows';
 import { afterWidgetStart } from './widget-start';
 
 interface LogState {
   rows: LogRow[];
+  newestIndex: number;
   total: number;
   evictedCount: number;
   text: string;
@@ -24,6 +26,7 @@ export const logModel = new LogModel();
 
 export const useLog = create<LogState>(() => ({
   rows: [],
+  newestIndex: -1,
   total: 0,
   evictedCount: 0,
   text: '',
@@ -34,8 +37,9 @@ export const useLog = create<LogState>(() => ({
 /** Payloads stay in the backend, so it does the matching, each event once. */
 let search: { text: string; matches: Set<string>; upTo: number } | undefined;
 let isRedrawDue = false;
+let arrangement: LogRows | undefined;
 
-function redraw(): void {
+function arrange(): LogRows {
   const { sources, subject, foldedChains, selectedId } = useLog.getState();
   const chainIds = subject?.eventIds.map((id) => logModel.get(id)?.chainId);
   // These would drown the traffic, so they show only when their source is asked for, or as a finding's evidence.
@@ -47,11 +51,23 @@ function redraw(): void {
     (chainIds?.includes(chainId) ?? true) &&
     (sources.length === 0 ? !isQuiet(header) : sources.includes(header.source)) &&
     (!search || search.matches.has(header.id));
+  return new LogRows(logModel, isShown, foldedChains);
+}
+
+function redraw(): void {
+  const firstChanged = logModel.settle();
+  arrangement ??= arrange();
   useLog.setState({
-    rows: logModel.rows(isShown, foldedChains),
+    ...arrangement.update(firstChanged),
     total: logModel.size,
     evictedCount: logModel.evictedCount,
   });
+}
+
+function rearrange(change: Partial<LogState>): void {
+  useLog.setState(change);
+  arrangement = undefined;
+  redraw();
 }
 
 function scheduleRedraw(): void {
@@ -68,7 +84,9 @@ async function continueSearch(): Promise<void> {
   if (current) {
     const after = current.upTo;
     current.upTo = logModel.lastSequence;
-    for (const id of await backend.searchJournal(current.text, after, current.upTo)) current.matches.add(id);
+    const ids = await backend.searchJournal(current.text, after, current.upTo);
+    for (const id of ids) current.matches.add(id);
+    if (ids.length > 0) arrangement = undefined;
   }
   scheduleRedraw();
 }
@@ -81,17 +99,16 @@ export function applyJournalChange(change: JournalChange): void {
 export function filterByText(text: string): void {
   search = text.trim() === '' ? undefined : { text: text.trim(), matches: new Set(), upTo: 0 };
   useLog.setState({ text });
+  arrangement = undefined;
   void continueSearch();
 }
 
 export function filterBySources(sources: Source[]): void {
-  useLog.setState({ sources });
-  redraw();
+  rearrange({ sources });
 }
 
 export function filterByChain(subject: LogState['subject']): void {
-  useLog.setState({ subject });
-  redraw();
+  rearrange({ subject });
 }
 
 export function clearFilters(): void {
@@ -104,8 +121,7 @@ export function setChainFolded(chainId: string, isFolded: boolean): void {
   const foldedChains = new Set(useLog.getState().foldedChains);
   if (isFolded) foldedChains.add(chainId);
   else foldedChains.delete(chainId);
-  useLog.setState({ foldedChains });
-  redraw();
+  rearrange({ foldedChains });
 }
 
 export function selectEvent(selectedId: string | undefined): void {

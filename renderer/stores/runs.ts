@@ -1,8 +1,8 @@
-import { create } from 'zustand';
 import type { JsonObject } from '../../shared/json';
 import type { Run } from '../../shared/runs';
 import { draftOf, draftOfValue, sendable, setDraft, useArguments } from './arguments';
 import { backend } from './backend';
+import { createCalm } from './calm-store';
 import { selectedServer, selectedTool, selectTool, useServers, isCallable } from './servers';
 
 interface RunsState {
@@ -14,7 +14,7 @@ interface RunsState {
   isRerun?: boolean;
 }
 
-export const useRuns = create<RunsState>(() => ({ runs: [], isLive: false }));
+export const useRuns = createCalm<RunsState>({ runs: [], isLive: false });
 
 export function shownRun({ runs, shownId }: RunsState): Run | undefined {
   return runs.find(({ id }) => id === shownId);

@@ -42,6 +42,8 @@ export function selectServer(selectedId: string): void {
 }
 
 export function selectTool(serverId: string, toolName: string): void {
+  const { selectedId, chosenTools: chosen } = useServers.getState();
+  if (selectedId === serverId && chosen[serverId] === toolName) return;
   useServers.setState(({ chosenTools }) => ({
     selectedId: serverId,
     chosenTools: { ...chosenTools, [serverId]: toolName },

@@ -5,6 +5,7 @@ import type { Conditions, HostServices } from '../host/host-services';
 import { EMPTY_STAGE, Stage, type StageView } from '../host/stage';
 import { saveFile } from '../save-file';
 import { backend, openExternal } from './backend';
+import { createCalm } from './calm-store';
 import { deviceOf, useConditions } from './conditions';
 import { usePanes } from './panes';
 import { profileOf, themeOf, usePreferences } from './preferences';
@@ -30,10 +31,15 @@ function currentConditions(): Conditions {
 
 export const stage = new Stage(hostServices, profileOf(usePreferences.getState()), currentConditions());
 
-export const useStage = create<StageView>(() => EMPTY_STAGE);
+export const useStage = createCalm<StageView>(EMPTY_STAGE);
+/** Changes at once when a mount comes or goes, since a widget cannot load until it has a slot. */
+export const useMountIds = create<string>(() => '');
 export const useApprovals = create<{ pending: PendingQuestion[] }>(() => ({ pending: [] }));
 
-stage.onChange.subscribe((view) => useStage.setState(view, true));
+stage.onChange.subscribe((view) => {
+  useStage.setState(view, true);
+  useMountIds.setState(view.slots.map(({ mount }) => mount?.id).join(), true);
+});
 hostServices.approvals.onChange.subscribe((pending) => useApprovals.setState({ pending }));
 useRuns.subscribe((state) => stage.show(shownRun(state), state.isLive, state.isRerun));
 useConditions.subscribe(() => stage.setConditions(currentConditions()));

@@ -1,9 +1,12 @@
 import type { StageView } from '../host/stage';
+import { drawing } from './calm-store';
 import { shownRun, useRuns } from './runs';
 import { useStage } from './stage';
 
 const LONGEST_START_MS = 500;
 const POLL_MS = 40;
+/** A click and its answer take less, and should not wait for the window to be drawn. */
+const DRAW_MS = 40;
 
 let capturedAt = -Infinity;
 
@@ -36,3 +39,5 @@ export async function afterWidgetStart(delayMs: number): Promise<void> {
   await pause(delayMs);
   while (isWidgetStarting()) await pause(POLL_MS);
 }
+
+drawing.whenFree = () => afterWidgetStart(DRAW_MS);

@@ -16,6 +16,7 @@ const CUT_PAYLOAD_LENGTH = 100_000;
 /** What an event costs besides its payload, so that empty ones are not free. */
 const HEADER_BYTES = 500;
 const BATCH_MS = 16;
+const BATCH_EVENTS = 2000;
 
 export type JournalEvent = EventHeader & { payload: string };
 
@@ -152,10 +153,10 @@ export class Journal {
     this.batchTimer = undefined;
     if (this.unpinnedBytes > this.limits.budgetBytes) this.evict();
     if (this.added.length === 0 && this.removed.length === 0) return;
-    const change = { added: this.added, removed: this.removed, evictedCount: this.evictedCount };
+    const { added, removed, evictedCount } = this;
     this.added = [];
     this.removed = [];
-    this.onChange.emit(change);
+    for (const change of inBatches({ added, removed, evictedCount })) this.onChange.emit(change);
   }
 
   private evict(): void {
@@ -174,4 +175,16 @@ export class Journal {
 
 function costOf({ header, payload }: Entry): number {
   return HEADER_BYTES + (header.isCut ? payload.length : header.bytes);
+}
+
+/** The page takes each batch in one task. */
+export function inBatches({ added, removed, evictedCount }: JournalChange): JournalChange[] {
+  const cut = <Item>(items: Item[]): Item[][] =>
+    Array.from({ length: Math.ceil(items.length / BATCH_EVENTS) }, (_, index) =>
+      items.slice(index * BATCH_EVENTS, (index + 1) * BATCH_EVENTS),
+    );
+  return [
+    ...cut(added).map((batch) => ({ added: batch, removed: [], evictedCount })),
+    ...cut(removed).map((batch) => ({ added: [], removed: batch, evictedCount })),
+  ];
 }

@@ -34,6 +34,8 @@ const DIRECTIVES: Record<string, string> = {
 };
 const SCRIPT_TYPES = /^(|module|(text|application)\/javascript)$/i;
 
+const MAX_SCRIPT_LENGTH = 2e6;
+
 export function lineAt(text: string, index: number): number {
   return text.slice(0, index).split('\n').length;
 }
@@ -48,6 +50,14 @@ function* elementsUnder(root: Html.ParentNode): Generator<Html.Element> {
   }
 }
 
+/** Parsing one would hold the backend up for seconds, and its faults show when it runs. Lines keep their numbers. */
+function withoutLongScripts(html: string): string {
+  if (html.length <= MAX_SCRIPT_LENGTH) return html;
+  return html.replace(/(<script\b[^<>]*>)([^]*?)(?=<\/script|$)/gi, (whole, tag: string, code: string) =>
+    code.length > MAX_SCRIPT_LENGTH ? tag + code.replace(/[^\n]+/g, '') : whole,
+  );
+}
+
 export function scanTemplate(html: string): TemplateScan {
   const scan: TemplateScan = {
     references: [],
@@ -57,7 +67,9 @@ export function scanTemplate(html: string): TemplateScan {
     newTabLinks: [],
   };
   let hasImportMap = false;
-  for (const element of elementsUnder(parseHtml(html, { sourceCodeLocationInfo: true }))) {
+  for (const element of elementsUnder(
+    parseHtml(withoutLongScripts(html), { sourceCodeLocationInfo: true }),
+  )) {
     const { tagName, attrs, childNodes, sourceCodeLocation } = element;
     const attribute = (name: string): string =>
       attrs.find((candidate) => candidate.name === name)?.value.trim() ?? '';

@@ -6,6 +6,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
 import { JSONRPCMessageSchema } from '@modelcontextprotocol/core';
+import { asObject } from '../../../shared/json';
 import { MAX_SERVER_MESSAGE_BYTES } from '../../../shared/message-limits';
 import type { Failure, StdioTarget } from '../../../shared/servers';
 import { formatBytes } from '../../../shared/text';
@@ -124,7 +125,10 @@ export class StdioLink implements Link, Transport {
   }
 
   private receive(line: string): void {
-    const parsed = JSONRPCMessageSchema.safeParse(this.tap.incoming(line));
+    const message = this.tap.incoming(line);
+    // The SDK has no use for log lines, and would spend more on each than all the rest does.
+    if (asObject(message).method === 'notifications/message') return;
+    const parsed = JSONRPCMessageSchema.safeParse(message);
     if (parsed.success) this.onmessage?.(parsed.data);
   }
 

@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
+import { useEffect, useMemo, useRef, useState, type ReactNode, useDeferredValue } from 'react';
 import { estimateTokenCount } from 'tokenx';
 import { modelView, type Utterance } from '../../../shared/hosts/model-view';
 import type { Run } from '../../../shared/runs';
@@ -13,7 +13,7 @@ import { useStage } from '../../stores/stage';
 import { Entry } from './entry';
 
 /** Past this length the estimate is scaled up from the start of the text, which keeps it instant. */
-const SAMPLE_LENGTH = 50_000;
+const SAMPLE_LENGTH = 20_000;
 
 function tokensIn(text: string): number {
   return Math.round(
@@ -30,7 +30,8 @@ export function ModelTab(): ReactNode {
     (state) =>
       (run ? state.servers.find(({ id }) => id === run.serverId) : selectedServer(state))?.catalogue.tools,
   );
-  const result = useStage((view) => view.result);
+  // A large result is measured after the other panes have been drawn.
+  const result = useDeferredValue(useStage((view) => view.result));
   const widgetDescription = useStage(({ slots }) => slots[0]?.source.meta.description?.value);
   const utterances = useUtterances(run);
   const widgetState = run?.widgetState;

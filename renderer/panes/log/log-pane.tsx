@@ -1,5 +1,5 @@
 import { ArrowDownToLine, Trash2, FileDown, X } from 'lucide-react';
-import { useMemo, type ReactNode } from 'react';
+import { type ReactNode } from 'react';
 import { SOURCES, type Source } from '../../../shared/events';
 import { countOf } from '../../../shared/text';
 import { IconButton, Toggle, Button } from '../../kit/button';
@@ -18,7 +18,6 @@ import {
   filterByChain,
   clearFilters,
 } from '../../stores/log';
-import type { LogRow } from '../../stores/log-model';
 import { usePanes } from '../../stores/panes';
 import { exportRecording } from '../../stores/recordings';
 import { selectedServer, useServers } from '../../stores/servers';
@@ -39,10 +38,10 @@ const FILTER_HELP =
   'Words, "a phrase", and source: direction: kind: method: level: server: with a value.\nA leading minus hides what matches, as in -method:ping.';
 
 export function LogPane({ heading }: { heading: ReactNode }): ReactNode {
-  const { rows, total, selectedId } = useLog();
+  const { rows, newestIndex, total, selectedId } = useLog();
   const isFollowing = usePanes((state) => state.isFollowingLog);
   const setFollowing = (isFollowingLog: boolean): void => usePanes.setState({ isFollowingLog });
-  const newestIndex = useMemo(() => indexOfNewest(rows), [rows]);
+
   const selected = logModel.get(selectedId);
 
   const list = (
@@ -161,13 +160,4 @@ function LogControls({
       <IconButton icon={Trash2} label="Clear" onClick={() => void backend.clearJournal()} />
     </>
   );
-}
-
-/** A late answer joins its chain, so the newest row need not be the last. */
-function indexOfNewest(rows: LogRow[]): number {
-  let newest = { index: -1, sequence: -1 };
-  rows.forEach(({ entry: { header } }, index) => {
-    if (header.sequence > newest.sequence) newest = { index, sequence: header.sequence };
-  });
-  return newest.index;
 }

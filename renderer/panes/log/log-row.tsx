@@ -10,7 +10,7 @@ import { memo, type ReactNode } from 'react';
 import type { EventHeader } from '../../../shared/events';
 import { formatDuration, revealControls } from '../../../shared/text';
 import { setChainFolded } from '../../stores/log';
-import type { LogRow } from '../../stores/log-model';
+import type { LogRow } from '../../stores/log-rows';
 import { useServers } from '../../stores/servers';
 
 const clock = new Intl.DateTimeFormat('en-GB', {

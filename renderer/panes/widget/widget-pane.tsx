@@ -9,7 +9,7 @@ import { backend } from '../../stores/backend';
 import { spellKeys } from '../../stores/commands';
 import { profileOf, usePreferences } from '../../stores/preferences';
 import { shownRun, useRuns } from '../../stores/runs';
-import { stage, useStage } from '../../stores/stage';
+import { stage, useStage, useMountIds } from '../../stores/stage';
 import { DialectTags } from '../dialect-tags';
 import { QuestionBar } from '../questions/question-bar';
 import { CallStatus } from './call-status';
@@ -25,25 +25,30 @@ const CONSENT_OPTIONS = [...CONSENT_MODES, 'read-only' as const].map((mode) => (
 
 export function WidgetPane(): ReactNode {
   const run = useRuns(shownRun);
-  const slots = useStage((view) => view.slots);
   return (
     <Pane name="Widget" tools={<WidgetTools run={run} />}>
       {run && <StageStrip run={run} />}
       <div className="widget-banners">{run && <WidgetBanners run={run} />}</div>
       <div className="widget-stage">
-        <div className="widget-area">
-          {slots.map((slot) => (
-            <WidgetSlot
-              key={slot.key}
-              slot={slot}
-              isOneOfMany={slots.filter(({ modal }) => !modal).length > 1}
-            />
-          ))}
-          {slots.length === 0 && <Placeholder run={run} />}
-        </div>
+        <WidgetArea />
       </div>
       <QuestionBar />
     </Pane>
+  );
+}
+
+function WidgetArea(): ReactNode {
+  useMountIds();
+  const run = useRuns(shownRun);
+  const slots = useStage((view) => view.slots);
+  const isOneOfMany = slots.filter(({ modal }) => !modal).length > 1;
+  return (
+    <div className="widget-area">
+      {slots.map((slot) => (
+        <WidgetSlot key={slot.key} slot={slot} isOneOfMany={isOneOfMany} />
+      ))}
+      {slots.length === 0 && <Placeholder run={run} />}
+    </div>
   );
 }
 

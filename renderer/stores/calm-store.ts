@@ -1,0 +1,35 @@
+import { useSyncExternalStore } from 'react';
+import { createStore, type StoreApi } from 'zustand';
+
+export interface CalmStore<State> extends StoreApi<State> {
+  (): State;
+  <Part>(select: (state: State) => Part): Part;
+}
+
+/** Set by whoever knows when drawing would get in a widget's way. */
+export const drawing = { whenFree: (): Promise<void> => Promise.resolve() };
+
+/** A store whose subscribers hear of a change at once, and whose components only when there is time to draw. */
+export function createCalm<State>(initial: State): CalmStore<State> {
+  const store = createStore<State>(() => initial);
+  const components = new Set<() => void>();
+  const flush = (): void => components.forEach((redraw) => redraw());
+  let isDue = false;
+  store.subscribe(() => {
+    if (isDue) return;
+    isDue = true;
+    void drawing.whenFree().then(() => {
+      isDue = false;
+      flush();
+    });
+  });
+
+  function subscribe(redraw: () => void): () => void {
+    components.add(redraw);
+    return () => components.delete(redraw);
+  }
+  function useCalm(select: (state: State) => unknown = (state) => state): unknown {
+    return useSyncExternalStore(subscribe, () => select(store.getState()));
+  }
+  return Object.assign(useCalm, store) as CalmStore<State>;
+}
