@@ -8,7 +8,7 @@ import { isObject, tryParseJson } from '../../shared/json';
 import { describeElement } from '../../shared/recording/gesture';
 import { mismatches, type Mismatch, type Path } from '../../shared/recording/likeness';
 import type { Action, OutcomeNote, Step, WidgetRequest } from '../../shared/recording/steps';
-import type { Baseline } from './baseline';
+import { wasAtRest, type Baseline } from './baseline';
 import type { Difference } from './report';
 import { TextJudge } from './text-judge';
 
@@ -208,7 +208,8 @@ export class Judge {
     const own = changes.filter(({ index }) => index >= start);
     const addedEarlier = changes.filter(({ index }) => index < start).flatMap(({ added }) => added);
     const missing = this.text.missing(step.text, {
-      before,
+      // Text that came with an early gesture may be the first render's.
+      before: wasAtRest(this.baseline, step) ? before : [],
       after,
       added: own.flatMap(({ added }) => added),
       addedEarlier,

@@ -7,7 +7,7 @@ import { asObject, tryParseJson } from '../../shared/json';
 import { describeElement, type Gesture } from '../../shared/recording/gesture';
 import type { Step, Action } from '../../shared/recording/steps';
 import type { HeadlessWindow } from '../headless/headless-window';
-import { type Baseline, pauseBefore, wasAtRest } from './baseline';
+import { type Baseline, pauseBefore } from './baseline';
 import { answerAsRecorded, direct } from './director';
 import { Judge, type Attempt, type Judged } from './judge';
 import { LiveEvents } from './live-events';
@@ -165,8 +165,7 @@ export class Replay {
         const beforeInput = async (isGuess: boolean): Promise<void> => {
           attempt.isGuess = isGuess;
           if (isGuess) await this.prepare(step, true);
-          // Text that came with an early gesture may be the first render's.
-          if (wasAtRest(this.setting.baseline, step)) attempt.textBefore = (await widget?.readText()) ?? [];
+          attempt.textBefore = (await widget?.readText()) ?? [];
         };
         obstacle = widget
           ? await widget.perform(gesture, this.setting.options.password, beforeInput)

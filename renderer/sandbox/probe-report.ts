@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Gesture } from '../../shared/recording/gesture';
+import { PaintSchema } from '../../shared/paint-schema';
 
 const Pieces = z.array(z.string().max(1000)).max(100);
 
@@ -41,16 +42,7 @@ export const ProbeReport = z.discriminatedUnion('type', [
   z.object({ type: z.literal('stored'), key: z.string() }),
   z.object({
     type: z.literal('paint'),
-    paint: z.object({
-      text: z.string().max(10_000),
-      graphics: z.number(),
-      contentHeight: z.number(),
-      frameHeight: z.number(),
-      overflowX: z.number(),
-      hasForm: z.boolean(),
-      unreadable: z.string().optional(),
-      isLightOnDark: z.boolean(),
-    }),
+    paint: PaintSchema,
   }),
   /** The gesture's handlers have all run. */
   z.object({ type: z.literal('settled') }),

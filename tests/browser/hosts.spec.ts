@@ -183,7 +183,7 @@ test('Model, Data and Template follow the profile, and the template shows before
   const row = (name) => template.getByRole('row', { name });
   await expect(row('frame-src')).toContainText('https://maps.example.test from _meta.ui.csp of the listing');
   await expect(row('Permissions')).toContainText('cameraFrom _meta.ui.permissions of the listing');
-  await expect(inspector.region('Runs')).toContainText('No runs yet');
+  await expect(inspector.region('Runs')).toContainText('Each run is kept here');
 
   await inspector.button('Run').click();
   const entries = (region) => inspector.region(region).locator('summary');

@@ -119,19 +119,8 @@ test('the log and the runs outlive a reload and a disconnect, and runs outlive C
   await inspector.page.reload();
   await expect(await inspector.find('The fallback')).toHaveCount(1);
   await inspector.button('Clear').click();
-  await expect(inspector.log).toContainText('Nothing has happened yet.');
+  await expect(inspector.rows).toHaveCount(0);
   await inspector.page.reload();
   await expect(inspector.widget.getByText('Kept')).toBeVisible();
   await expect(inspector.region('Runs').getByRole('option')).toHaveCount(1);
-});
-
-test('a flood from a widget is cut off and counted', async ({ inspector }) => {
-  await inspector.show(
-    withTemplate(
-      page(`for (let n = 0; n < 20000; n++) notify('notifications/message', { level: 'info', data: n })`),
-    ),
-  );
-  await expect((await inspector.find('the limit is 1000 a second')).first()).toContainText(
-    /Dropped [\d,]+ messages/,
-  );
 });

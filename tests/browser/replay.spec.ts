@@ -7,10 +7,10 @@ import { text } from '../support/widgets';
 const GREEN_REPLAYS = Number(process.env.WIDGETSCOPE_REPLAYS ?? 1);
 test.describe.configure({ timeout: 120_000 + GREEN_REPLAYS * 15_000 });
 
-async function record(inspector, script, act, lastText) {
+async function record(inspector, script, act, ...awaited) {
   await inspector.show(script, '--consent', 'allow');
   await act();
-  const path = await exportRecording(inspector, lastText);
+  const path = await exportRecording(inspector, ...awaited);
   await inspector.page.goto('about:blank');
   return path;
 }
@@ -94,6 +94,8 @@ test('a new order, new ids and times, and polling break nothing, and --ignore-pa
       await redeploy(inspector, 'search');
     },
     'Done with search',
+    // Text that comes just after a poll's answer is not put down to the gesture.
+    'paint',
   );
   const changed = polling(
     {

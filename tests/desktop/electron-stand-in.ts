@@ -40,6 +40,7 @@ export function createStandIn() {
       ipc: new EventEmitter(),
       mainFrame: { origin: 'null' },
       isDestroyed: () => false,
+      inspectElement: vi.fn(),
       send: (channel, message) =>
         setImmediate(() => ipcRenderer.emit(channel, { sender: ipcRenderer }, message)),
       setWindowOpenHandler: (handler) => (this.handlers.open = handler),
@@ -76,7 +77,7 @@ export function createStandIn() {
     },
     nativeTheme: { shouldUseDarkColors: false },
     Menu: {
-      buildFromTemplate: (template) => ({ template, popup: vi.fn() }),
+      buildFromTemplate: (template) => ({ template, popup: () => (state.popup = template) }),
       setApplicationMenu: (menu) => (state.menu = menu.template),
     },
   };

@@ -9,6 +9,7 @@ import { BLANK_FORM } from '../../shared/servers';
 import { distDir, isRunning, root } from '../support/scene';
 import { test } from '../support/workspace';
 import { createStandIn, preventable } from './electron-stand-in';
+import { COMMAND_IDS } from '../../shared/commands';
 
 const PAGE_METHODS = [
   'serverChanged',
@@ -202,9 +203,19 @@ test('the menu keeps the edit roles and reaches the page', async ({ scene }) => 
   const received = [];
   desktop.onMenuCommand((...args) => received.push(args));
   for (const item of state.menu.flatMap(({ submenu = [] }) => submenu)) item.click?.();
-  await expect
-    .poll(() => received)
-    .toEqual([['add-server'], ['import'], ['open-recording'], ['export-recording'], ['run'], ['clear-log']]);
+  await expect.poll(() => received.toSorted()).toEqual(COMMAND_IDS.map((id) => [id]).sort());
+});
+
+test('a right-click in a widget, and only there, offers to inspect that element', async ({ scene }) => {
+  const { state, window } = await launch(scene, []);
+  const { webContents } = window;
+  const rightClick = (frame) =>
+    webContents.emit('context-menu', {}, { selectionText: '', frame, x: 12, y: 34 });
+  rightClick({ parent: null });
+  expect(state.popup).toBeUndefined();
+  rightClick({ parent: {} });
+  state.popup.find(({ label }) => label === 'Inspect element').click();
+  expect(webContents.inspectElement).toHaveBeenCalledWith(12, 34);
 });
 
 test('a second instance hands its request to the first and quits', async ({ scene }) => {

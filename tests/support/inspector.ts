@@ -27,7 +27,14 @@ class Inspector {
 
   async open(...args) {
     this.dataDir ??= this.scene.folder();
-    this.process = this.scene.start([cli, '--no-open', '--data-dir', this.dataDir, ...args]);
+    this.process = this.scene.start([
+      ...(this.nodeFlags ?? []),
+      cli,
+      '--no-open',
+      '--data-dir',
+      this.dataDir,
+      ...args,
+    ]);
     this.address = await this.process.firstLine;
     await this.page.goto(this.address);
   }
@@ -39,6 +46,14 @@ class Inspector {
 
   press(name) {
     return this.widget.getByRole('button', { name, exact: true }).click();
+  }
+
+  /** Runs the first entry of the palette that has these words. */
+  async command(words) {
+    await this.page.locator('main').waitFor();
+    await this.page.keyboard.press('ControlOrMeta+K');
+    await this.page.getByRole('combobox', { name: 'Command' }).fill(words);
+    await this.page.keyboard.press('Enter');
   }
 
   selectTool(name) {

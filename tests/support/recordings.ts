@@ -59,13 +59,13 @@ export async function redeploy({ widget }, service) {
 }
 
 /** Exports from the window once the journal has this text as what a gesture made appear. Returns the file's path. */
-export async function exportRecording(inspector, lastText) {
+export async function exportRecording(inspector, lastText, method = 'text') {
   const { page: window, scene, log } = inspector;
   await log.getByRole('button', { name: 'Host', exact: true }).click();
   await (
     await inspector.find(lastText)
   )
-    .filter({ has: window.getByText('text', { exact: true }) })
+    .filter({ has: window.getByText(method, { exact: true }) })
     .first()
     .waitFor();
   const download = window.waitForEvent('download');

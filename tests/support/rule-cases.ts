@@ -295,7 +295,7 @@ export const renderCases = (origin) => [
   [
     'handshake/invalid',
     'error',
-    { html: page(`request('ui/initialize', { appInfo: { name: 'a' } }).catch(() => {})`) },
+    { html: page(`request('ui/initialize', { appInfo: { name: 'a' } })`) },
     PROPER,
   ],
   [

@@ -1,7 +1,7 @@
 import type { Diagnosis, Finding } from '../../../shared/diagnosis';
 import { embeddedWidgetResources } from '../../../shared/dialects';
 import { asArray, asObject, tryParseJson, type JsonObject } from '../../../shared/json';
-import { isBlank, type Paint } from '../../../shared/paint';
+import { isBlank } from '../../../shared/paint';
 import type { Run, RunTemplate } from '../../../shared/runs';
 import type { Catalogue, Tool } from '../../../shared/servers';
 import { errorMessage } from '../../../shared/text';
@@ -14,6 +14,8 @@ import { bySeverity, serverFindings, toolFindings } from './families';
 import type { Render, ToolCase, WidgetCase } from './rule';
 import { stagesOf } from './stages';
 import { scanTemplate, type TemplateScan } from './template-scan';
+import { PaintSchema } from '../../../shared/paint-schema';
+import { noteOf } from '../recordings/trace';
 
 const REMEMBERED = 12;
 
@@ -238,11 +240,11 @@ function renderOf(all: JournalEvent[]): Render {
   const events = end === -1 ? all : all.slice(0, end);
   const observed = (name: string): JournalEvent | undefined =>
     events.findLast(({ kind, method }) => kind === 'observation' && method === name);
-  const paint = observed('paint');
+  const sighting = observed('paint');
+  const paint = noteOf(PaintSchema, sighting);
   return {
     events,
-    // The page validated it as it came from the probe.
-    paint: paint && { ...(JSON.parse(paint.payload) as Paint), eventId: paint.id },
+    paint: sighting && paint && { ...paint, eventId: sighting.id },
     isLoaded: observed('loaded') !== undefined,
     isSettled: observed('settled') !== undefined,
   };

@@ -239,3 +239,7 @@ export const messages: Family = {
     },
   ],
 };
+
+export function isHandshakeRefused(render: Render): boolean {
+  return refusals(render, /./).some(({ method }) => HANDSHAKES.includes(method));
+}

@@ -3,6 +3,7 @@ import { isBlank } from '../../../shared/paint';
 import { excerpt } from '../../../shared/text';
 import { blocksOf } from './csp';
 import { SYMPTOMS, type Family, type WidgetCase } from './rule';
+import { isHandshakeRefused } from './messages';
 
 const STORAGE_DENIED = /'(local|session)Storage'.*Access is denied/;
 /** A refusal by the host or the user, which the widget has let fall. */
@@ -43,6 +44,7 @@ function echoesOf(subject: WidgetCase): RegExp[] {
     (lostScript || scan.syntaxErrors.length + scan.bareImports.length > 0) &&
       /is not defined|of undefined|SyntaxError|resolve module specifier/,
     render.events.some(({ flag }) => flag === 'sandbox/clipboard') && /Clipboard/,
+    isHandshakeRefused(render) && REFUSAL,
   ].filter((pattern) => pattern !== false);
 }
 

@@ -28,7 +28,7 @@ const Entry = z.object({
     })
     .optional()
     .catch(undefined),
-  command: z.string().nullish(),
+  command: z.string().trim().nullish(),
   args: z.array(Word).nullish(),
   env: Words,
   envFile: z.string().nullish(),
@@ -124,7 +124,7 @@ function targetOf(raw: unknown, folder: string): Target {
       },
     };
   }
-  if (!command?.trim()) throw new Error('It has neither a "command" nor a "url".');
+  if (!command) throw new Error('It has neither a "command" nor a "url".');
   // Cursor takes a whole command line here. A first word with a slash is a path, which may hold spaces.
   const isLine = /^[\w.-]+ /.test(command) && !args?.length;
   const line = isLine

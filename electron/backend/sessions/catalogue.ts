@@ -1,10 +1,12 @@
 import { asString, isObject, type JsonObject } from '../../../shared/json';
 import type { Catalogue } from '../../../shared/servers';
-import { countOf } from '../../../shared/text';
+import { countOf, formatBytes } from '../../../shared/text';
 import type { Connection } from './connection';
 import { TEMPLATES_METHOD } from './wire-tap';
+import { weigh } from '../../../shared/message-limits';
 
 const MAX_PAGES = 1000;
+const MAX_LIST_BYTES = 16e6;
 const METHOD_NOT_FOUND = -32601;
 
 export interface Listing {
@@ -22,7 +24,8 @@ export async function readCatalogue(connection: Connection, cause: string): Prom
     const pages: unknown[][] = [];
     const cursors = new Set<string>();
     let cursor: string | undefined;
-    do {
+    let bytes = 0;
+    for (;;) {
       const outcome = await connection.request(method, cursor === undefined ? {} : { cursor }, { cause });
       if (!outcome.ok) {
         if (outcome.code !== METHOD_NOT_FOUND) problems.push(`${method} failed. ${outcome.failure.message}`);
@@ -33,15 +36,17 @@ export async function readCatalogue(connection: Connection, cause: string): Prom
       if (Array.isArray(page)) pages.push(page);
       else problems.push(`The answer to ${method} has no "${list}" array.`);
       cursor = asString(outcome.result.nextCursor) || undefined;
-      if (cursor !== undefined && (cursors.has(cursor) || cursors.size + 1 >= MAX_PAGES)) {
-        const reason = cursors.has(cursor)
-          ? `repeated the cursor "${cursor}"`
-          : `has over ${MAX_PAGES} pages`;
-        problems.push(`${method} ${reason}, so listing stopped there.`);
+      if (cursor === undefined) break;
+      bytes += Number(weigh(page));
+      const obstacle = obstacleTo(cursor, cursors, bytes);
+      if (obstacle) {
+        problems.push(
+          `${method} ${obstacle}, so listing stopped there, at ${countOf(pages.flat().length, 'item')}.`,
+        );
         break;
       }
-      if (cursor !== undefined) cursors.add(cursor);
-    } while (cursor !== undefined);
+      cursors.add(cursor);
+    }
     return pages.flat();
   }
 
@@ -75,4 +80,10 @@ export async function readCatalogue(connection: Connection, cause: string): Prom
     problems,
   };
   return { catalogue, eventIds };
+}
+
+function obstacleTo(cursor: string, followed: Set<string>, bytes: number): string | undefined {
+  if (followed.has(cursor)) return `repeated the cursor "${cursor}"`;
+  if (followed.size + 1 >= MAX_PAGES) return `has over ${MAX_PAGES} pages`;
+  return bytes > MAX_LIST_BYTES ? `is larger than ${formatBytes(MAX_LIST_BYTES)}` : undefined;
 }

@@ -23,7 +23,7 @@ import type { Authorizer } from '../oauth/authorizer';
 import { FailureError, failureOf } from './failure';
 import { HttpLink } from './http-link';
 import type { Link } from './link';
-import type { ServerQuestions } from './server-questions';
+import { MAX_WAITING, type ServerQuestions } from './server-questions';
 import { SseLink } from './sse-link';
 import { StdioLink } from './stdio-link';
 import { PROBE_METHOD, WireTap, type Exchange } from './wire-tap';
@@ -62,6 +62,7 @@ export class Connection {
   private readonly silenceTimers = new Set<NodeJS.Timeout>();
   private readonly closing = new AbortController();
   private openQuestions = 0;
+  private refusedQuestions = 0;
   private closeReason?: Failure;
 
   constructor(
@@ -205,6 +206,14 @@ export class Connection {
     const { journal, questions, serverId } = this.services;
     // Over HTTP the SDK also sees what the tap has dropped.
     if (typeof weigh(params) === 'string') return undefined;
+    if (questions.isFull) {
+      this.tap.note(
+        method,
+        `Refused a question (${++this.refusedQuestions} so far): ${MAX_WAITING} are already waiting.`,
+        'warning',
+      );
+      return undefined;
+    }
     this.openQuestions++;
     const answer = await questions.ask(
       { serverId, method, params },

@@ -2,7 +2,7 @@ import { Emitter } from '../../../shared/emitter';
 import type { JsonObject } from '../../../shared/json';
 import type { ServerQuestion } from '../../../shared/servers';
 
-const MAX_WAITING = 20;
+export const MAX_WAITING = 20;
 
 /** What servers are waiting to hear from the user. It is kept here so that a page can come and go meanwhile. */
 export class ServerQuestions {
@@ -17,9 +17,13 @@ export class ServerQuestions {
     return Array.from(this.waiting.values(), ({ question }) => question);
   }
 
-  /** Resolves to nothing if the user declines, the server withdraws it, or too many are waiting. */
+  get isFull(): boolean {
+    return this.waiting.size >= MAX_WAITING;
+  }
+
+  /** Resolves to nothing if the user declines, or the server withdraws it. */
   ask(question: Omit<ServerQuestion, 'id'>, signal: AbortSignal): Promise<JsonObject | undefined> {
-    if (signal.aborted || this.waiting.size >= MAX_WAITING) return Promise.resolve(undefined);
+    if (signal.aborted) return Promise.resolve(undefined);
     const id = `q${++this.count}`;
     signal.addEventListener('abort', () => this.answer(id));
     return new Promise((resolve) => {

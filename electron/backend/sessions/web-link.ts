@@ -17,6 +17,9 @@ subscribe('undici:client:connected', (event) => {
   peers.set(connectParams.host, socket.remoteAddress);
 });
 
+const LINE_FEED = 0x0a;
+const CARRIAGE_RETURN = 0x0d;
+
 interface StreamListener {
   onEvent(event: { id?: string; event?: string; data: string }): void;
   onEnd(): void;
@@ -57,9 +60,9 @@ export abstract class WebLink implements Link {
 
   /** Journals a message that is about to be posted. */
   protected noteOutgoing(url: string | URL, init: RequestInit): SentRequest | undefined {
-    const headers = new Headers(init.headers);
-    if (this.authorizer?.isSignedIn) headers.set('authorization', `Bearer ${MASK}`);
-    return this.tap.outgoing(String(init.body), { url: String(url), headers: [...headers] });
+    const headers = [...new Headers(init.headers)];
+    if (this.authorizer?.isSignedIn) headers.push(['authorization', `Bearer ${MASK}`]);
+    return this.tap.outgoing(String(init.body), { url: String(url), headers });
   }
 
   protected noteNetworkError(error: unknown, init: RequestInit, request?: SentRequest): void {
@@ -133,11 +136,17 @@ export abstract class WebLink implements Link {
       },
     });
     const decoder = new TextDecoder();
+    let held: Uint8Array[] = [];
     const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>({
       transform: (chunk, controller) => {
         this.checkSize((bytes += chunk.length));
-        parser.feed(decoder.decode(chunk, { stream: true }));
-        controller.enqueue(chunk);
+        // The parsers would scan a long line anew for each chunk of it, so they get only whole ones.
+        const end = Math.max(chunk.lastIndexOf(LINE_FEED), chunk.lastIndexOf(CARRIAGE_RETURN)) + 1;
+        if (end === 0) return void held.push(chunk);
+        const lines = Buffer.concat([...held, chunk.subarray(0, end)]);
+        held = [chunk.subarray(end)];
+        parser.feed(decoder.decode(lines));
+        controller.enqueue(lines);
       },
     });
     const end = (): void => {

@@ -31,15 +31,16 @@ export function DevicePopover(): ReactNode {
   const id = useId();
   const locale = usePreferences((state) => state.locale);
   const { timeZone, touch, safeArea } = useConditions();
+  const summary = touch ? `${locale}, touch` : locale;
   return (
     <>
       <Button
         popoverTarget={id}
-        aria-label="Locale, time zone, touch and safe area"
+        aria-label={`${summary}: locale, time zone, touch and safe area`}
         title="Locale, time zone, touch and safe area"
       >
         <Globe />
-        {touch ? `${locale}, touch` : locale}
+        {summary}
       </Button>
       <div id={id} className="device-popover" popover="auto">
         <CheckedField

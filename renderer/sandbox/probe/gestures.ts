@@ -144,7 +144,7 @@ export function watchGestures(report: Reporter, text: TextWatch): Announce {
 
   on('keydown', (event, control) => {
     // A focused frame keeps its keys from the window.
-    if (event.key === 'k' && (event.ctrlKey || event.metaKey)) return report({ type: 'palette' });
+    if (/^k$/i.test(event.key) && (event.ctrlKey || event.metaKey)) return report({ type: 'palette' });
     const [focused = control] = event.composedPath().filter((node) => node instanceof Element);
     isKeyHeld = isGestureKey(event, focused);
     const modifiers = MODIFIERS.filter(

@@ -1,0 +1,14 @@
+import { z } from 'zod';
+import type { Paint } from './paint';
+
+/** Apart from `Paint` itself, so that the probe carries no validator. */
+export const PaintSchema: z.ZodType<Paint> = z.object({
+  text: z.string().max(10_000),
+  graphics: z.number(),
+  contentHeight: z.number(),
+  frameHeight: z.number(),
+  overflowX: z.number(),
+  hasForm: z.boolean(),
+  unreadable: z.string().optional(),
+  isLightOnDark: z.boolean(),
+});

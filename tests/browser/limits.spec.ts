@@ -1,0 +1,147 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from '../support/inspector';
+import { isRunning, testServer } from '../support/scene';
+import { page, withTemplate } from '../support/widgets';
+
+/** Opens the hostile server beside the demo, with the backend's heap capped. */
+async function openCapped(inspector, mode, ...quirks) {
+  const { scene } = inspector;
+  const [first, command, ...args] = await scene.target(mode, [testServer('hostile'), mode, ...quirks]);
+  const target =
+    first === '--'
+      ? { transport: 'stdio', command, args, env: {}, cwd: scene.folder() }
+      : { transport: 'http', url: first, headers: {} };
+  inspector.dataDir = scene.folder();
+  inspector.nodeFlags = ['--max-old-space-size=256'];
+  const saved = {
+    name: 'hostile',
+    target,
+    timeoutSeconds: inspector.timeoutSeconds ?? 60,
+    announceUi: true,
+    alwaysAllowed: [],
+  };
+  writeFileSync(join(inspector.dataDir, 'servers.json'), JSON.stringify({ version: 1, servers: [saved] }));
+  await inspector.open('--server', 'hostile');
+}
+
+/** Another server's widget still answers a click, and the backend's memory has stayed within bounds. */
+async function expectToCarryOn(inspector) {
+  await inspector.command('Example: Deploy panel');
+  await expect(inspector.widget.getByText('Production')).toBeVisible();
+  if (process.platform !== 'linux') return;
+  const [, peakKb] = /VmHWM:\s+(\d+)/.exec(
+    readFileSync(`/proc/${inspector.process.child.pid}/status`, 'utf8'),
+  );
+  expect(peakKb / 1000).toBeLessThan(700);
+}
+
+for (const mode of ['stdio', 'http']) {
+  test(`over ${mode}, each kind of broken answer is named`, async ({ inspector }) => {
+    inspector.timeoutSeconds = 2;
+    await openCapped(inspector, mode);
+    await inspector.run('garbage');
+    await expect(inspector.fallback).toContainText('survived');
+    await expect(inspector.rows.filter({ hasText: 'not JSON-RPC' })).toContainText('\\u001b[2J{]');
+    for (const tool of ['silent', 'wrong_id', 'half']) await inspector.run(tool);
+    await expect(inspector.widgetPane).toContainText(
+      `half failed. No answer or progress from the server for 2 s.${mode === 'stdio' ? ' Its last message has no line break' : ''}`,
+    );
+    await expect(inspector.region('Runs').getByRole('img', { name: 'failed' })).toHaveCount(3);
+    await expect(inspector.rows.filter({ hasText: 'Answers no request' })).toContainText('lost');
+    await expectToCarryOn(inspector);
+  });
+
+  test(`over ${mode}, what is too deep, too much, too many or endless is refused within a memory cap`, async ({
+    inspector,
+  }) => {
+    await openCapped(inspector, mode);
+    await inspector.run('deep');
+    await expect(inspector.widgetPane).toContainText('nests deeper than 200 levels, so it was dropped');
+    await inspector.run('heavy');
+    await expect(inspector.fallback).toContainText('all said', { timeout: 40_000 });
+    await expect(inspector.log).toContainText(/\d{3} older dropped/);
+    await inspector.run('questions');
+    await expect(inspector.consent).toContainText('19 more waiting');
+    await expect(await inspector.find('20 are already waiting')).toContainText(['30 so far']);
+    await inspector.run('endless');
+    await expect(inspector.widgetPane).toContainText('more than 64.0 MB, the limit for one message');
+    await expect(inspector.consent).toHaveCount(0);
+    await expectToCarryOn(inspector);
+  });
+}
+
+for (const [listing, reason] of [
+  ['pages', 'has over 1000 pages'],
+  ['heavy-pages', 'is larger than 16.0 MB'],
+]) {
+  test(`an endless list is cut off when it ${reason}`, async ({ inspector }) => {
+    await openCapped(inspector, 'stdio', listing);
+    await expect(inspector.region('Tools')).toContainText('tool_0');
+    await expect(await inspector.find(reason)).toContainText(/listing stopped there, at [\d,]+ items/);
+    await expectToCarryOn(inspector);
+  });
+}
+
+test('a widget that posts cyclic, deep or enormous values, floods or hangs is named, and works afterwards', async ({
+  inspector,
+}) => {
+  const script = `connect();
+    button('Cyclic', () => { const value = {}; value.self = value; post(value); });
+    button('Deep', () => post(JSON.parse('['.repeat(500) + ']'.repeat(500))));
+    button('Enormous', () => post('x'.repeat(40e6)));
+    button('Shared', () => { let value = [1]; for (let n = 0; n < 60; n++) value = [value, value]; post({ type: 'notify', value }); });
+    button('Flood', () => { for (let n = 0; n < 20000; n++) notify('notifications/message', { level: 'info', data: n }); });
+    button('Hang', () => void setTimeout(() => { for (;;); }, 300));
+    button('Ping', () => request('ping').then(() => 'pong'));`;
+  inspector.nodeFlags = ['--max-old-space-size=256'];
+  await inspector.show(withTemplate(page(script)));
+  for (const [name, report, count = 1] of [
+    ['Cyclic', 'is cyclic'],
+    ['Deep', 'nests deeper than 200 levels'],
+    ['Enormous', 'is larger than 32.0 MB'],
+    ['Shared', 'is larger than 32.0 MB', 2],
+  ]) {
+    await inspector.press(name);
+    await expect(await inspector.find(report)).toHaveCount(count);
+  }
+  await inspector.press('Flood');
+  await expect((await inspector.find('the limit is 1000 a second')).first()).toContainText(
+    /Dropped [\d,]+ messages/,
+  );
+  await inspector.press('Hang');
+  await expect(inspector.widgetPane).toContainText('The widget is not responding.');
+  await inspector.button('Remount it').click();
+  await expect(inspector.widgetPane).not.toContainText('The widget is not responding.');
+  await inspector.press('Ping');
+  await expect(inspector.output).toHaveText('pong');
+});
+
+test('closed widgets and removed servers leave no frames, listeners or processes', async ({
+  inspector,
+  page: window,
+}) => {
+  await inspector.show(withTemplate(page(`connect().then(() => show('Ready'))`)));
+  const devTools = await window.context().newCDPSession(window);
+  async function listenersAfter(runs) {
+    for (let run = 0; run < runs; run++) {
+      const before = await inspector.frame.getAttribute('src');
+      await inspector.button('Run').click();
+      await expect(inspector.frame).not.toHaveAttribute('src', before);
+      await expect(inspector.output).toHaveText('Ready');
+    }
+    // The page, the widget and its proxy, and the spare proxy.
+    await expect.poll(() => window.frames().length).toBe(4);
+    const { result } = await devTools.send('Runtime.evaluate', { expression: 'window' });
+    return (await devTools.send('DOMDebugger.getEventListeners', { objectId: result.objectId })).listeners
+      .map(({ type }) => type)
+      .sort();
+  }
+  const first = await listenersAfter(1);
+  expect(first).toContain('message');
+  expect(await listenersAfter(5)).toEqual(first);
+
+  const { pid } = await inspector.serverReport();
+  await inspector.button('Remove server').click();
+  await expect.poll(() => [isRunning(pid), window.frames().length]).toEqual([false, 2]);
+});
