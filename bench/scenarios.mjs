@@ -83,7 +83,7 @@ async function findFirstNote({ page, next }) {
 }
 
 const burst = (notifications, flags) =>
-  load('burst', 'burst', { notifications }, { flags, more: findFirstNote });
+  load('burst', `rows${notifications}`, { notifications }, { flags, more: findFirstNote });
 
 function runs(count) {
   return trial(loadServer({ resultBytes: 2000 }), async ({ page, runButton, time, stallMs, backendMb }) => {

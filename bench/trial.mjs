@@ -18,7 +18,8 @@ const AWAITED = {
   time: ['#server-time', '^\\d{4}-'],
   widget: ['body > p', '^Widget has'],
   fallback: ['.result-blocks pre', '^Answered'],
-  burst: ['.log-count', '^100?,0\\d\\d rows'],
+  rows10000: ['.log-count', '^10,0\\d\\d rows'],
+  rows100000: ['.log-count', '^100,0\\d\\d rows'],
   found: ['.log-count', '^1 of'],
 };
 

@@ -9,6 +9,7 @@ import type { Conditions, HostServices } from './host-services';
 import { Showing, type ShowingOptions, type ShowingView } from './showing';
 import { runWhatIfs } from './what-if-runner';
 import { whatIfServices } from './what-if-services';
+import { rehearseHandshake } from './dialects/mcp-apps-rehearsal';
 
 export interface StageView extends ShowingView {
   isReportOnly: boolean;
@@ -28,6 +29,8 @@ export const EMPTY_STAGE: StageView = {
 
 const ORDINARY_WIDTH = 720;
 const SPARE_DELAY_MS = 250;
+/** Long enough for the window to have been drawn. */
+const REHEARSAL_DELAY_MS = 400;
 /** A widget that never answers its teardown must not slow every reload. */
 const RELOAD_TEARDOWN_MS = 80;
 const LIST_CHANGE = /^notifications\/(tools|resources|prompts)\/list_changed$/;
@@ -47,6 +50,7 @@ export class Stage {
     private conditions: Conditions,
   ) {
     this.warmSpare();
+    setTimeout(() => this.showing ?? void rehearseHandshake(), REHEARSAL_DELAY_MS);
   }
 
   /** To be called with each new state of the run. A rerun keeps the mode and conditions of the run that it replaces. */

@@ -181,7 +181,7 @@ export class WidgetMount {
     );
     this.frame = frame;
     this.createReader().listenTo(frame);
-    const published = services.backend.publishWidget({
+    void services.backend.publishWidget({
       id: this.id,
       site: frame.site,
       kind: source.kind,
@@ -192,7 +192,7 @@ export class WidgetMount {
       isOffline: this.policy === 'offline' && source.kind !== 'external-url',
       openAi: appsSdk && { globals: appsSdk.told, lacks: profile.openAi?.lacks ?? [] },
     });
-    void Promise.all([published, frame.ready]).then(() => {
+    void frame.ready.then(() => {
       if (this.isDisposed) return;
       wire.causes.begin(mountId);
       frame.watchForHang((isHung) => {

@@ -46,3 +46,8 @@ addEventListener('securitypolicyviolation', ({ effectiveDirective, blockedURI })
 );
 
 tellPage({ kind: 'ready' });
+
+// A process's first text waits for its fonts, which is better done while this frame is still a spare.
+const pen = new OffscreenCanvas(1, 1).getContext('2d');
+for (const font of ['16px system-ui', 'bold 16px system-ui', '16px sans-serif', '16px monospace'])
+  if (pen) Object.assign(pen, { font }).measureText('Aa');

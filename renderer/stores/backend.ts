@@ -1,6 +1,8 @@
 import { create } from 'zustand';
 import type { BackendApi, Carrier, DesktopBridge, PageApi } from '../../shared/backend-api';
 import { joinCarrier } from '../../shared/rpc';
+import { Backlog } from '../host/backlog';
+import { PIECE_LENGTH } from '../../shared/piecewise';
 
 declare global {
   interface Window {
@@ -15,6 +17,7 @@ export const useLink = create<{ status: 'connecting' | 'open' | 'refused' | 'los
 function socketCarrier(): Carrier {
   const token = new URLSearchParams(location.hash.slice(1)).get('token') ?? '';
   const socket = new WebSocket(`ws://${location.host}/control?token=${encodeURIComponent(token)}`);
+  const backlog = new Backlog();
   const opened = new Promise((resolve) => socket.addEventListener('open', resolve));
   socket.addEventListener('close', () =>
     useLink.setState(({ status }) => ({ status: status === 'open' ? 'lost' : 'refused' })),
@@ -22,7 +25,8 @@ function socketCarrier(): Carrier {
   // Pasting the address of a new launch on the same port changes only the fragment.
   addEventListener('hashchange', () => location.reload());
   return {
-    send: (message) => void opened.then(() => socket.send(message)),
+    send: (message) =>
+      void opened.then(() => backlog.add(() => socket.send(message), message.length > PIECE_LENGTH)),
     subscribe: (listener) =>
       socket.addEventListener('message', ({ data }: MessageEvent<string>) => listener(data)),
   };

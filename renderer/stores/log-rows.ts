@@ -28,13 +28,16 @@ export class LogRows {
     starts.length = newest.length = from;
 
     let newestIndex = newest.at(-1) ?? -1;
+    const add = (row: LogRow): void => {
+      if (row.entry.header.sequence > (rows[newestIndex]?.entry.header.sequence ?? -1))
+        newestIndex = rows.length;
+      rows.push(row);
+    };
     for (const chain of model.chains.slice(from)) {
       starts.push(rows.length);
-      for (const row of this.rowsOf(chain)) {
-        if (row.entry.header.sequence > (rows[newestIndex]?.entry.header.sequence ?? -1))
-          newestIndex = rows.length;
-        rows.push(row);
-      }
+      // A flood is all lone events, and the answer that ends it has every one of them redone.
+      if (chain.length > 1) this.rowsOf(chain).forEach(add);
+      else if (chain[0] && this.isShown(chain[0])) add({ entry: chain[0], place: 'alone' });
       newest.push(newestIndex);
     }
     return { rows: rows.slice(), newestIndex };

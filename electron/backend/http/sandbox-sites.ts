@@ -1,3 +1,4 @@
+import { EventEmitter, once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import type { ServerResponse } from 'node:http';
 import { join } from 'node:path';
@@ -13,6 +14,7 @@ const INERT_POLICY = "default-src 'none'; sandbox";
 
 /** A CSP governs neither WebRTC nor hints such as `preconnect`. */
 const OFFLINE = { 'Connection-Allowlist': '(response-origin); webrtc=block' };
+const PUBLICATION_MS = 30_000;
 const PROXY_STYLE =
   ':root{color-scheme:light dark}html,body,iframe{display:block;width:100%;height:100%;margin:0;border:0;overflow:hidden}';
 
@@ -20,6 +22,7 @@ const PROXY_STYLE =
 export class SandboxSites {
   private readonly documents = new Map<string, WidgetDocument>();
   private readonly scripts: SandboxScripts;
+  private readonly publications = new EventEmitter();
 
   constructor(distDir: string) {
     const read = (name: string): string =>
@@ -35,6 +38,7 @@ export class SandboxSites {
 
   publish(document: WidgetDocument): void {
     this.documents.set(document.id, document);
+    this.publications.emit(`published ${document.id}`);
   }
 
   updateGlobals(documentId: string, globals: JsonObject): void {
@@ -51,13 +55,14 @@ export class SandboxSites {
     return [...this.documents.values()].findLast((document) => document.site === site);
   }
 
-  serve(site: string, target: string, response: ServerResponse): void {
+  async serve(site: string, target: string, response: ServerResponse): Promise<void> {
     const [path, query] = target.split('?');
-    const document = this.documents.get(new URLSearchParams(query).get('id') ?? '');
+    const id = new URLSearchParams(query).get('id');
+    const document = path === WIDGET_PATH && id ? await this.whenPublished(id) : undefined;
     if (path === PROXY_PATH) {
       const proxy = `<!doctype html><title>Sandbox</title><style>${PROXY_STYLE}</style><body><script>${this.scripts.proxy}</script>`;
       sendHtml(response, { 'Content-Security-Policy': PROXY_POLICY }, proxy);
-    } else if (path === WIDGET_PATH && document?.site === site) {
+    } else if (document?.site === site) {
       const header = `Content-Security-Policy${document.reportOnly ? '-Report-Only' : ''}`;
       sendHtml(
         response,
@@ -71,6 +76,15 @@ export class SandboxSites {
         "Not found. A widget's site holds only its own document, so relative paths lead nowhere.",
       );
     }
+  }
+
+  /** The page starts a frame's load without waiting to hear that its document has arrived. */
+  private async whenPublished(id: string): Promise<WidgetDocument | undefined> {
+    if (!this.documents.has(id)) {
+      const signal = AbortSignal.timeout(PUBLICATION_MS);
+      await once(this.publications, `published ${id}`, { signal }).catch(() => undefined);
+    }
+    return this.documents.get(id);
   }
 }
 

@@ -31,13 +31,17 @@ export function watchPaint(report: Reporter, contentHeight: () => number): void 
     isDue = true;
   }
 
-  new MutationObserver(schedule).observe(document, {
-    subtree: true,
-    childList: true,
-    attributes: true,
-    characterData: true,
+  // A look before the load would hold up the widget's handshake. One that never loads gets the idle looks.
+  addEventListener('load', () => {
+    new MutationObserver(schedule).observe(document, {
+      subtree: true,
+      childList: true,
+      attributes: true,
+      characterData: true,
+    });
+    addEventListener('resize', schedule);
+    schedule();
   });
-  addEventListener('resize', schedule);
   setInterval(schedule, IDLE_LOOK_MS);
 }
 
