@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { resolve } from 'node:path';
 import { LAUNCH_VARIABLE, type LaunchRequest } from '../electron/backend/launch/launch-request';
 import { errorMessage } from '../shared/text';
-import { findElectronRuntime, hasDisplay } from './electron-runtime';
+import { findElectronRuntime, hasDisplay, runtimeInstaller } from './electron-runtime';
 import { QUIT_SIGNALS } from './terminal';
 
 export type DesktopOutcome = { exitCode: number } | { obstacle: string };
@@ -23,8 +23,7 @@ const OBSTACLES: [RegExp, string][] = [
 export async function runDesktopApp(request: LaunchRequest, distDir: string): Promise<DesktopOutcome> {
   if (!hasDisplay()) return { obstacle: 'There is no display' };
   const runtime = findElectronRuntime();
-  if (!runtime)
-    return { obstacle: `Electron's runtime is not installed ("npx install-electron" fetches it)` };
+  if (!runtime) return { obstacle: missingRuntime() };
 
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined, [LAUNCH_VARIABLE]: JSON.stringify(request) };
   const app = spawn(runtime, [resolve(distDir, '..')], { env, stdio: ['ignore', 'inherit', 'pipe'] });
@@ -44,4 +43,9 @@ export async function runDesktopApp(request: LaunchRequest, distDir: string): Pr
   } finally {
     for (const signal of QUIT_SIGNALS) process.off(signal, forward);
   }
+}
+
+function missingRuntime(): string {
+  const installer = runtimeInstaller();
+  return `Electron's runtime is not installed${installer ? ` (node "${installer}" fetches it)` : ''}`;
 }

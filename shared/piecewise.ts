@@ -10,7 +10,7 @@ export function piecewise(carrier: Carrier): Carrier {
   return {
     send(message) {
       if (message.length <= PIECE_LENGTH) return carrier.send(message);
-      for (let start = 0, end = 0; start < message.length; start = end) {
+      for (let start = 0, end: number; start < message.length; start = end) {
         end = start + PIECE_LENGTH;
         // Half of a surrogate pair would not survive UTF-8.
         if ((message.codePointAt(end - 1) ?? 0) > 0xffff) end++;

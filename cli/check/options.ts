@@ -1,11 +1,7 @@
 import { resolve } from 'node:path';
 import { Option } from 'commander';
-import {
-  collect,
-  defineToolCommand,
-  parseRequest,
-  severalServersMessage,
-} from '../../electron/backend/launch/command-line';
+import { parseRequest, severalServersMessage } from '../../electron/backend/launch/command-line';
+import { collect, defineToolCommand } from '../../electron/backend/launch/flags';
 import type { LaunchRequest } from '../../electron/backend/launch/launch-request';
 import { RULE_IDS } from '../../electron/backend/rules/families';
 import type { ReportOptions } from '../headless/unattended';

@@ -1,10 +1,6 @@
 import { resolve } from 'node:path';
-import {
-  collect,
-  defineTargetCommand,
-  parseRequest,
-  severalServersMessage,
-} from '../../electron/backend/launch/command-line';
+import { parseRequest, severalServersMessage } from '../../electron/backend/launch/command-line';
+import { collect, defineTargetCommand } from '../../electron/backend/launch/flags';
 import type { LaunchRequest } from '../../electron/backend/launch/launch-request';
 import { MADE_UP_PASSWORD } from '../../shared/recording/driver';
 import { parsePath, type Path } from '../../shared/recording/likeness';

@@ -12,23 +12,11 @@ import { asWebUrl } from '../../shared/web-url';
 import { downloadOf, type Download } from '../../shared/widgets/downloads';
 import type { WidgetSource } from '../../shared/widgets/source';
 import { widgetCallRefusal } from '../../shared/widgets/visibility';
-import { MAX_PENDING, type Answer, type Question } from './approvals';
+import { ActionError, INTERNAL_ERROR, INVALID_PARAMS } from './action-error';
+import type { Question } from './approvals';
+import { Consent } from './consent';
 import type { HostServices } from './host-services';
 import type { Ticket, WidgetWire } from './widget-wire';
-
-const REFUSED = -32000;
-const INVALID_PARAMS = -32602;
-const INTERNAL_ERROR = -32603;
-
-/** An action that was not carried out. Each dialect passes it to the widget in its own way. */
-export class ActionError extends Error {
-  constructor(
-    message: string,
-    readonly code = REFUSED,
-  ) {
-    super(message);
-  }
-}
 
 export interface ToolCall {
   name: unknown;
@@ -46,18 +34,13 @@ export interface CallInFlight {
   progress?: Progress;
 }
 
-const REFUSALS: Partial<Record<Answer['choice'], string>> = {
-  deny: 'denied by the user',
-  withdrawn: 'withdrawn before it was answered',
-  'too-many': `refused, because ${MAX_PENDING} requests are already waiting for an answer`,
-};
-
 /** What a widget can have the host do. Every dialect ends here, so consent and visibility are written once. */
 export class HostActions {
   readonly onCallsChange = new Emitter<CallInFlight[]>();
   finishedCount = 0;
   private readonly calls = new Map<string, CallInFlight>();
   private readonly closing = new AbortController();
+  private readonly consent: Consent;
 
   constructor(
     private readonly services: HostServices,
@@ -65,7 +48,9 @@ export class HostActions {
     private readonly run: Run,
     private readonly source: WidgetSource,
     private readonly profile: HostProfile,
-  ) {}
+  ) {
+    this.consent = new Consent(services, wire, this.closing.signal);
+  }
 
   /** Why the widget may not call this tool, or nothing if it may. */
   refusalOf(tool: Tool): string | undefined {
@@ -102,7 +87,7 @@ export class HostActions {
     return this.witness(
       request,
       ticket,
-      async () => (ticket.fate.value = (await this.askUser(question, subject, ticket, signal)).value),
+      async () => (ticket.fate.value = (await this.consent.ask(question, subject, ticket, signal)).value),
     );
   }
 
@@ -132,12 +117,12 @@ export class HostActions {
     return this.witness({ kind: 'link', url: asString(address) }, request, async () => {
       const url = asWebUrl(address);
       if (!url)
-        this.refuse(
+        this.consent.refuse(
           'link',
           `Only http and https links are opened, not ${preview(address) || 'nothing'}.`,
           request,
         );
-      const { isPretend } = await this.askUser({ kind: 'link', url }, `Opening ${url}`, request);
+      const { isPretend } = await this.consent.ask({ kind: 'link', url }, `Opening ${url}`, request);
       this.wire.note('link', `${isPretend ? 'Would open' : 'Opened'} ${url}`, request.eventId);
       if (!isPretend) this.services.openExternal(url);
     });
@@ -149,36 +134,20 @@ export class HostActions {
       { kind: 'download', url: files.map(({ uri }) => uri).join(' ') },
       request,
       async () => {
-        const { isPretend } = await this.askUser({ kind: 'download', files }, 'The download', request);
+        const { isPretend } = await this.consent.ask({ kind: 'download', files }, 'The download', request);
         for (const file of isPretend ? [] : files) {
           const contents = await this.contentsOf(file, request).catch((error: unknown) =>
-            this.refuse('download', `${file.name} could not be read: ${errorMessage(error)}`, request),
+            this.consent.refuse(
+              'download',
+              `${file.name} could not be read: ${errorMessage(error)}`,
+              request,
+            ),
           );
           this.services.saveFile(file.name, contents);
           this.wire.note('download', `Saved ${file.name}`, request.eventId);
         }
       },
     );
-  }
-
-  /** Puts a question to the user, and throws unless they agree. `subject` begins the sentence of a refusal. */
-  private async askUser(
-    question: Question,
-    subject: string,
-    request: Ticket,
-    signal?: AbortSignal,
-  ): Promise<Answer> {
-    const withdrawal = AbortSignal.any(signal ? [this.closing.signal, signal] : [this.closing.signal]);
-    const answer = await this.services.approvals.ask(question, withdrawal);
-    const refusal = REFUSALS[answer.choice];
-    request.fate.isDenied = answer.choice === 'deny' || undefined;
-    if (refusal)
-      this.refuse(
-        question.kind === 'tool' ? 'consent' : question.kind,
-        answer.reason ?? `${subject} was ${refusal}.`,
-        request,
-      );
-    return answer;
   }
 
   /** There is no model here, so what the widget says to the conversation is shown instead. */
@@ -231,10 +200,15 @@ export class HostActions {
     request: Ticket,
   ): Promise<JsonObject> {
     if (typeof name !== 'string' || name === '')
-      this.refuse('tool call', 'The call names no tool.', request, INVALID_PARAMS);
+      this.consent.refuse('tool call', 'The call names no tool.', request, INVALID_PARAMS);
     const toolArgs = args ?? {};
     if (!isObject(toolArgs))
-      this.refuse('tool call', `The arguments for ${name} are not an object.`, request, INVALID_PARAMS);
+      this.consent.refuse(
+        'tool call',
+        `The arguments for ${name} are not an object.`,
+        request,
+        INVALID_PARAMS,
+      );
 
     const tool = this.services
       .server(this.run.serverId)
@@ -249,7 +223,7 @@ export class HostActions {
       this.wire.flag('visibility/unlisted-tool', warning, request.eventId);
       if (!this.profile.isLenient) throw new ActionError(warning, INVALID_PARAMS);
     }
-    const handle = await this.obtainConsent(
+    const handle = await this.consent.forToolCall(
       { kind: 'tool', serverId: this.run.serverId, toolName: name, args: toolArgs, tool },
       request,
       signal,
@@ -275,37 +249,6 @@ export class HostActions {
     }
   }
 
-  /** Returns the id of the event that records the consent. */
-  private async obtainConsent(
-    call: Extract<Question, { kind: 'tool' }>,
-    request: Ticket,
-    signal?: AbortSignal,
-  ): Promise<string> {
-    const { serverId, toolName } = call;
-    const allow = (how: string): string => this.wire.note('consent', `${toolName} ${how}`, request.eventId);
-    const server = this.services.server(serverId);
-    const deny = (why: string): never => {
-      request.fate.isDenied = true;
-      return this.refuse('consent', `The call to ${toolName} was denied: ${why}.`, request);
-    };
-    if (!this.services.approvals.standIn) {
-      const mode = this.services.consentMode();
-      if (server?.recording) return allow('is answered from the recording');
-      if (mode === 'deny') deny('widget calls are set to Deny');
-      if (mode === 'read-only')
-        return asObject(call.tool?.annotations).readOnlyHint === true
-          ? allow('allowed: it is read-only')
-          : deny('only read-only tools are allowed');
-      if (mode === 'allow') return allow('allowed: widget calls are set to Allow');
-      if (server?.alwaysAllowed.includes(toolName)) return allow('is always allowed');
-    }
-
-    const { choice, isPretend } = await this.askUser(call, `The call to ${toolName}`, request, signal);
-    if (choice === 'once') return allow(isPretend ? 'allowed, as in the recording' : 'allowed once');
-    await this.services.backend.setAlwaysAllowed(serverId, toolName, true);
-    return allow('allowed from now on');
-  }
-
   private async contentsOf({ uri, resource }: Download, request: Ticket): Promise<BlobPart> {
     if (!resource && asWebUrl(uri)) return decodeBase64(await this.services.backend.fetchDownload(uri));
     const read =
@@ -318,10 +261,5 @@ export class HostActions {
     if (call) this.calls.set(handle, call);
     else this.calls.delete(handle);
     this.onCallsChange.emit([...this.calls.values()]);
-  }
-
-  private refuse(subject: string, reason: string, request: Ticket, code = REFUSED): never {
-    this.wire.note(subject, reason, request.eventId, 'warning');
-    throw new ActionError(reason, code);
   }
 }

@@ -8,9 +8,10 @@ import { LARGE_BYTES, nextTask } from './backlog';
 import { closesWidget } from './dialects/apps-sdk';
 import type { ModalRequest, Situation } from './dialects/dialect-host';
 import type { FramePool } from './frame-pool';
-import { ActionError } from './host-actions';
+import { ActionError } from './action-error';
 import type { Conditions, HostServices } from './host-services';
-import { WidgetMount, type MountView } from './widget-mount';
+import type { MountView } from './mount-view';
+import { WidgetMount } from './widget-mount';
 import type { Ticket } from './widget-wire';
 
 /** What stays the same throughout a showing. A change to any of it takes a new one. */

@@ -8,7 +8,7 @@ import type { FramePool } from './frame-pool';
 import type { Conditions, HostServices } from './host-services';
 import { Showing } from './showing';
 import { whatIfServices } from './what-if-services';
-import type { MountView } from './widget-mount';
+import type { MountView } from './mount-view';
 
 const RENDERS_AT_ONCE = 4;
 

@@ -1,10 +1,7 @@
-import type { Dialect } from '../../shared/dialects';
 import { supports, type DisplayMode, type HostProfile } from '../../shared/hosts/profile';
 import type { JsonObject } from '../../shared/json';
 import { gistOfCall } from '../../shared/json-rpc';
-import { isBlank, waitingWord, type Paint } from '../../shared/paint';
 import type { Gesture } from '../../shared/recording/gesture';
-import type { Tool } from '../../shared/servers';
 import { spellPolicy } from '../../shared/widgets/csp';
 import { sandboxOf } from '../../shared/widgets/sandbox';
 import type { WidgetSource } from '../../shared/widgets/source';
@@ -15,17 +12,16 @@ import { McpAppsHost } from './dialects/mcp-apps';
 import { McpUiHost } from './dialects/mcp-ui';
 import { Display, type Box } from './display';
 import type { FramePool } from './frame-pool';
-import { FrameReader, type Violation } from './frame-reader';
+import { FrameReader } from './frame-reader';
 import { GestureJournal } from './gesture-journal';
-import { HostActions, type CallInFlight } from './host-actions';
+import { HostActions } from './host-actions';
 import type { HostServices } from './host-services';
 import { routeMessage } from './message-router';
 import { recordMount } from './mount-record';
+import { isNewViolation, progressOf, withScriptError, type MountView, type Observed } from './mount-view';
 import type { SandboxFrame } from './sandbox-frame';
 import { Settler } from './settler';
 import { WidgetWire } from './widget-wire';
-
-const MAX_LISTED = 50;
 
 export interface MountOptions extends Situation {
   source: WidgetSource;
@@ -50,35 +46,6 @@ export interface MountOwner extends Pick<Surface, 'close' | 'openModal'> {
   frames: FramePool;
   changed(): void;
 }
-
-/** What the window shows about a mounted widget. */
-export interface MountView {
-  isLoaded: boolean;
-  /** The host keeps it out of sight until it has shaken hands. */
-  isHidden: boolean;
-  hasBorder: boolean;
-  mode: DisplayMode;
-  allowedModes: DisplayMode[];
-  height: number;
-  spoken: Dialect[];
-  calls: CallInFlight[];
-  violations: Violation[];
-  scriptErrors: string[];
-  paint?: Paint;
-  /** The user has clicked or typed in it. */
-  isUsed?: boolean;
-  /** It asked for something from the network, which its recording does not have. */
-  wantsNetwork?: boolean;
-  isHung?: boolean;
-  isSettled?: boolean;
-  /** Where the widget tried to navigate, which leaves its frame empty. */
-  blockedNavigation?: string;
-  hasShakenHands?: boolean;
-  viewTools?: Tool[];
-  appUrl?: string;
-}
-
-type Observed = Omit<MountView, 'isHidden' | 'hasBorder' | 'mode' | 'allowedModes' | 'height'>;
 
 /** One widget instance, from its frame's load to its teardown. */
 export class WidgetMount {
@@ -300,17 +267,10 @@ export class WidgetMount {
         this.observe({});
       },
       violated: (violation) => {
-        const { violations } = this.observed;
-        const isKnown = violations.some(
-          ({ blocked, directive }) => blocked === violation.blocked && directive === violation.directive,
-        );
-        if (!isKnown && violations.length < MAX_LISTED)
-          this.observe({ violations: [...violations, violation] });
+        if (isNewViolation(this.observed, violation))
+          this.observe({ violations: [...this.observed.violations, violation] });
       },
-      failed: (message) =>
-        this.observe({
-          scriptErrors: [...new Set([...this.observed.scriptErrors, message])].slice(0, MAX_LISTED),
-        }),
+      failed: (message) => this.observe(withScriptError(this.observed, message)),
       painted: (paint) => this.observe({ paint }),
       gestured: () => this.observe({ isUsed: true }),
       typedPassword: (field, value) =>
@@ -350,17 +310,6 @@ export class WidgetMount {
   }
 
   private noteProgress(): void {
-    const { isLoaded, calls, paint, hasShakenHands, spoken, scriptErrors, violations } = this.observed;
-    const { ending, source } = this.context;
-    const owesHandshake =
-      (source.dialect === 'mcp-apps' || spoken.includes('mcp-apps')) &&
-      !hasShakenHands &&
-      !source.expectsOpenAi;
-    this.settler.note({
-      isLoaded,
-      isWaiting: !ending || calls.length > 0,
-      looksFinished: !isBlank(paint) && !waitingWord(paint) && !owesHandshake,
-      hasFailed: scriptErrors.length + violations.length > 0,
-    });
+    this.settler.note(progressOf(this.observed, this.context));
   }
 }

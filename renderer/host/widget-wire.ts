@@ -51,7 +51,7 @@ export class WidgetWire {
     return event.id;
   }
 
-  note(method: string, text: string, cause: string | undefined, level?: Level): string {
+  note(method: string, text: string, cause: string | undefined, level?: Level, flag?: string): string {
     return this.record({
       source: 'host',
       kind: 'note',
@@ -60,22 +60,13 @@ export class WidgetWire {
       payload: text,
       cause,
       level,
+      flag,
     });
   }
 
   /** A warning that the named rule turns into a finding. */
   flag(rule: string, text: string, cause: string | undefined): void {
-    const method = rule.split('/')[0] ?? rule;
-    this.record({
-      source: 'host',
-      kind: 'note',
-      method,
-      summary: excerpt(text),
-      payload: text,
-      cause,
-      level: 'warning',
-      flag: rule,
-    });
+    this.note(rule.split('/')[0] ?? rule, text, cause, 'warning', rule);
   }
 
   observe(method: string, summary: string, payload = summary, cause?: string): string {

@@ -1,16 +1,13 @@
 import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import type { Command } from 'commander';
 import envPaths from 'env-paths';
-import { CONSENT_MODES } from '../../../shared/backend-api';
-import { HOST_IDS, type HostId } from '../../../shared/hosts/profile';
-import { parseJsonObject, type JsonObject } from '../../../shared/json';
-import { PRODUCT } from '../../../shared/product';
 import { defaultConfig, type Target } from '../../../shared/servers';
-import { errorMessage, excerpt } from '../../../shared/text';
+import { excerpt } from '../../../shared/text';
 import { ConfigSchema } from '../servers/config-schema';
 import type { HostConfig } from '../servers/host-config';
 import { readHostConfig } from '../servers/host-config-files';
+import { defineProgram, type Flags } from './flags';
 import type { LaunchRequest } from './launch-request';
 import { parseHeaders, parseServerUrl, parseVariables } from './target-text';
 
@@ -18,87 +15,6 @@ export interface Invocation {
   request: LaunchRequest;
   /** Present when the flags ask for browser mode. */
   browser?: { port: number; shouldOpen: boolean };
-}
-
-interface Flags {
-  demo?: boolean;
-  config?: string;
-  server?: string;
-  watch?: string[];
-  tool?: string;
-  args?: JsonObject;
-  consent?: LaunchRequest['consent'];
-  host?: HostId;
-  header?: string[];
-  env?: string[];
-  cwd?: string;
-  dataDir?: string;
-  record?: string;
-}
-
-const EXAMPLES = `
-Examples:
-  widgetscope --demo
-  widgetscope http://localhost:3000/mcp --tool show_board
-  widgetscope --env TOKEN=abc -- node server.js --stdio
-  widgetscope --watch 'src/**' -- npx tsx src/server.ts
-  widgetscope --config .vscode/mcp.json --server board
-  widgetscope bug.jsonl
-
-Other commands, each with its own --help:
-  widgetscope check      diagnose a server without a window
-  widgetscope test       replay a recording's gestures against a live server
-  widgetscope servers    list saved servers, or those in a config file`;
-
-export function collect(value: string, values: string[] = []): string[] {
-  return [...values, value];
-}
-
-/** A command that runs tools of the user's choosing. */
-export function defineToolCommand(name: string): Command {
-  return defineTargetCommand(name)
-    .option('--tool <name>', 'select this tool and run it once')
-    .option('--args <json>', 'arguments for --tool, as a JSON object', parseArguments)
-    .addOption(
-      new Option('--consent <mode>', "what happens to a widget's tool calls; ask by default").choices(
-        CONSENT_MODES,
-      ),
-    );
-}
-
-/** A command that takes a server, with the options that every such command has. */
-export function defineTargetCommand(name: string): Command {
-  return new Command(name)
-    .option(
-      '--config <file>',
-      "a host's config file: Claude Desktop, Claude Code, Cursor, VS Code or Windsurf",
-    )
-    .option('--server <name>', 'a server in that file, or without --config a saved one')
-    .option('--demo', 'use a bundled example')
-    .addOption(new Option('--host <profile>', 'the host to imitate').choices(HOST_IDS))
-    .option('--header <header>', "'Name: value' to send to a URL; repeatable", collect)
-    .option('--env <variable>', 'NAME=value to set for a command; repeatable', collect)
-    .option('--cwd <dir>', 'working directory for a command')
-    .option('--record <file>', 'write a recording as things happen')
-    .option('--data-dir <dir>', 'where servers, settings and fixtures are kept')
-    .helpOption('-h, --help', 'print this help')
-    .allowExcessArguments()
-    .configureOutput({ outputError: () => undefined })
-    .exitOverride();
-}
-
-function defineProgram(): Command {
-  return defineToolCommand('widgetscope')
-    .description('Inspect MCP widgets: MCP Apps, MCP-UI and the OpenAI Apps SDK.')
-    .usage(
-      '[options] [<url> | -- <command> [args...] | --config <file> | --server <name> | --demo | <recording>]',
-    )
-    .option('--watch <glob>', 'restart or reread the server when these files change; repeatable', collect)
-    .option('--browser', 'use the browser instead of the desktop app, and print the address')
-    .option('--no-open', 'browser mode, without opening a browser')
-    .option('--port <number>', 'browser mode, on this port rather than a free one', parsePort)
-    .version(PRODUCT.version, '--version', 'print the version')
-    .addHelpText('after', EXAMPLES);
 }
 
 /** Throws for bad usage. After printing help or the version, it throws an error whose `exitCode` is 0. */
@@ -229,18 +145,4 @@ function targetOf(
     env: parseVariables(flags.env ?? []),
     cwd: resolve(cwd, flags.cwd ?? ''),
   };
-}
-
-function parseArguments(text: string): JsonObject {
-  try {
-    return parseJsonObject(text, 'It');
-  } catch (error) {
-    throw new InvalidArgumentError(errorMessage(error));
-  }
-}
-
-function parsePort(text: string): number {
-  if (!/^\d+$/.test(text) || Number(text) > 65535)
-    throw new InvalidArgumentError('A port is a number up to 65535.');
-  return Number(text);
 }

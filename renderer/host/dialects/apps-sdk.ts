@@ -4,7 +4,7 @@ import { errorMessage } from '../../../shared/text';
 import { asWebUrl } from '../../../shared/web-url';
 import { asDisplayMode } from '../../../shared/widgets/meta';
 import { OPENAI_KEY } from '../../sandbox/frame-protocol';
-import { ActionError } from '../host-actions';
+import { ActionError } from '../action-error';
 import type { Ticket } from '../widget-wire';
 import { resultOf, type DialectHost, type MountContext } from './dialect-host';
 

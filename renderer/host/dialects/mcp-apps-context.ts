@@ -6,7 +6,7 @@ import { PRODUCT } from '../../../shared/product';
 import { styleVariables } from '../style-variables';
 import type { MountContext } from './dialect-host';
 
-export const MAX_VIEW_STATE_BYTES = 256_000;
+const MAX_VIEW_STATE_BYTES = 256_000;
 
 const CONTENT_KINDS = { text: {}, image: {}, audio: {}, resource: {}, resourceLink: {} };
 

@@ -3,7 +3,7 @@ import type { AppBridge } from '@modelcontextprotocol/ext-apps/app-bridge';
 import { describeContent } from '../../../shared/hosts/model-view';
 import { asArray, asObject, type JsonObject } from '../../../shared/json';
 import type { Tool } from '../../../shared/servers';
-import { ActionError } from '../host-actions';
+import { ActionError } from '../action-error';
 import type { Ticket } from '../widget-wire';
 import type { MountContext } from './dialect-host';
 import type { McpAppsTransport } from './mcp-apps-transport';

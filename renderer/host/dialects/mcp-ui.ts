@@ -1,7 +1,7 @@
 import { asObject, asString, type JsonObject } from '../../../shared/json';
 import { gistOfResult, preview, type Gist } from '../../../shared/json-rpc';
 import { errorMessage } from '../../../shared/text';
-import { ActionError } from '../host-actions';
+import { ActionError } from '../action-error';
 import type { Ticket } from '../widget-wire';
 import { resultOf, type DialectHost, type MountContext } from './dialect-host';
 

@@ -1,7 +1,8 @@
 import { Minimize2, X } from 'lucide-react';
 import { useLayoutEffect, useRef, type CSSProperties, type ReactNode } from 'react';
 import type { StageView } from '../../host/stage';
-import type { MountView, WidgetMount } from '../../host/widget-mount';
+import type { MountView } from '../../host/mount-view';
+import type { WidgetMount } from '../../host/widget-mount';
 import { Button, IconButton, Toggle } from '../../kit/button';
 import { Empty } from '../../kit/pane';
 import { openExternal } from '../../stores/backend';

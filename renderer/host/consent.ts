@@ -1,0 +1,71 @@
+import { asObject } from '../../shared/json';
+import { ActionError } from './action-error';
+import { MAX_PENDING, type Answer, type Question } from './approvals';
+import type { HostServices } from './host-services';
+import type { Ticket, WidgetWire } from './widget-wire';
+
+const REFUSALS: Partial<Record<Answer['choice'], string>> = {
+  deny: 'denied by the user',
+  withdrawn: 'withdrawn before it was answered',
+  'too-many': `refused, because ${MAX_PENDING} requests are already waiting for an answer`,
+};
+
+/** Decides whether one widget's requests go ahead, by the user's standing choices or by asking. */
+export class Consent {
+  constructor(
+    private readonly services: HostServices,
+    private readonly wire: WidgetWire,
+    private readonly closing: AbortSignal,
+  ) {}
+
+  /** Puts a question to the user, and throws unless they agree. `subject` begins the sentence of a refusal. */
+  async ask(question: Question, subject: string, request: Ticket, signal?: AbortSignal): Promise<Answer> {
+    const withdrawal = AbortSignal.any(signal ? [this.closing, signal] : [this.closing]);
+    const answer = await this.services.approvals.ask(question, withdrawal);
+    const refusal = REFUSALS[answer.choice];
+    request.fate.isDenied = answer.choice === 'deny' || undefined;
+    if (refusal)
+      this.refuse(
+        question.kind === 'tool' ? 'consent' : question.kind,
+        answer.reason ?? `${subject} was ${refusal}.`,
+        request,
+      );
+    return answer;
+  }
+
+  /** Returns the id of the event that records the consent. */
+  async forToolCall(
+    call: Extract<Question, { kind: 'tool' }>,
+    request: Ticket,
+    signal?: AbortSignal,
+  ): Promise<string> {
+    const { serverId, toolName } = call;
+    const allow = (how: string): string => this.wire.note('consent', `${toolName} ${how}`, request.eventId);
+    const server = this.services.server(serverId);
+    const deny = (why: string): never => {
+      request.fate.isDenied = true;
+      return this.refuse('consent', `The call to ${toolName} was denied: ${why}.`, request);
+    };
+    if (!this.services.approvals.standIn) {
+      const mode = this.services.consentMode();
+      if (server?.recording) return allow('is answered from the recording');
+      if (mode === 'deny') deny('widget calls are set to Deny');
+      if (mode === 'read-only')
+        return asObject(call.tool?.annotations).readOnlyHint === true
+          ? allow('allowed: it is read-only')
+          : deny('only read-only tools are allowed');
+      if (mode === 'allow') return allow('allowed: widget calls are set to Allow');
+      if (server?.alwaysAllowed.includes(toolName)) return allow('is always allowed');
+    }
+
+    const { choice, isPretend } = await this.ask(call, `The call to ${toolName}`, request, signal);
+    if (choice === 'once') return allow(isPretend ? 'allowed, as in the recording' : 'allowed once');
+    await this.services.backend.setAlwaysAllowed(serverId, toolName, true);
+    return allow('allowed from now on');
+  }
+
+  refuse(subject: string, reason: string, request: Ticket, code?: number): never {
+    this.wire.note(subject, reason, request.eventId, 'warning');
+    throw new ActionError(reason, code);
+  }
+}
