@@ -8,10 +8,10 @@ interface CommandInfo {
 export const COMMANDS = {
   palette: { title: 'Show all commands', keys: 'CmdOrCtrl+K' },
   run: { title: 'Run the tool', keys: 'CmdOrCtrl+Enter' },
-  remount: { title: 'Remount the widget', keys: 'CmdOrCtrl+Shift+Enter' },
+  remount: { title: 'Remount (reload) the widget', keys: 'CmdOrCtrl+Shift+Enter' },
   cancel: { title: 'Cancel the call', keys: 'CmdOrCtrl+.' },
   restart: { title: 'Restart or reconnect the server', keys: 'CmdOrCtrl+Shift+S' },
-  'switch-theme': { title: 'Switch between light and dark', keys: 'CmdOrCtrl+Shift+D' },
+  'switch-theme': { title: 'Switch between the light and the dark theme', keys: 'CmdOrCtrl+Shift+D' },
   'show-log': { title: 'Show the log', keys: 'CmdOrCtrl+1' },
   'show-problems': { title: 'Show the problems', keys: 'CmdOrCtrl+2' },
   'show-what-if': { title: 'Show the what-ifs', keys: 'CmdOrCtrl+3' },
@@ -30,4 +30,26 @@ export const COMMAND_IDS = Object.keys(COMMANDS) as CommandId[];
 export function keysOf(id: CommandId): string | undefined {
   const { keys }: CommandInfo = COMMANDS[id];
   return keys;
+}
+
+/** A widget could forge these key presses, so none of them reaches a server or loses anything. */
+export const WIDGET_COMMANDS = [
+  'palette',
+  'switch-theme',
+  'show-log',
+  'show-problems',
+  'show-what-if',
+  'show-mocks',
+  'filter-log',
+] as const satisfies CommandId[];
+
+type KeyPress = { key: string } & Record<'shiftKey' | 'altKey' | 'ctrlKey' | 'metaKey', boolean>;
+
+export function commandOf(
+  { key, shiftKey, altKey, ctrlKey, metaKey }: KeyPress,
+  isMac: boolean,
+): CommandId | undefined {
+  if (altKey || !(isMac ? metaKey : ctrlKey)) return undefined;
+  const pressed = `CmdOrCtrl+${shiftKey ? 'Shift+' : ''}${key.length === 1 ? key.toUpperCase() : key}`;
+  return COMMAND_IDS.find((id) => keysOf(id) === pressed);
 }

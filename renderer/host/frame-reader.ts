@@ -8,6 +8,7 @@ import { ProbeReport } from '../sandbox/probe-report';
 import type { MountContext } from './dialects/dialect-host';
 import type { GestureJournal } from './gesture-journal';
 import type { SandboxFrame } from './sandbox-frame';
+import type { CommandId } from '../../shared/commands';
 
 export interface Violation {
   directive: string;
@@ -24,7 +25,7 @@ export interface FrameListener {
   typedPassword(field: number, value: string): void;
   /** A recorded gesture was repeated, unless there is an obstacle. */
   imitated(obstacle: string | undefined): void;
-  askedForPalette(): void;
+  pressedShortcut(command: CommandId): void;
   violated(violation: Violation): void;
   keptOffline(): void;
   failed(message: string): void;
@@ -37,6 +38,7 @@ type Report<Type> = Extract<ProbeReport, { type: Type }>;
 const CONSOLE_LEVELS: Partial<Record<string, Level>> = { warn: 'warning', error: 'error' };
 /** Libraries, the official SDK's among them, compile an empty function to learn whether they may. */
 const EVAL_TEST = /^(?:\(function anonymous)?\(\s*\) \{\s*\}\)?$/;
+const SDK_LATE_HANDLER = /^\[ext-apps\] "tool(?:result|input)" handler registered after connect/;
 const SDK_ECHO = /^(?:Sending|Parsed) message \{/;
 
 /** Validates and journals what the proxy and the probe report, and sets the widget's own messages apart. */
@@ -106,6 +108,7 @@ export class FrameReader {
           summary: text,
           payload: text,
           level: CONSOLE_LEVELS[level],
+          flag: SDK_LATE_HANDLER.test(text) ? 'data/late-handler' : undefined,
         });
       }
       case 'error': {
@@ -130,8 +133,8 @@ export class FrameReader {
         return this.listener.typedPassword(report.field, report.value);
       case 'imitated':
         return this.listener.imitated(report.obstacle);
-      case 'palette':
-        return this.listener.askedForPalette();
+      case 'shortcut':
+        return this.listener.pressedShortcut(report.command);
       case 'mark':
         return void wire.observe('mark', '');
       case 'stored':

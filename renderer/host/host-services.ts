@@ -3,6 +3,7 @@ import type { Emitter } from '../../shared/emitter';
 import type { Progress } from '../../shared/runs';
 import type { ServerState } from '../../shared/servers';
 import type { Approvals } from './approvals';
+import type { CommandId } from '../../shared/commands';
 
 type HostMethod =
   | 'record'
@@ -29,7 +30,7 @@ export interface HostServices {
   onProgress: Emitter<{ cause: string; progress: Progress }>;
   server(serverId: string): ServerState | undefined;
   consentMode(): ConsentMode;
-  openPalette(): void;
+  onShortcut: Emitter<CommandId>;
   openExternal(url: string): void;
   saveFile(name: string, contents: BlobPart): void;
 }

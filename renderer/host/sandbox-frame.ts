@@ -5,6 +5,8 @@ import type { ToProxy } from '../sandbox/frame-protocol';
 
 const PING_MS = 1000;
 const PINGS_UNTIL_HUNG = 3;
+/** A slow machine gets longer before a widget is judged as it stands. */
+const PINGS_UNTIL_GIVEN_UP = 8;
 
 /** One widget instance's outer frame. It is never reused. */
 export class SandboxFrame {
@@ -15,6 +17,7 @@ export class SandboxFrame {
   onStray?: () => void;
   private onHang?: (isHung: boolean) => void;
   private unansweredPings = 0;
+  private readonly awaitingPong: (() => void)[] = [];
   private readonly iframe = document.createElement('iframe');
   private readonly origin: string;
   private readonly listening = new AbortController();
@@ -57,9 +60,17 @@ export class SandboxFrame {
     this.onHang = onHang;
     const timer = setInterval(() => {
       if (this.unansweredPings++ === PINGS_UNTIL_HUNG) onHang(true);
+      if (this.unansweredPings > PINGS_UNTIL_GIVEN_UP) this.release();
       this.send({ kind: 'ping' });
     }, PING_MS);
     this.listening.signal.addEventListener('abort', () => clearInterval(timer));
+  }
+
+  /** Resolves once the widget's script has taken a break, or has had long enough to. */
+  responds(): Promise<void> {
+    if (!this.onHang || this.unansweredPings > PINGS_UNTIL_GIVEN_UP) return Promise.resolve();
+    this.send({ kind: 'ping' });
+    return new Promise((resolve) => this.awaitingPong.push(resolve));
   }
 
   get hasFocus(): boolean {
@@ -74,6 +85,11 @@ export class SandboxFrame {
   private takePong(): void {
     if (this.unansweredPings > PINGS_UNTIL_HUNG) this.onHang?.(false);
     this.unansweredPings = 0;
+    this.release();
+  }
+
+  private release(): void {
+    for (const resolve of this.awaitingPong.splice(0)) resolve();
   }
 
   /** A blocked navigation of the proxy is reported to the page, with no word of which frame; its second load tells. */

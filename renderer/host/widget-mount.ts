@@ -51,13 +51,7 @@ export interface MountOwner extends Pick<Surface, 'close' | 'openModal'> {
 export class WidgetMount {
   readonly id = crypto.randomUUID();
   private observed: Observed = { isLoaded: false, spoken: [], calls: [], violations: [], scriptErrors: [] };
-  private readonly settler = new Settler(() => {
-    this.context.wire.observe(
-      'settled',
-      this.observed.isLoaded ? 'The widget has come to rest' : 'The widget has not loaded',
-    );
-    this.observe({ isSettled: true });
-  });
+  private readonly settler = new Settler(() => void this.settle());
   private readonly context: MountContext;
   private readonly mcpApps: McpAppsHost;
   private hosts: DialectHost[] = [];
@@ -277,8 +271,10 @@ export class WidgetMount {
         void this.owner.services.backend.notePassword(`${this.id} ${field}`, value),
       imitated: (obstacle) => this.imitation?.resolve(obstacle),
       // The widget can forge this, so it counts only just after the user has pressed a key in it.
-      askedForPalette: () =>
-        this.frame?.hasFocus && navigator.userActivation.isActive && this.owner.services.openPalette(),
+      pressedShortcut: (command) =>
+        this.frame?.hasFocus &&
+        navigator.userActivation.isActive &&
+        this.owner.services.onShortcut.emit(command),
       keptOffline: () => this.observe({ wantsNetwork: true }),
       left: (target) => this.observe({ blockedNavigation: target }),
     });
@@ -307,6 +303,17 @@ export class WidgetMount {
     if (this.isDisposed) return;
     this.noteProgress();
     this.owner.changed();
+  }
+
+  /** A widget in an endless loop is quiet too, and must be found to hang before it is judged. */
+  private async settle(): Promise<void> {
+    await this.frame?.responds();
+    if (this.isDisposed) return;
+    this.context.wire.observe(
+      'settled',
+      this.observed.isLoaded ? 'The widget has come to rest' : 'The widget has not loaded',
+    );
+    this.observe({ isSettled: true });
   }
 
   private noteProgress(): void {

@@ -4,7 +4,7 @@ import { takeScriptInput } from './script-input';
 
 const { globals, lacks } = asObject(takeScriptInput());
 const post = parent.postMessage.bind(parent);
-const pending = new Map<unknown, { resolve: (value: unknown) => void; reject: (error: Error) => void }>();
+const pending = new Map<unknown, { resolve: (value: unknown) => void; reject: (message: string) => void }>();
 let lastId = 0;
 
 // What reaches a host is JSON, and a framework's reactive proxy could not be posted as it is.
@@ -19,7 +19,15 @@ function tell(method: string, params: unknown): void {
 function ask(method: string, params: unknown): Promise<unknown> {
   return new Promise((resolve, reject) => {
     send({ [OPENAI_KEY]: method, id: ++lastId, params });
-    pending.set(lastId, { resolve, reject });
+    // A refusal is traced to the line that made the call.
+    const { stack = '' } = new Error();
+    pending.set(lastId, {
+      resolve,
+      reject: (message) =>
+        reject(
+          Object.assign(new Error(message), { stack: stack.replace('Error', () => `Error: ${message}`) }),
+        ),
+    });
   });
 }
 
@@ -67,7 +75,7 @@ addEventListener('message', (event: MessageEvent<unknown>) => {
   }
   const waiting = pending.get(message.id);
   pending.delete(message.id);
-  if (message.error) waiting?.reject(new Error(String(asObject(message.error).message)));
+  if (message.error) waiting?.reject(String(asObject(message.error).message));
   else waiting?.resolve(message.result);
 });
 

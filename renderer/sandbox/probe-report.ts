@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Gesture } from '../../shared/recording/gesture';
 import { PaintSchema } from '../../shared/paint-schema';
+import { WIDGET_COMMANDS } from '../../shared/commands';
 
 const Pieces = z.array(z.string().max(1000)).max(100);
 
@@ -13,7 +14,7 @@ export const ProbeReport = z.discriminatedUnion('type', [
   }),
   z.object({
     type: z.literal('error'),
-    origin: z.enum(['error', 'unhandled rejection', 'failed load']),
+    origin: z.enum(['error', 'unhandled rejection', 'error in a handler', 'failed load']),
     message: z.string(),
     line: z.number().optional(),
     stack: z.string().optional(),
@@ -32,7 +33,7 @@ export const ProbeReport = z.discriminatedUnion('type', [
   z.object({ type: z.literal('text'), added: Pieces, removed: Pieces }),
   z.object({ type: z.literal('imitated'), obstacle: z.string().optional() }),
   z.object({ type: z.literal('mark') }),
-  z.object({ type: z.literal('palette') }),
+  z.object({ type: z.literal('shortcut'), command: z.enum(WIDGET_COMMANDS) }),
   /** Something that a sandbox stops without a word, unless the host allows it. */
   z.object({
     type: z.literal('thwarted'),

@@ -1,12 +1,12 @@
 import { flushSync } from 'react-dom';
-import { COMMAND_IDS, keysOf, type CommandId } from '../../shared/commands';
+import { commandOf, keysOf, type CommandId } from '../../shared/commands';
 import { backend } from './backend';
 import { usePanes, type BottomTab } from './panes';
 import { themeOf, usePreferences } from './preferences';
 import { exportRecording, setOpeningShown } from './recordings';
 import { runSelectedTool, useRuns } from './runs';
 import { openServerDialog, selectedServer, setImporting, useServers } from './servers';
-import { stage, useStage } from './stage';
+import { hostServices, stage, useStage } from './stage';
 
 const IS_MAC = navigator.userAgent.includes('Mac');
 
@@ -54,15 +54,14 @@ export function spellKeys(id: CommandId): string | undefined {
 
 export function listenForCommands(): void {
   function onKeyDown(event: KeyboardEvent): void {
-    const { key, shiftKey, altKey, ctrlKey, metaKey, repeat } = event;
-    const pressed = `CmdOrCtrl+${shiftKey ? 'Shift+' : ''}${key.length === 1 ? key.toUpperCase() : key}`;
-    const id = COMMAND_IDS.find((candidate) => keysOf(candidate) === pressed);
-    if (!id || altKey || !(IS_MAC ? metaKey : ctrlKey)) return;
+    const id = commandOf(event, IS_MAC);
+    if (!id) return;
     event.preventDefault();
     event.stopPropagation();
-    if (!repeat) runCommand(id);
+    if (!event.repeat) runCommand(id);
   }
   // On the way down, before Monaco takes a key for itself.
   addEventListener('keydown', onKeyDown, true);
+  hostServices.onShortcut.subscribe(runCommand);
   window.desktop?.onMenuCommand(runCommand);
 }

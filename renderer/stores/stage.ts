@@ -7,7 +7,6 @@ import { saveFile } from '../save-file';
 import { backend, openExternal } from './backend';
 import { createCalm } from './calm-store';
 import { deviceOf, useConditions } from './conditions';
-import { usePanes } from './panes';
 import { profileOf, themeOf, usePreferences } from './preferences';
 import { shownRun, useRuns } from './runs';
 import { useServers } from './servers';
@@ -18,7 +17,7 @@ export const hostServices: HostServices = {
   onProgress: new Emitter(),
   openExternal,
   saveFile,
-  openPalette: () => usePanes.setState({ isPaletteShown: true }),
+  onShortcut: new Emitter(),
   server: (serverId) => useServers.getState().servers.find(({ id }) => id === serverId),
   consentMode: () => usePreferences.getState().consent,
 };

@@ -11,6 +11,8 @@ test('the palette and the shortcuts reach tools, hosts and panes, also from insi
 }) => {
   await inspector.show(withTemplate(page(`connect(); button('Ping', () => 'pong')`)));
   await inspector.press('Ping');
+  await window.keyboard.press('ControlOrMeta+3');
+  await expect(inspector.region('What if')).toBeVisible();
   await inspector.command('host claude');
   await expect(inspector.widgetPane).toContainText('approximates Claude');
   await inspector.command('tool echo');

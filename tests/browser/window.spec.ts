@@ -195,3 +195,15 @@ test('the page asks for nothing beyond its own port, and says when the backend h
   inspector.process.child.kill();
   await expect(page.getByRole('alert').first()).toContainText('Widgetscope has stopped.');
 });
+
+test('in the smallest window, every control of the toolbar and the log is in view', async ({
+  inspector,
+  page,
+}) => {
+  await page.setViewportSize({ width: 900, height: 560 });
+  await inspector.show(withTemplate('<p>Small</p>'));
+  await inspector.rows.filter({ hasText: 'tools/call' }).first().click();
+  for (const name of ['Dark theme', 'Remount', 'Host', 'Clear', 'Copy message', 'Close message'])
+    await expect(inspector.button(name)).toBeInViewport({ ratio: 1 });
+  await expect(inspector.fallback.getByText('The fallback')).toBeInViewport({ ratio: 1 });
+});

@@ -57,6 +57,7 @@ export const STATIC_CASES = [
     { resource: { mimeType: 'image/png' } },
     { resource: { mimeType: 'TEXT/HTML; profile="mcp-app"' } },
   ],
+  ['link/misspelt-key', 'warning', { tool: (resourceURI) => ({ _meta: { ui: { resourceURI } } }) }, {}],
   ['link/flat-key-only', 'warning', keyed('ui/resourceUri'), keyed('ui', 'ui/resourceUri')],
   [
     'link/conflicting-templates',
@@ -419,4 +420,7 @@ export const TESTED_APART = [
   'cache/uri-reused',
   'theme/ignores-dark',
   'design/double-call',
+  'script/hung',
+  'data/late-handler',
+  'message/invalid-arguments',
 ];

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { instrument } from './widget-document';
 
 const scripts = { proxy: '', probe: 'probe', openai: 'openai' };
-const PROBE = '<script>probe</script>';
+const PROBE = '<script>probe//# sourceURL=widgetscope</script>';
 
 test.each([
   ['<p>$&</p>', `<!doctype html>${PROBE}<p>$&</p>`],
@@ -17,5 +17,5 @@ test.each([
 
 test('globals cannot break out of their attribute or add a line', () => {
   const document = instrument({ kind: 'html', body: '', openAi: { text: '"></script>\n\ud800' } }, scripts);
-  expect(document).toMatch(/<script data-input="[\w%]+">openai<\/script>$/);
+  expect(document).toMatch(/<script data-input="[\w%]+">openai[^\n<]*<\/script>$/);
 });

@@ -6,6 +6,9 @@ export type SandboxScripts = Record<'proxy' | 'probe' | 'openai' | 'external-url
 /** What may come before the first element, the doctype included. */
 const PROLOGUE = /^(?:\s|<!--[\s\S]*?-->|<\?[^>]*>)*(<!doctype[^>]*>)?/i;
 
+/** Keeps our frames in a stack from being taken for the template's first line. */
+const OWN_SOURCE = '//# sourceURL=widgetscope';
+
 /** Puts our scripts ahead of the widget's own, adding no line and keeping the rendering mode. */
 export function instrument({ kind, body, openAi }: WidgetDocument, scripts: SandboxScripts): string {
   const html = kind === 'html' ? body : `<body>${inline(scripts[kind], body)}`;
@@ -13,10 +16,10 @@ export function instrument({ kind, body, openAi }: WidgetDocument, scripts: Sand
   const rest = html.slice(prologue.length);
   // Hosts that use srcdoc render a fragment in standards mode.
   const doctype = ownDoctype || /^<html[\s>]/i.test(rest) ? '' : '<!doctype html>';
-  return `${prologue}${doctype}<script>${scripts.probe}</script>${openAi ? inline(scripts.openai, openAi) : ''}${rest}`;
+  return `${prologue}${doctype}<script>${scripts.probe}${OWN_SOURCE}</script>${openAi ? inline(scripts.openai, openAi) : ''}${rest}`;
 }
 
 /** The input is encoded so that nothing in it can end the attribute or add a line. */
 function inline(script: string, input: unknown): string {
-  return `<script data-input="${encodeURIComponent(JSON.stringify(input))}">${script}</script>`;
+  return `<script data-input="${encodeURIComponent(JSON.stringify(input))}">${script}${OWN_SOURCE}</script>`;
 }

@@ -1,7 +1,8 @@
-import { asObject, asString, tryParseJson } from '../../../shared/json';
+import { asObject, asString, tryParseJson, type JsonObject } from '../../../shared/json';
 import { sandboxOf } from '../../../shared/widgets/sandbox';
 import { isAllowed, listFor, webUrlOf } from './csp-match';
 import { brokenOn, json, SYMPTOMS, type Draft, type Family, type WidgetCase } from './rule';
+import { readDomains } from '../../../shared/widgets/csp';
 
 interface Block {
   directive: string;
@@ -38,7 +39,7 @@ export function blocksOf({ source, profile, scan, render }: WidgetCase): Block[]
 }
 
 function undeclaredOrigins(subject: WidgetCase): Draft[] {
-  const { source, profile, tool } = subject;
+  const { source, profile, tool, metas } = subject;
   const blocks = blocksOf(subject).flatMap((block) => {
     const url = block.directive === 'form-action' ? undefined : webUrlOf(block.blocked, undefined);
     // A request to the widget's own site is a relative URL, which no declaration mends.
@@ -58,11 +59,15 @@ function undeclaredOrigins(subject: WidgetCase): Draft[] {
 
   return blocks.map(({ directive, blocked, origin, list, line, eventId }) => {
     const isIgnored = profile.ignoredDomains.includes(list);
+    const [strayKey] =
+      Object.entries(asObject(asObject(metas.content.ui).csp)).find(
+        ([key, origins]) => !(key in readDomains({}).domains) && [origins].flat().includes(origin),
+      ) ?? [];
     const reason = isIgnored
       ? `${profile.name} ignores ${list}`
       : isOnTool
         ? 'the CSP is on the tool, where hosts ignore it'
-        : `${origin} is not in ${list}`;
+        : `${origin} is not in ${list}${strayKey ? `, and no host reads “${strayKey}”` : ''}`;
     return {
       severity: 'error',
       key: `${origin} ${list}`,
@@ -179,7 +184,8 @@ export const csp: Family = {
       summary: 'Origins are declared only on the listing (a warning) or only on the content item.',
       check: ({ metas: { content, listing } }) => {
         const [onContent, onListing] = [content, listing].map((meta) => asObject(asObject(meta?.ui).csp));
-        const declares = (policy: object = {}): boolean => Object.values(policy).flat().length > 0;
+        const declares = (policy: JsonObject = {}): boolean =>
+          Object.values(readDomains(policy).domains).flat().length > 0;
         if (!listing || declares(onContent) === declares(onListing)) return undefined;
         return {
           severity: declares(onListing) ? 'warning' : 'info',

@@ -140,6 +140,7 @@ export class Examiner {
         : [];
     const subject = {
       profile,
+      catalogue,
       tool,
       run,
       result,
@@ -160,7 +161,6 @@ export class Examiner {
         return [
           {
             ...subject,
-            catalogue,
             source,
             render,
             scan,
@@ -195,8 +195,11 @@ export class Examiner {
   /** The run's latest ordinary mount of each widget under the chosen host, by the route last used. */
   private rendersOf(run: Run): { uri: unknown; route: unknown; render: Render }[] {
     const events = this.workspace.journal.select(
-      ({ runId, mountId, kind }) =>
-        runId === run.id && mountId !== undefined && kind !== 'echo' && kind !== 'output',
+      ({ runId, mountId, kind, flag }) =>
+        runId === run.id &&
+        mountId !== undefined &&
+        kind !== 'echo' &&
+        (kind !== 'output' || flag !== undefined),
     );
     const all = events
       .filter(({ id, mountId }) => id === mountId)

@@ -4,9 +4,42 @@ import { asObject, asString } from '../../../shared/json';
 import { formatBytes } from '../../../shared/text';
 import { isMcpAppType } from '../../../shared/widgets/choice';
 import { brokenOn, json, type Family } from './rule';
+import type { Catalogue, Tool } from '../../../shared/servers';
 
 const MAX_TEMPLATE_BYTES = 2 ** 20;
 const linkTo = (resourceUri: string): string => json({ _meta: { ui: { resourceUri } } });
+
+const linkedUris = ({ tools }: Catalogue): Set<unknown> =>
+  new Set(
+    tools
+      .flatMap((tool) => [templateUri(tool), asObject(tool._meta)['openai/outputTemplate']])
+      .filter(Boolean),
+  );
+
+function orphansOf(catalogue: Catalogue): string[] {
+  const linked = linkedUris(catalogue);
+  return catalogue.resources
+    .map(({ uri }) => uri)
+    .filter((uri) => uri.startsWith('ui://') && !linked.has(uri));
+}
+
+/** The listed resource that a tool may have meant, when the one that it names is not listed. */
+function likelyMeant(uri: string, catalogue: Catalogue): string | undefined {
+  if (catalogue.resources.some((resource) => resource.uri === uri)) return undefined;
+  const orphans = orphansOf(catalogue);
+  const nameOf = (address: string): string | undefined => address.split('/').at(-1)?.toLowerCase();
+  return orphans.length === 1 ? orphans[0] : orphans.find((orphan) => nameOf(orphan) === nameOf(uri));
+}
+
+/** `ui://` addresses in a tool's `_meta` under keys that no host reads, with those keys. */
+function strayLinksOf(tool: Tool): [key: string, uri: string][] {
+  if (templateUri(tool) !== undefined) return [];
+  const meta = asObject(tool._meta);
+  return [
+    ...Object.entries(meta),
+    ...Object.entries(asObject(meta.ui)).map(([key, value]) => [`ui.${key}`, value] as const),
+  ].flatMap(([key, value]) => (typeof value === 'string' && value.startsWith('ui://') ? [[key, value]] : []));
+}
 
 export const linking: Family = {
   title: 'Linking and type',
@@ -15,16 +48,12 @@ export const linking: Family = {
       id: 'link/orphan-resource',
       severity: 'warning, info',
       summary: 'No tool names a listed `ui://` resource. It is a warning when no tool has a template at all.',
-      check: ({ catalogue: { tools, resources }, runs }) => {
-        const linked = new Set(
-          tools
-            .flatMap((tool) => [templateUri(tool), asObject(tool._meta)['openai/outputTemplate']])
-            .filter(Boolean),
-        );
-        const isSuspect = linked.size === 0 && !runs.some(({ embedsWidget }) => embedsWidget);
-        return resources
-          .filter(({ uri }) => uri.startsWith('ui://') && !linked.has(uri))
-          .map(({ uri }) => ({
+      check: ({ catalogue, runs }) => {
+        const isSuspect = linkedUris(catalogue).size === 0 && !runs.some(({ embedsWidget }) => embedsWidget);
+        const misspelt = new Set(catalogue.tools.flatMap(strayLinksOf).map(([, uri]) => uri));
+        return orphansOf(catalogue)
+          .filter((uri) => !misspelt.has(uri))
+          .map((uri) => ({
             severity: isSuspect ? 'warning' : 'info',
             message: `No tool names ${uri} as its template, so no host will mount it.`,
             fix: 'Name it on a tool. If you did, a framework or proxy is dropping the tool’s _meta.',
@@ -38,17 +67,35 @@ export const linking: Family = {
       id: 'link/unreadable',
       severity: 'error',
       summary: 'The widget’s resource cannot be read, is empty, or is not HTML.',
-      check: ({ unreadable, template }) =>
-        unreadable.map((message) => ({
+      check: ({ unreadable, template, catalogue }) => {
+        const meant = template?.failure && likelyMeant(template.uri, catalogue);
+        return unreadable.map((message) => ({
           severity: 'error',
           message,
-          fix: 'Serve an HTML document under exactly that URI.',
-          snippet: json({
-            contents: [
-              { uri: template?.uri ?? 'ui://…', mimeType: MCP_APP_MIME_TYPE, text: '<!doctype html>…' },
-            ],
-          }),
+          fix: meant
+            ? `Did you mean ${meant}? The server lists it, and no tool names it.`
+            : 'Serve an HTML document under exactly that URI.',
+          snippet: meant
+            ? linkTo(meant)
+            : json({
+                contents: [
+                  { uri: template?.uri ?? 'ui://…', mimeType: MCP_APP_MIME_TYPE, text: '<!doctype html>…' },
+                ],
+              }),
           eventId: template?.eventId,
+        }));
+      },
+    },
+    {
+      id: 'link/misspelt-key',
+      severity: 'warning',
+      summary: 'A tool without a template has a `ui://` address under a key that no host reads.',
+      check: ({ tool }) =>
+        strayLinksOf(tool).map(([key, uri]) => ({
+          severity: 'warning',
+          message: `The tool’s _meta has ${uri} under “${key}”, which Claude, ChatGPT and this host do not read.`,
+          fix: 'Spell the key exactly so.',
+          snippet: linkTo(uri),
         })),
     },
     {

@@ -1,6 +1,10 @@
 import { FEATURE_NAMES, supports, type Feature } from '../../../shared/hosts/profile';
 import type { JournalEvent } from '../journal/journal';
 import { brokenOn, flagged, fromWidget, SYMPTOMS, type Family, type Render } from './rule';
+import { waitingWord } from '../../../shared/paint';
+import { OutcomeNote } from '../../../shared/recording/steps';
+import { noteOf } from '../recordings/trace';
+import { excerpt } from '../../../shared/text';
 
 const CONNECT = `import { App } from '@modelcontextprotocol/ext-apps';
 
@@ -54,7 +58,8 @@ export const messages: Family = {
           return undefined;
         const { severity, hosts } = brokenOn(profile, (host) => host.needsHandshake);
         return {
-          severity,
+          // One that needs no data still works under a lenient host.
+          severity: waitingWord(render.paint) ? 'error' : severity,
           message: `The widget never sent ui/initialize, so it gets no input or result, and ${hosts} keeps it hidden.`,
           fix: 'Connect to the host as the widget starts.',
           snippet: CONNECT,
@@ -200,6 +205,26 @@ export const messages: Family = {
           }),
         ];
       },
+    },
+    {
+      id: 'message/invalid-arguments',
+      severity: 'warning',
+      summary: 'The server rejects the arguments of a call from the widget.',
+      check: ({ render: { events } }) =>
+        events
+          .filter(({ method }) => method === 'outcome')
+          .map((event) => {
+            const { error = '', answerId } = noteOf(OutcomeNote, event) ?? {};
+            return (
+              answerId !== undefined &&
+              /validation error|invalid (?:arguments|params)/i.test(error) && {
+                severity: 'warning',
+                message: `The server rejected the widget’s call. ${excerpt(error, 400)}`,
+                fix: 'Send arguments that fit the tool’s inputSchema, which is under Schemas.',
+                eventId: answerId,
+              }
+            );
+          }),
     },
     {
       id: 'message/lone-block',

@@ -7,6 +7,7 @@ import { describeIssues, excerpt } from '../../../shared/text';
 import { SYMPTOMS, type Family } from './rule';
 
 const CLAUDE_RESULT_LENGTH = 150_000;
+const ATTACH_FIRST = 'app.ontoolresult = draw;\nawait app.connect();';
 
 function schemaMismatch(schema: JsonObject, value: unknown): string | undefined {
   if (value === undefined) return 'the result has no structuredContent';
@@ -177,6 +178,22 @@ export const results: Family = {
         },
     },
     {
+      id: 'data/late-handler',
+      severity: 'warning',
+      summary: 'The SDK reports a handler for the input or the result that was attached after the handshake.',
+      check: ({ render }) =>
+        render.events
+          .filter(({ flag }) => flag === 'data/late-handler')
+          .map(({ id: eventId, summary }) => ({
+            severity: 'warning',
+            message: `The widget attached its ${/"(\w+)"/.exec(summary)?.[1]} handler after connect(). Hosts send that once, so it may never be called.`,
+            fix: 'Attach it before connecting.',
+            snippet: ATTACH_FIRST,
+            eventId,
+            explains: ['data/not-shown'],
+          })),
+    },
+    {
       id: 'data/not-shown',
       severity: 'warning',
       summary: 'The widget has its result, and still says that it is waiting.',
@@ -189,8 +206,12 @@ export const results: Family = {
         !isShownIn(paint.text, [result.structuredContent, textOfContent(result.content)]) && {
           severity: 'warning',
           message: `The widget was given its result, but still shows “${excerpt(paint.text, 80)}”.`,
-          fix: 'Attach the handler before connecting, since the result is sent once, and check the fields that it reads.',
-          snippet: 'app.ontoolresult = draw;\nawait app.connect();',
+          ...(/^(?:undefined|NaN)$/i.test(waitingWord(paint) ?? '')
+            ? { fix: 'It reads a field that the result lacks. Compare its code with the Data tab.' }
+            : {
+                fix: 'Attach the handler before connecting, since the result is sent once, and check the fields that it reads.',
+                snippet: ATTACH_FIRST,
+              }),
           eventId: paint.eventId,
         },
     },

@@ -19,6 +19,7 @@ export interface ServerCase {
 
 export interface ToolCase {
   profile: HostProfile;
+  catalogue: Catalogue;
   tool: Tool;
   run?: Run;
   result?: JsonObject;
@@ -37,7 +38,6 @@ export interface Render {
 }
 
 export interface WidgetCase extends ToolCase {
-  catalogue: Catalogue;
   source: WidgetSource;
   /** The `_meta` of the content item and of the listing. */
   metas: { content: JsonObject; listing?: JsonObject };

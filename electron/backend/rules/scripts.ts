@@ -48,6 +48,15 @@ function echoesOf(subject: WidgetCase): RegExp[] {
   ].filter((pattern) => pattern !== false);
 }
 
+function fixFor(message: string, { source, result }: WidgetCase): string {
+  const isOfAbsence = /undefined|null|not defined/.test(message);
+  if (isOfAbsence && !source.expectsOpenAi && /\bwindow\.openai\b(?!\?)/.test(source.body))
+    return 'Only ChatGPT gives a widget of this type window.openai. Use the MCP Apps SDK, or serve it as text/html+skybridge.';
+  if (isOfAbsence && source.route === 'template' && result && result.structuredContent === undefined)
+    return 'The result has no structuredContent. If the widget reads that, return it from the tool.';
+  return 'Mend the code. Input and result arrive after the script starts, and either can lack fields.';
+}
+
 export const scripts: Family = {
   title: 'Scripts and painting',
   widget: [
@@ -56,11 +65,18 @@ export const scripts: Family = {
       severity: 'error',
       summary: 'An inline script does not parse.',
       check: ({ scan }) =>
-        scan.syntaxErrors.map(({ text, line }) => ({
+        scan.syntaxErrors.map(({ text, line, isModule }) => ({
           severity: 'error',
           message: `The script does not parse at line ${line}: ${text}.`,
-          fix: "Mend that line. If the script was inlined by String.replace, pass a function, because $& and $' in a bundle are expanded otherwise.",
-          snippet: 'html.replace(marker, () => bundle)',
+          ...(isModule
+            ? {
+                fix: 'Only a module may import, export or await at its top level.',
+                snippet: '<script type="module">',
+              }
+            : {
+                fix: "Mend that line. If the script was inlined by String.replace, pass a function, because $& and $' in a bundle are expanded otherwise.",
+                snippet: 'html.replace(marker, () => bundle)',
+              }),
           line,
           explains: SYMPTOMS,
         })),
@@ -81,12 +97,29 @@ export const scripts: Family = {
               message: `${isRefusal ? 'The widget did not catch a refusal' : 'The widget threw'}${line ? ` at line ${line}` : ''}: ${message}`,
               fix: isRefusal
                 ? 'Catch it and tell the user; any host can refuse a request.'
-                : 'Mend the code. Input and result arrive after the script starts, and either can lack fields.',
+                : fixFor(message, subject),
               line,
               eventId,
               explains: SYMPTOMS,
             };
           });
+      },
+    },
+    {
+      id: 'script/hung',
+      severity: 'error',
+      summary: 'The widget’s script has run for over 3 s without a break, and still does.',
+      check: ({ render }) => {
+        const last = render.events.findLast(({ method, kind }) => kind === 'note' && method === 'hang');
+        return (
+          last?.level === 'warning' && {
+            severity: 'error',
+            message: 'The widget has stopped responding: its script does not return.',
+            fix: 'Look for an endless loop in what ran last: its start, the handler of its result, or that of a click.',
+            eventId: last.id,
+            explains: [...SYMPTOMS, 'script/stuck'],
+          }
+        );
       },
     },
     {

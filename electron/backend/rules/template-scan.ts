@@ -19,7 +19,8 @@ export interface TemplateScan {
   references: Reference[];
   base?: string;
   styles: Located[];
-  syntaxErrors: Located[];
+  /** `isModule`: it would parse as one. */
+  syntaxErrors: (Located & { isModule: boolean })[];
   /** Packages that an inline module imports by name, with no import map to resolve them. */
   bareImports: Located[];
   newTabLinks: Located[];
@@ -107,7 +108,11 @@ function scanScript({ text, line }: Located, isModule: boolean, scan: TemplateSc
   } catch (error) {
     if (!(error instanceof SyntaxError)) return;
     const at = line + Number(asObject(asObject(error).loc).line) - 1;
-    scan.syntaxErrors.push({ text: error.message.replace(/ \(\d+:\d+\)$/, ''), line: at });
+    scan.syntaxErrors.push({
+      text: error.message.replace(/ \(\d+:\d+\)$/, ''),
+      line: at,
+      isModule: !isModule && parsesAsModule(text),
+    });
     return;
   }
   for (const statement of program.body) {
@@ -116,5 +121,14 @@ function scanScript({ text, line }: Located, isModule: boolean, scan: TemplateSc
     const at = line + lineAt(text, statement.start) - 1;
     if (/^(\.{0,2}\/|[a-z]+:)/i.test(url)) scan.references.push({ directive: 'script-src', url, line: at });
     else scan.bareImports.push({ text: url, line: at });
+  }
+}
+
+function parsesAsModule(text: string): boolean {
+  try {
+    parseScript(text, { ecmaVersion: 'latest', sourceType: 'module' });
+    return true;
+  } catch {
+    return false;
   }
 }

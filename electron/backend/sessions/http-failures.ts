@@ -1,6 +1,6 @@
 import { asArray, asObject, asString, isObject, tryParseJson } from '../../../shared/json';
 import type { Failure } from '../../../shared/servers';
-import { errorMessage } from '../../../shared/text';
+import { errorMessage, excerpt } from '../../../shared/text';
 
 const BODY_LENGTH = 2000;
 
@@ -35,7 +35,7 @@ export function describeRefusal(response: Response, body: string, url: URL, canS
   const status = statusLine(response);
   const fail = (message: string): Failure => ({
     message,
-    detail: body.slice(0, BODY_LENGTH).trim() || undefined,
+    detail: detailOf(body),
   });
   if (response.status === 404 || response.status === 405) {
     return fail(`Wrong path? ${url.pathname} is not an MCP endpoint (${status}).${pathHint(url)}`);
@@ -72,10 +72,20 @@ export function isSessionRefusal(status: number, body: string): boolean {
 export function describeForeignBody(type: string | undefined, body: string, url: URL): Failure {
   return {
     message: `Wrong path? ${url.pathname} answered with ${type ?? 'no content type'}, not with MCP.${pathHint(url)}`,
-    detail: body.slice(0, BODY_LENGTH).trim() || undefined,
+    detail: detailOf(body),
   };
 }
 
 function pathHint({ pathname }: URL): string {
   return /\/mcp\/?$/.test(pathname) ? '' : ' Most servers listen at /mcp.';
+}
+
+/** Of an error page, only its words. */
+function detailOf(body: string): string | undefined {
+  const start = body.slice(0, BODY_LENGTH).trim();
+  const isPage = /^<(?:!doctype|html)/i.test(start);
+  const words = isPage
+    ? excerpt(start.replace(/<(head|style|script)\b[^]*?(?:<\/\1>|$)|<[^>]*>/gi, ' '), BODY_LENGTH)
+    : '';
+  return words || start || undefined;
 }

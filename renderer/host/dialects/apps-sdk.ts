@@ -1,4 +1,4 @@
-import { asObject, asString, type JsonObject } from '../../../shared/json';
+import { asObject, asString, isObject, type JsonObject } from '../../../shared/json';
 import { gistOfCall, gistOfResult, preview, textOfContent } from '../../../shared/json-rpc';
 import { errorMessage } from '../../../shared/text';
 import { asWebUrl } from '../../../shared/web-url';
@@ -126,6 +126,7 @@ export class AppsSdkHost implements DialectHost {
     const { actions, surface, display } = this.mount;
     switch (method) {
       case 'callTool': {
+        if (isObject(params.name)) throw new ActionError('callTool takes (name, args), not one object.');
         const result = await actions.callTool({ name: params.name, args: params.arguments }, ticket);
         // Early widgets read the text from `result`.
         return { ...result, result: textOfContent(result.content) };

@@ -7,6 +7,7 @@ import {
   gistOfCall,
   gistOfResponse,
   preview,
+  type Gist,
   type RequestId,
 } from '../../../shared/json-rpc';
 import type { Ticket, WidgetWire } from '../widget-wire';
@@ -140,9 +141,7 @@ export class McpAppsTransport implements Transport {
       direction: 'in',
       kind: 'response',
       method: request?.method ?? 'response',
-      summary: gist.summary,
-      // A view with no teardown handler answers "method not found", which is as good as done.
-      level: request?.method === 'ui/resource-teardown' ? undefined : gist.level,
+      ...(request?.method === 'ui/resource-teardown' ? gistOfTeardown(gist) : gist),
       payload,
       cause: request?.eventId,
       durationMs: request && performance.now() - request.sentAt,
@@ -150,4 +149,9 @@ export class McpAppsTransport implements Transport {
     const parsed = JSONRPCMessageSchema.safeParse({ ...message, id: Number(id) - ID_OFFSET });
     if (request && parsed.success) this.onmessage?.(parsed.data);
   }
+}
+
+/** A view with no teardown handler answers "method not found", which is as good as done. */
+function gistOfTeardown({ summary }: Gist): Gist {
+  return { summary: summary.startsWith('-32601') ? 'It has no teardown handler, which is fine' : summary };
 }

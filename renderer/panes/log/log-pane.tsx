@@ -38,7 +38,7 @@ const FILTER_HELP =
   'Words, "a phrase", and source: direction: kind: method: level: server: with a value.\nA leading minus hides what matches, as in -method:ping.';
 
 export function LogPane({ heading }: { heading: ReactNode }): ReactNode {
-  const { rows, newestIndex, total, selectedId } = useLog();
+  const { rows, newestIndex, total, selectedId, text } = useLog();
   const isFollowing = usePanes((state) => state.isFollowingLog);
   const setFollowing = (isFollowingLog: boolean): void => usePanes.setState({ isFollowingLog });
 
@@ -78,6 +78,7 @@ export function LogPane({ heading }: { heading: ReactNode }): ReactNode {
           ) : (
             <>
               <p>The filter hides {countOf(total, 'message')}.</p>
+              {text.includes(':') && <p>{FILTER_HELP}</p>}
               <Button onClick={clearFilters}>Show them</Button>
             </>
           )}
@@ -85,9 +86,9 @@ export function LogPane({ heading }: { heading: ReactNode }): ReactNode {
       )}
     </div>
   );
-  const parts: SplitPart[] = [{ id: 'rows', content: list, minSize: 300 }];
+  const parts: SplitPart[] = [{ id: 'rows', content: list, minSize: 230 }];
   if (selected)
-    parts.push({ id: 'message', content: <MessageDetail entry={selected} />, size: '35%', minSize: 200 });
+    parts.push({ id: 'message', content: <MessageDetail entry={selected} />, size: '35%', minSize: 280 });
 
   return (
     <Pane

@@ -44,6 +44,7 @@ export const LogRowView = memo(function LogRowView({
     servers.length > 1 && !isLink ? servers.find(({ id }) => id === header.serverId)?.name : undefined,
   );
   const level = folded?.some((hidden) => hidden.header.level === 'error') ? 'error' : header.level;
+  const [family = ''] = /^(?:ui\/)?notifications\//.exec(header.method) ?? [];
   const durationMs = header.durationMs ?? pair?.header.durationMs;
   const classes = ['log-row', `is-${place}`, level && `level-${level}`, isPairSelected && 'is-pair'];
   return (
@@ -64,7 +65,10 @@ export const LogRowView = memo(function LogRowView({
           <CornerDownRight className="muted" role="img" aria-label="response to" />
         )}
         {header.kind === 'gesture' && <MousePointerClick />}
-        <span className="clip">{revealControls(header.method)}</span>
+        <span className="clip">
+          <span className="log-method-family">{family}</span>
+          {revealControls(header.method.slice(family.length))}
+        </span>
       </span>
       {level === 'error' && <CircleAlert role="img" aria-label="error" />}
       {level === 'warning' && <TriangleAlert role="img" aria-label="warning" />}

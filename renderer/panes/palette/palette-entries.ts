@@ -5,8 +5,11 @@ import { runCommand, spellKeys } from '../../stores/commands';
 import { useConditions } from '../../stores/conditions';
 import { usePanes } from '../../stores/panes';
 import { usePreferences } from '../../stores/preferences';
-import { selectServer, selectTool, useServers } from '../../stores/servers';
+import { openServerDialog, selectServer, selectTool, useServers } from '../../stores/servers';
 import { useStored } from '../../stores/stored';
+import { DISPLAY_MODES } from '../../../shared/hosts/profile';
+import { stage } from '../../stores/stage';
+import { MODE_NAMES } from '../toolbar/size-choosers';
 
 export interface PaletteEntry {
   title: string;
@@ -30,7 +33,20 @@ export function paletteEntries(): PaletteEntry[] {
         run: () => selectTool(id, tool.name),
       })),
     ),
-    ...servers.map(({ id, name }) => ({ title: `Server: ${name}`, run: () => selectServer(id) })),
+    ...servers.flatMap(({ id, name, recording }) => [
+      { title: `Server: ${name}`, run: () => selectServer(id) },
+      ...(recording
+        ? []
+        : [
+            { title: `Refresh the lists of ${name}`, run: () => backend.refreshCatalogue(id) },
+            { title: `Edit ${name}…`, run: () => openServerDialog(id) },
+            { title: `Disconnect ${name}`, run: () => backend.disconnect(id) },
+          ]),
+    ]),
+    ...DISPLAY_MODES.map((mode) => ({
+      title: `Display mode: ${MODE_NAMES[mode]}`,
+      run: () => stage.setMode(mode),
+    })),
     ...Object.values(HOST_PROFILES).map(({ id, name }) => ({
       title: `Host: ${name}`,
       run: () => backend.choose({ host: id }),

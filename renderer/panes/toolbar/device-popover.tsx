@@ -40,7 +40,7 @@ export function DevicePopover(): ReactNode {
         title="Locale, time zone, touch and safe area"
       >
         <Globe />
-        {summary}
+        <span className="device-summary">{summary}</span>
       </Button>
       <div id={id} className="device-popover" popover="auto">
         <CheckedField

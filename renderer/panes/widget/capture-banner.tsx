@@ -22,7 +22,13 @@ export function CaptureBanner({
       </Banner>
     );
   }
-  if (!isStale || template || !embedsWidget) return null;
+  if (!isStale) return null;
+  if (template || !embedsWidget)
+    return (
+      <Banner tone="info">
+        The result is from before the server changed. Run {tool.name} for a new one.
+      </Banner>
+    );
   return (
     <Banner tone="info">
       <strong>The server has changed.</strong> This widget came in the earlier result, and {tool.name} was not

@@ -36,7 +36,10 @@ export function useStageFailure(run: Run): string | undefined {
 }
 
 export function StageFailure({ reason, actions }: { reason: string; actions?: ReactNode }): ReactNode {
-  const isPainted = useDiagnosis((diagnosis) => diagnosis.isPainted);
+  const isMild = useDiagnosis(
+    ({ isPainted, findings }) =>
+      isPainted && findings.find(({ message }) => message === reason)?.severity !== 'error',
+  );
   const buttons = (
     <>
       {actions}
@@ -44,7 +47,7 @@ export function StageFailure({ reason, actions }: { reason: string; actions?: Re
     </>
   );
   return (
-    <Banner tone={isPainted ? 'warning' : 'error'} actions={buttons}>
+    <Banner tone={isMild ? 'warning' : 'error'} actions={buttons}>
       {revealControls(reason)}
     </Banner>
   );

@@ -20,11 +20,13 @@ export function WidgetBanners({ run }: { run: Run }): ReactNode {
   const violations = views.flatMap((view) => view.violations);
   const stageFailure = useStageFailure(run);
   // One cause gets one banner: a failed stage's reason stands for the errors behind it.
-  const reason = run.failure || whatIf || isReportOnly || navigation !== undefined ? undefined : stageFailure;
+  const isHung = views.some((view) => view.isHung);
+  const reason =
+    isHung || run.failure || whatIf || isReportOnly || navigation !== undefined ? undefined : stageFailure;
   return (
     <>
       <CaptureBanner run={run} />
-      {views.some((view) => view.isHung) && (
+      {isHung && (
         <Banner tone="error" actions={<Button onClick={() => stage.remount()}>Remount it</Button>}>
           <strong>The widget is not responding.</strong> Its script is in a long loop, or paused in a
           debugger.

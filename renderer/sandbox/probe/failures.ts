@@ -17,12 +17,14 @@ export function watchFailures(report: Reporter): void {
     },
     true,
   );
-  addEventListener('unhandledrejection', ({ reason }) => {
+  function reportThrown(origin: 'unhandled rejection' | 'error in a handler', reason: unknown): void {
     const message = reason instanceof Error ? String(reason) : describeValue(reason);
     const stack = stackOf(reason);
     const line = Number(stack?.split(`${location.href}:`)[1]?.split(':')[0]) || undefined;
-    report({ type: 'error', origin: 'unhandled rejection', message, line, stack });
-  });
+    report({ type: 'error', origin, message, line, stack });
+  }
+  addEventListener('unhandledrejection', ({ reason }) => reportThrown('unhandled rejection', reason));
+  watchSwallowedErrors((reason) => reportThrown('error in a handler', reason));
   addEventListener(
     'securitypolicyviolation',
     ({ effectiveDirective, blockedURI, sample, lineNumber }) =>
@@ -39,4 +41,18 @@ export function watchFailures(report: Reporter): void {
 
 function stackOf(error: unknown): string | undefined {
   return error instanceof Error ? describeValue(error) : undefined;
+}
+
+/** The MCP Apps SDK catches what a handler such as `ontoolresult` throws, and tells only an `onerror` that few widgets set. */
+function watchSwallowedErrors(onError: (reason: unknown) => void): void {
+  const ordinaryCatch = Promise.prototype.catch;
+  const spell = Function.prototype.toString;
+  Promise.prototype.catch = function (this: Promise<unknown>, handler) {
+    if (
+      typeof handler === 'function' &&
+      spell.call(handler).includes('Uncaught error in notification handler')
+    )
+      this.then(undefined, onError);
+    return ordinaryCatch.call(this, handler);
+  };
 }

@@ -2,6 +2,7 @@ import type { Gesture } from '../../../shared/recording/gesture';
 import type { Reporter } from '../probe-report';
 import { isEditable, isField, nameElement } from './element-names';
 import type { TextWatch } from './text-changes';
+import { commandOf, WIDGET_COMMANDS } from '../../../shared/commands';
 
 const CONTROLS =
   'button,a[href],input,select,textarea,summary,label,canvas,[contenteditable],[role],[onclick]';
@@ -144,7 +145,9 @@ export function watchGestures(report: Reporter, text: TextWatch): Announce {
 
   on('keydown', (event, control) => {
     // A focused frame keeps its keys from the window.
-    if (/^k$/i.test(event.key) && (event.ctrlKey || event.metaKey)) return report({ type: 'palette' });
+    const pressed = commandOf(event, navigator.userAgent.includes('Mac'));
+    const command = WIDGET_COMMANDS.find((id) => id === pressed);
+    if (command) return report({ type: 'shortcut', command });
     const [focused = control] = event.composedPath().filter((node) => node instanceof Element);
     isKeyHeld = isGestureKey(event, focused);
     const modifiers = MODIFIERS.filter(

@@ -1,0 +1,86 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { check } from '../support/check';
+import { serverOf, sound } from '../support/rule-cases';
+import { Scene } from '../support/scene';
+import { page, sdkPage, SDKS, text } from '../support/widgets';
+
+const withApp = (script, sdk) =>
+  sdkPage(`const app = new sdk.App({ name: 'a', version: '1' }); show('Todos');\n${script}`, sdk);
+const throwing = (sdk) =>
+  withApp('app.ontoolresult = (result) => result.structuredContent.rows.map(show); app.connect();', sdk);
+const lastLineOf = (html) => html.split('\n').length;
+const misshapen = `<!doctype html>\n<p>Todos</p>\n<script>openai.callTool({ name: 'strict' })</script>`;
+
+/** By tool: the mistake, and the one finding above info that it must get. */
+const MISTAKES = {
+  handler_throws: [
+    { html: throwing(), result: { structuredContent: { todos: [] } } },
+    { rule: 'script/error', severity: 'error', line: lastLineOf(throwing()), message: /reading 'map'/ },
+  ],
+  handler_throws_in_1x: [
+    { html: throwing(SDKS['1.x']) },
+    { rule: 'script/error', fix: /has no structuredContent/ },
+  ],
+  late_handler: [
+    { html: withApp('await app.connect(); app.ontoolresult = () => {};') },
+    { rule: 'data/late-handler', message: /toolresult/ },
+  ],
+  never_connects: [{ html: '<p>Loading…</p>' }, { rule: 'handshake/missing', severity: 'error' }],
+  top_level_await: [
+    { html: '<p>Todos</p><script>await 1</script>' },
+    { rule: 'script/syntax', snippet: /type="module"/ },
+  ],
+  no_openai: [{ html: sound('window.openai.toolOutput') }, { rule: 'script/error', fix: /Only ChatGPT/ }],
+  call_as_object: [
+    {
+      html: misshapen,
+      tool: (uri) => ({ _meta: { 'openai/outputTemplate': uri } }),
+      resource: { mimeType: 'text/html+skybridge' },
+    },
+    { rule: 'script/error', line: 3, message: /takes \(name, args\)/ },
+  ],
+  wrong_arguments: [
+    { html: sound(`await request('tools/call', { name: 'strict' })`) },
+    { rule: 'message/invalid-arguments', message: /Required at title/ },
+  ],
+  uri_typo: [
+    { tool: { _meta: { ui: { resourceUri: 'ui://cases/uri_typo' } } } },
+    { rule: 'link/unreadable', fix: /Did you mean ui:\/\/case\/uri_typo\?/ },
+  ],
+  csp_typo: [
+    {
+      html: '<p>Todos</p><script src="https://cdn.example.test/a@1.0.0.js"></script>',
+      resource: { _meta: { ui: { csp: { resource_domains: ['https://cdn.example.test'] } } } },
+    },
+    { rule: 'csp/undeclared-origin', message: /no host reads “resource_domains”/ },
+  ],
+  endless_loop: [
+    { html: page(`on['ui/notifications/tool-result'] = () => { for (;;); }; connect();`, '<p>Todos</p>') },
+    { rule: 'script/hung', severity: 'error' },
+  ],
+};
+
+const scene = new Scene();
+let findings;
+afterAll(() => scene.end());
+beforeAll(async () => {
+  const strict = {
+    name: 'strict',
+    annotations: { readOnlyHint: true },
+    result: { isError: true, content: [text('Input validation error: Required at title')] },
+  };
+  const cases = Object.fromEntries(Object.entries(MISTAKES).map(([name, [mistake]]) => [name, mistake]));
+  ({ findings } = (
+    await check(scene, ['--json', ...(await scene.scripted(serverOf(cases, [strict])))])
+  ).report);
+}, 120_000);
+
+test.each(Object.keys(MISTAKES))('%s gets its own cause and fix', (name) => {
+  const expected = Object.entries(MISTAKES[name][1]).map(([key, value]) => [
+    key,
+    value instanceof RegExp ? expect.stringMatching(value) : value,
+  ]);
+  expect(findings.filter(({ tool, severity }) => tool === name && severity !== 'info')).toMatchObject([
+    Object.fromEntries(expected),
+  ]);
+});
