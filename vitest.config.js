@@ -6,7 +6,8 @@ export default defineConfig({
     globalSetup: './tests/support/bundle-servers.mjs',
     // Loading the real `electron` module under Node would start a download.
     env: { ELECTRON_OVERRIDE_DIST_PATH: 'no-runtime' },
-    maxWorkers: 2,
+    // These tests spend much of their time waiting for widgets to come to rest.
+    maxWorkers: 3,
     testTimeout: 30_000,
     expect: { poll: { timeout: 10_000, interval: 20 } },
     reporters: ['default', ['json', { outputFile: 'test-results/vitest.json' }]],

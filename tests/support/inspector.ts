@@ -128,6 +128,21 @@ class Inspector {
 }
 
 export const test = base.extend({
+  // A context takes longer to make than most tests take to run. Each test has its own port, and so its own storage.
+  sharedContext: [
+    async ({ browser }, use, { project }) => {
+      const { viewport, colorScheme } = project.use;
+      await use(await browser.newContext({ viewport, colorScheme }));
+    },
+    { scope: 'worker' },
+  ],
+  context: async ({ sharedContext }, use) => {
+    const keepsWindowOpen = sharedContext.pages()[0] ?? (await sharedContext.newPage());
+    await use(sharedContext);
+    await sharedContext.clearPermissions();
+    for (const page of sharedContext.pages()) if (page !== keepsWindowOpen) await page.close();
+  },
+
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's dependencies from this pattern
   scene: async ({}, use) => {
     const scene = new Scene();
