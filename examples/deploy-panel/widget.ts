@@ -67,5 +67,8 @@ for (const service of services) {
 }
 
 new ResizeObserver(() => {
-  parent.postMessage({ type: 'ui-size-change', payload: { height: document.body.offsetHeight } }, '*');
+  parent.postMessage(
+    { type: 'ui-size-change', payload: { height: Math.ceil(document.body.getBoundingClientRect().height) } },
+    '*',
+  );
 }).observe(document.body);

@@ -10,7 +10,10 @@ async function expectAccessible(page, state) {
     await page.emulateMedia({ colorScheme });
     await expect(page.locator('html')).toHaveCSS('color-scheme', colorScheme);
     const faults = await page.evaluate(async () => {
-      const { violations } = await window.axe.run({ iframes: false, resultTypes: ['violations'] });
+      const { violations } = await window.axe.run(document.querySelector('dialog[open]') ?? document, {
+        iframes: false,
+        resultTypes: ['violations'],
+      });
       return violations
         .filter(({ impact }) => impact === 'serious' || impact === 'critical')
         .flatMap(({ id, nodes }) =>

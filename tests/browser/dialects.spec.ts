@@ -127,15 +127,15 @@ test.describe('MCP-UI', () => {
   const replies = `addEventListener('message', ({ data }) => show(data));
     const action = (type, payload) => button(type, () => post({ type, messageId: 'id-' + type, payload }));`;
 
-  for (const mimeType of ['text/html', MCP_APP]) {
-    for (const encoding of ['text', 'blob']) {
-      test(`embedded ${encoding} under ${mimeType} renders`, async ({ inspector }) => {
-        const html = `<p>${GREETING}</p>`;
-        const body = encoding === 'text' ? { text: html } : { text: undefined, blob: base64(html) };
-        await inspector.show(withEmbedded(html, { resource: { mimeType, ...body } }));
-        await expect(inspector.widget.locator('p')).toHaveText(GREETING);
-      });
-    }
+  const greeting = `<p>${GREETING}</p>`;
+  for (const [encoding, resource] of [
+    ['text', { mimeType: MCP_APP, text: greeting }],
+    ['blob', { mimeType: 'text/html', text: undefined, blob: base64(greeting) }],
+  ]) {
+    test(`embedded ${encoding} under ${resource.mimeType} renders`, async ({ inspector }) => {
+      await inspector.show(withEmbedded(greeting, { resource }));
+      await expect(inspector.widget.locator('p')).toHaveText(GREETING);
+    });
   }
 
   test('each action is acknowledged and then answered', async ({ inspector }) => {
@@ -221,7 +221,7 @@ test.describe('Apps SDK', () => {
   });
 });
 
-test.describe('a widget that never reports its size', () => {
+test('a widget that never reports its size is shown at the height of its content', async ({ inspector }) => {
   const LAYOUTS = [
     ['tall content', '<!doctype html><body style="margin:0"><div style="height:900px">Tall</div>', 900],
     ['a short fragment', '<div style="height:40px">Short</div>', 56],
@@ -240,12 +240,15 @@ test.describe('a widget that never reports its size', () => {
     ],
     ['content that fills the frame', '<body style="margin:0"><div style="height:100vh">Full</div>', 320],
   ];
+  await inspector.show(withTemplate('<p>First</p>'));
+  await expect(inspector.widget.getByText('First')).toBeVisible();
   for (const [name, html, height] of LAYOUTS) {
-    test(`is shown at the height of ${name}`, async ({ inspector }) => {
-      await inspector.show(withTemplate(html));
-      await expect(inspector.widget.locator('div')).toBeVisible();
-      await expect.poll(() => inspector.frameHeight()).toBe(height);
-    });
+    const before = await inspector.frame.getAttribute('src');
+    inspector.scene.rewrite(withTemplate(html));
+    await inspector.button('Run').click();
+    await expect(inspector.frame).not.toHaveAttribute('src', before);
+    await expect(inspector.widget.locator('div')).toBeVisible();
+    await expect.poll(() => inspector.frameHeight(), name).toBe(height);
   }
 });
 

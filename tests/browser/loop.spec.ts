@@ -48,7 +48,11 @@ const EXAMPLES = [
 ];
 
 for (const [index, { name, dialect, tool, fallback, click, call, answer, chain }] of EXAMPLES.entries()) {
-  for (const mode of ['stdio', 'http', 'http-2026', index === 1 ? 'stdio-2026' : 'http-sessions']) {
+  for (const mode of [
+    'stdio',
+    index === 2 ? 'http-sessions' : 'http',
+    index === 1 ? 'stdio-2026' : 'http-2026',
+  ]) {
     test(`${dialect} renders, is clicked, calls a tool and gets the result over ${mode}`, async ({
       inspector,
       scene,

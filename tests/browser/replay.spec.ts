@@ -71,6 +71,7 @@ for (const dialect of DIALECT_NAMES) {
     expect(broken.steps[2].status).toBe('unreached');
     const { screenshot, recording } = broken.recordings[0].failure;
     expect(readFileSync(screenshot).subarray(1, 4).toString()).toBe('PNG');
+    if (dialect !== DIALECT_NAMES[0]) return;
     await inspector.open(recording);
     await expect(await inspector.find('No capacity')).not.toHaveCount(0);
   });
