@@ -11,6 +11,8 @@ import type { FileSource, ImportPreview, Stored } from './stored';
 import type { WidgetKind } from './widgets/source';
 
 export const CONSENT_MODES = ['ask', 'allow', 'deny'] as const;
+/** The window offers one more than `--consent` does. */
+export const WINDOW_CONSENT_MODES = [...CONSENT_MODES, 'read-only'] as const;
 /** `read-only` allows calls of tools marked so, and denies the rest. */
 export type ConsentMode = (typeof CONSENT_MODES)[number] | 'read-only';
 

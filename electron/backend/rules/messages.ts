@@ -36,6 +36,10 @@ function refusals({ events }: Render, pattern: RegExp): JournalEvent[] {
   );
 }
 
+export function handshakeRefusals(render: Render): JournalEvent[] {
+  return refusals(render, /./).filter(({ method }) => HANDSHAKES.includes(method));
+}
+
 const withoutCode = (summary: string): string => summary.replace(/^-\d+ /, '');
 
 export const messages: Family = {
@@ -73,16 +77,14 @@ export const messages: Family = {
       severity: 'error',
       summary: 'The handshake has the wrong name or parameters.',
       check: ({ render }) =>
-        refusals(render, /./)
-          .filter(({ method }) => HANDSHAKES.includes(method))
-          .map(({ summary, cause }) => ({
-            severity: 'error',
-            message: `The host refused the handshake. ${withoutCode(summary)}`,
-            fix: 'Send exactly this, and wait for its answer.',
-            snippet: INITIALIZE,
-            eventId: cause,
-            explains: [...SYMPTOMS, 'handshake/early-call'],
-          })),
+        handshakeRefusals(render).map(({ summary, cause }) => ({
+          severity: 'error',
+          message: `The host refused the handshake. ${withoutCode(summary)}`,
+          fix: 'Send exactly this, and wait for its answer.',
+          snippet: INITIALIZE,
+          eventId: cause,
+          explains: [...SYMPTOMS, 'handshake/early-call'],
+        })),
     },
     {
       id: 'handshake/unfinished',
@@ -264,7 +266,3 @@ export const messages: Family = {
     },
   ],
 };
-
-export function isHandshakeRefused(render: Render): boolean {
-  return refusals(render, /./).some(({ method }) => HANDSHAKES.includes(method));
-}

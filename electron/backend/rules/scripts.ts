@@ -3,7 +3,7 @@ import { isBlank } from '../../../shared/paint';
 import { excerpt } from '../../../shared/text';
 import { blocksOf } from './csp';
 import { SYMPTOMS, type Family, type WidgetCase } from './rule';
-import { isHandshakeRefused } from './messages';
+import { handshakeRefusals } from './messages';
 
 const STORAGE_DENIED = /'(local|session)Storage'.*Access is denied/;
 /** A refusal by the host or the user, which the widget has let fall. */
@@ -44,7 +44,7 @@ function echoesOf(subject: WidgetCase): RegExp[] {
     (lostScript || scan.syntaxErrors.length + scan.bareImports.length > 0) &&
       /is not defined|of undefined|SyntaxError|resolve module specifier/,
     render.events.some(({ flag }) => flag === 'sandbox/clipboard') && /Clipboard/,
-    isHandshakeRefused(render) && REFUSAL,
+    handshakeRefusals(render).length > 0 && REFUSAL,
   ].filter((pattern) => pattern !== false);
 }
 

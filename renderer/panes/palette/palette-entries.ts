@@ -1,3 +1,4 @@
+import { WINDOW_CONSENT_MODES } from '../../../shared/backend-api';
 import { COMMAND_IDS, COMMANDS } from '../../../shared/commands';
 import { HOST_PROFILES } from '../../../shared/hosts/profiles';
 import { backend } from '../../stores/backend';
@@ -59,7 +60,7 @@ export function paletteEntries(): PaletteEntry[] {
       title: `Show: ${details}`,
       run: () => usePanes.setState({ details }),
     })),
-    ...(['ask', 'allow', 'deny', 'read-only'] as const).map((consent) => ({
+    ...WINDOW_CONSENT_MODES.map((consent) => ({
       title: `Widget calls: ${consent}`,
       run: () => backend.choose({ consent }),
     })),

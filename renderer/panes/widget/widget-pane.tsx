@@ -1,6 +1,6 @@
 import { RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { CONSENT_MODES } from '../../../shared/backend-api';
+import { WINDOW_CONSENT_MODES } from '../../../shared/backend-api';
 import type { Run } from '../../../shared/runs';
 import { IconButton, Toggle } from '../../kit/button';
 import { Empty, Pane } from '../../kit/pane';
@@ -18,7 +18,7 @@ import { WidgetBanners } from './widget-banners';
 import { WidgetSlot } from './widget-slot';
 import './widget-pane.css';
 
-const CONSENT_OPTIONS = [...CONSENT_MODES, 'read-only' as const].map((mode) => ({
+const CONSENT_OPTIONS = WINDOW_CONSENT_MODES.map((mode) => ({
   value: mode,
   title: `Calls: ${mode}`,
 }));
