@@ -8,7 +8,7 @@ import type { Direction } from './recording/steps';
 import type { Edit, Outcome, Progress, Run, StateKind } from './runs';
 import type { ServerForm, ServerQuestion, ServerState } from './servers';
 import type { FileSource, ImportPreview, Stored } from './stored';
-import type { WidgetKind } from './widgets/source';
+import type { CapturedTemplate, WidgetKind } from './widgets/source';
 
 export const CONSENT_MODES = ['ask', 'allow', 'deny'] as const;
 /** The window offers one more than `--consent` does. */
@@ -176,6 +176,8 @@ export interface BackendApi extends ServerApi {
   readPayload(eventId: string): string | undefined;
   /** As it came, for the widget. */
   readCapture(eventId: string): string | undefined;
+  /** A captured template's read result, less its HTML. */
+  outlineTemplate(eventId: string): JsonObject;
   /** Masks the credentials in text that is about to be copied or saved. */
   mask(text: string): string;
   copyAsCurl(eventId: string): string;
@@ -183,7 +185,7 @@ export interface BackendApi extends ServerApi {
   searchJournal(text: string, after: number, upTo: number): string[];
   clearJournal(): void;
 
-  publishWidget(document: WidgetDocument): void;
+  publishWidget(document: Omit<WidgetDocument, 'body'>, body: string | CapturedTemplate): void;
   /** Keeps a published document's `window.openai` current, for when the widget reloads itself. */
   updateGlobals(documentId: string, globals: JsonObject): void;
   retireWidget(documentId: string): void;

@@ -17,6 +17,7 @@ import { replay, resultIn } from './runs/replay';
 import { serverApi } from './server-api';
 import type { ToolKey } from './storage/fixtures';
 import type { Workspace } from './workspace';
+import { outlineTemplate, templateBody } from './runs/captured-template';
 
 /** Serves the backend interface to one page. Returns the way to release what that page held. */
 export function connectPage(carrier: Carrier, workspace: Workspace, sites: SandboxSites): () => void {
@@ -122,6 +123,7 @@ export function connectPage(carrier: Carrier, workspace: Workspace, sites: Sandb
       return payload && journal.credentials.mask(payload);
     },
     readCapture: (eventId) => journal.payloadOf(eventId),
+    outlineTemplate: (eventId) => outlineTemplate(journal, eventId),
     mask: (text) => journal.credentials.mask(text),
     copyAsCurl: (eventId) => {
       const envelope = journal.envelopeOf(eventId);
@@ -139,9 +141,9 @@ export function connectPage(carrier: Carrier, workspace: Workspace, sites: Sandb
     },
     clearJournal: () => journal.clear(),
 
-    publishWidget: (document) => {
+    publishWidget: (document, body) => {
       publishedIds.add(document.id);
-      sites.publish(document);
+      sites.publish({ ...document, body: typeof body === 'string' ? body : templateBody(journal, body) });
     },
     updateGlobals: (documentId, globals) => sites.updateGlobals(documentId, globals),
     retireWidget: (documentId) => {

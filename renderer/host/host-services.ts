@@ -9,6 +9,7 @@ type HostMethod =
   | 'record'
   | 'notePassword'
   | 'readCapture'
+  | 'outlineTemplate'
   | 'publishWidget'
   | 'updateGlobals'
   | 'retireWidget'

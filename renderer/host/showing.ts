@@ -108,8 +108,10 @@ export class Showing {
   advance(): void {
     if (this.isEnded) return;
     const { run, capture, options } = this;
-    this.read('result', run.resultEventId);
-    this.read('template', run.template?.eventId);
+    this.read(run.resultEventId, (eventId) => this.readResult(eventId));
+    this.read(run.template?.eventId, async (eventId) => {
+      capture.template = await this.owner.services.backend.outlineTemplate(eventId);
+    });
     if (run.template?.failure && this.choice.problems.length === 0) this.choose();
     // Many Apps SDK widgets read their data once, at load.
     const isReady = (source: WidgetSource): boolean => !source.expectsOpenAi || capture.result !== undefined;
@@ -142,20 +144,24 @@ export class Showing {
     await Promise.all(this.mounts.map((mount) => mount.dispose(reason)));
   }
 
-  private read(part: keyof Capture, eventId: string | undefined): void {
+  private read(eventId: string | undefined, reader: (eventId: string) => Promise<void>): void {
     if (eventId === undefined || this.requested.has(eventId)) return;
     this.requested.add(eventId);
-    void this.owner.services.backend.readCapture(eventId).then(async (payload = '') => {
-      // A large one is received, parsed and used in a task each, so that the window stays alive.
-      const isLarge = payload.length > LARGE_BYTES;
-      if (isLarge) await nextTask();
-      const parsed = tryParseJson(payload);
-      if (isLarge) await nextTask();
-      this.capture[part] = asObject(asObject(parsed).result);
-      if (part === 'result') this.resultText = payload;
+    void reader(eventId).then(() => {
       this.choose();
       this.advance();
     });
+  }
+
+  private async readResult(eventId: string): Promise<void> {
+    const payload = (await this.owner.services.backend.readCapture(eventId)) ?? '';
+    // A large one is received, parsed and used in a task each, so that the window stays alive.
+    const isLarge = payload.length > LARGE_BYTES;
+    if (isLarge) await nextTask();
+    const parsed = tryParseJson(payload);
+    if (isLarge) await nextTask();
+    this.capture.result = asObject(asObject(parsed).result);
+    this.resultText = payload;
   }
 
   private choose(): void {

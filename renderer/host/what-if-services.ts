@@ -11,7 +11,8 @@ export function whatIfServices(
 ): HostServices {
   const approvals = new Approvals();
   approvals.onChange.subscribe(([question]) => question?.answer({ choice: 'deny' }));
-  const { notePassword, readCapture, publishWidget, updateGlobals, retireWidget, replay } = real.backend;
+  const { notePassword, readCapture, outlineTemplate, publishWidget, updateGlobals, retireWidget, replay } =
+    real.backend;
   const ignore = async (): Promise<void> => undefined;
   return {
     ...real,
@@ -20,6 +21,7 @@ export function whatIfServices(
     backend: {
       notePassword,
       readCapture,
+      outlineTemplate,
       publishWidget,
       updateGlobals,
       retireWidget,

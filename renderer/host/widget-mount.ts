@@ -142,17 +142,19 @@ export class WidgetMount {
     );
     this.frame = frame;
     this.createReader().listenTo(frame);
-    void services.backend.publishWidget({
-      id: this.id,
-      site: frame.site,
-      kind: source.kind,
-      body: source.body,
-      permissions: sandbox.permissions,
-      policy: spellPolicy(sandbox.directives),
-      reportOnly: this.policy === 'report-only',
-      isOffline: this.policy === 'offline' && source.kind !== 'external-url',
-      openAi: appsSdk && { globals: appsSdk.told, lacks: profile.openAi?.lacks ?? [] },
-    });
+    void services.backend.publishWidget(
+      {
+        id: this.id,
+        site: frame.site,
+        kind: source.kind,
+        permissions: sandbox.permissions,
+        policy: spellPolicy(sandbox.directives),
+        reportOnly: this.policy === 'report-only',
+        isOffline: this.policy === 'offline' && source.kind !== 'external-url',
+        openAi: appsSdk && { globals: appsSdk.told, lacks: profile.openAi?.lacks ?? [] },
+      },
+      source.captured ?? source.body,
+    );
     void frame.ready.then(() => {
       if (this.isDisposed) return;
       wire.causes.begin(mountId);

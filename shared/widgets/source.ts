@@ -9,12 +9,20 @@ import { readWidgetMeta, type WidgetMeta } from './meta';
 
 export type WidgetKind = 'html' | 'external-url' | 'remote-dom';
 
+/** Where in the journal a template is. */
+export interface CapturedTemplate {
+  eventId: string;
+  uri: string;
+}
+
 /** A widget's document, as one host reads it. */
 export interface WidgetSource {
   uri: string;
   kind: WidgetKind;
   /** HTML, a URL or a script, by kind. */
   body: string;
+  /** With this, `body` may be an outline's, and the backend has the whole. */
+  captured?: CapturedTemplate;
   mimeType?: string;
   route: 'template' | 'embedded';
   /** What the metadata suggests. Each message is still judged by its own shape. */
@@ -27,6 +35,11 @@ export interface WidgetSource {
   warnings: string[];
 }
 
+export function templateItem(readResult: JsonObject, uri: string): JsonObject | undefined {
+  const items = asArray(readResult.contents).map(asObject);
+  return items.find((item) => item.uri === uri) ?? items[0];
+}
+
 /** Throws, with a sentence for the user, when no host could show the template. */
 export function sourceFromTemplate(
   tool: Tool,
@@ -34,8 +47,7 @@ export function sourceFromTemplate(
   readResult: JsonObject,
   profile: HostProfile,
 ): WidgetSource {
-  const items = asArray(readResult.contents).map(asObject);
-  const item = items.find(({ uri }) => uri === template.uri) ?? items[0];
+  const item = templateItem(readResult, template.uri);
   if (!item) throw new Error(`Reading ${template.uri} gave no contents.`);
   const declared = declaredDialects(tool);
   const source = sourceFromResource(
@@ -46,6 +58,7 @@ export function sourceFromTemplate(
   return {
     ...source,
     route: 'template',
+    captured: template.eventId === undefined ? undefined : { eventId: template.eventId, uri: template.uri },
     dialect: source.isSkybridge ? 'apps-sdk' : (declared[0] ?? 'mcp-apps'),
     expectsOpenAi: profile.openAi !== undefined && (source.isSkybridge || declared.includes('apps-sdk')),
     warnings: [...source.warnings, ...toolWarnings(tool, template.uri)],
@@ -94,7 +107,7 @@ function kindOf(type: string, text: string, uri: string): WidgetKind {
   return /^\s*https?:\/\/\S+\s*$/.test(text) ? 'external-url' : 'html';
 }
 
-function bodyOf(resource: JsonObject, uri: string): string {
+export function bodyOf(resource: JsonObject, uri: string): string {
   if (typeof resource.text === 'string') return resource.text;
   if (typeof resource.blob !== 'string') throw new Error(`${uri} has neither text nor a blob.`);
   try {

@@ -174,7 +174,7 @@ test('a widget gets only the permissions that it was granted, and a device only 
     new Promise((answer) =>
       window.handlers.request(null, permission, answer, { requestingUrl, isMainFrame: false, mediaTypes }),
     );
-  await backend.publishWidget({ id: 'one', site, permissions: ['microphone', 'clipboardWrite'] });
+  await backend.publishWidget({ id: 'one', site, permissions: ['microphone', 'clipboardWrite'] }, '');
 
   expect([
     await request('clipboard-sanitized-write'),
