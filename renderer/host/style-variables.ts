@@ -1,4 +1,5 @@
 import type { McpUiStyles } from '@modelcontextprotocol/ext-apps/app-bridge';
+import { FONT_STACKS } from '../sandbox/frame-protocol';
 
 type Pair = [light: string, dark: string];
 
@@ -56,8 +57,8 @@ const FONT_SIZES: Record<string, Record<string, number>> = {
 };
 
 const OTHERS = {
-  '--font-sans': 'system-ui, sans-serif',
-  '--font-mono': 'ui-monospace, Menlo, Consolas, monospace',
+  '--font-sans': FONT_STACKS.sans,
+  '--font-mono': FONT_STACKS.mono,
   '--font-weight-normal': '400',
   '--font-weight-medium': '500',
   '--font-weight-semibold': '600',

@@ -120,12 +120,11 @@ export class WidgetMount {
     };
   }
 
-  /** Loads the widget into this element, which has to stay where it is. */
+  /** Loads the widget into this element, which has to stay where it is. `setBox` comes first. */
   attach(slot: HTMLElement): void {
     if (this.frame || this.isDisposed) return;
     const { services, frames } = this.owner;
-    const { source, profile, sandbox, run, wire, mountId, display } = this.context;
-    display.box = { width: slot.clientWidth, height: slot.clientHeight };
+    const { source, profile, sandbox, run, wire, mountId } = this.context;
     this.gestures.noteScene();
     const appsSdk =
       source.expectsOpenAi || profile.openAi?.isAlwaysInjected

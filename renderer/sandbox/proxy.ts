@@ -1,5 +1,5 @@
 import { WIDGET_PATH } from '../../shared/sandbox-site';
-import type { FromProxy, ToProxy } from './frame-protocol';
+import { FONT_STACKS, type FromProxy, type ToProxy } from './frame-protocol';
 import { MessageGate, MESSAGES_PER_SECOND } from './message-gate';
 
 // The widget can script this frame, so nothing here is a guard: the page validates all that it receives.
@@ -49,5 +49,6 @@ tellPage({ kind: 'ready' });
 
 // A process's first text waits for its fonts, which is better done while this frame is still a spare.
 const pen = new OffscreenCanvas(1, 1).getContext('2d');
-for (const font of ['16px system-ui', 'bold 16px system-ui', '16px sans-serif', '16px monospace'])
-  if (pen) Object.assign(pen, { font }).measureText('Aa');
+for (const family of [FONT_STACKS.sans, FONT_STACKS.mono, 'ui-sans-serif, sans-serif'])
+  for (const style of ['', 'bold', 'italic'])
+    if (pen) Object.assign(pen, { font: `${style} 16px ${family}` }).measureText('Aa ✓ ℹ️');

@@ -3,24 +3,38 @@ import { JSONRPCMessageSchema, ToolSchema } from '@modelcontextprotocol/core';
 import { AppBridge, LATEST_PROTOCOL_VERSION } from '@modelcontextprotocol/ext-apps/app-bridge';
 import { PRODUCT } from '../../../shared/product';
 import { styleVariables } from '../style-variables';
-import { schemaFault } from './mcp-apps-schemas';
+import { notificationFault, schemaFault } from './mcp-apps-schemas';
+import { ProbeReport } from '../../sandbox/probe-report';
+import { CauseTracker } from '../cause-tracker';
 
 /** Shakes hands with nobody, so that the first widget does not wait for the SDK's schemas to be built. */
 export async function rehearseHandshake(): Promise<void> {
   const transport: Transport = {
     start: async () => undefined,
     close: async () => undefined,
-    send: async (answer) => void schemaFault('ui/initialize', answer),
+    send: async (message) =>
+      void schemaFault('method' in message ? message.method : 'ui/initialize', message),
   };
   const tool = ToolSchema.parse({ name: 'rehearsal', inputSchema: { type: 'object' } });
   const hostContext = { toolInfo: { tool }, styles: { variables: styleVariables('light') } };
-  await new AppBridge(null, PRODUCT, {}, { hostContext }).connect(transport);
-  const params = { protocolVersion: LATEST_PROTOCOL_VERSION, appInfo: PRODUCT, appCapabilities: {} };
-  transport.onmessage?.(
-    JSONRPCMessageSchema.parse({ jsonrpc: '2.0', id: 1, method: 'ui/initialize', params }),
+  const bridge = new AppBridge(
+    null,
+    PRODUCT,
+    { logging: {}, openLinks: {}, serverTools: {} },
+    { hostContext },
   );
-  schemaFault('ui/notifications/tool-result', {
-    method: 'ui/notifications/tool-result',
-    params: { content: [{ type: 'text', text: '' }] },
-  });
+  await bridge.connect(transport);
+  const params = { protocolVersion: LATEST_PROTOCOL_VERSION, appInfo: PRODUCT, appCapabilities: {} };
+  for (const message of [
+    { jsonrpc: '2.0', id: 1, method: 'ui/initialize', params },
+    { jsonrpc: '2.0', method: 'ui/notifications/initialized' },
+    { jsonrpc: '2.0', method: 'ui/notifications/size-changed', params: { height: 1 } },
+  ]) {
+    notificationFault(message);
+    transport.onmessage?.(JSONRPCMessageSchema.parse(message));
+    ProbeReport.parse({ type: 'console', level: 'debug', text: message.method });
+    new CauseTracker().causeOf(message.method);
+  }
+  await bridge.sendToolInput({ arguments: {} });
+  await bridge.sendToolResult({ content: [{ type: 'text', text: '' }] });
 }

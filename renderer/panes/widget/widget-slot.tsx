@@ -69,8 +69,8 @@ function Frame({
     if (!element) return;
     const measure = (): void => mount.setBox({ width: element.clientWidth, height: element.clientHeight });
     const observer = new ResizeObserver(measure);
-    mount.attach(element);
     measure();
+    mount.attach(element);
     observer.observe(element);
     return () => observer.disconnect();
   }, [mount, mode]);
