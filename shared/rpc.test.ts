@@ -1,0 +1,24 @@
+import { expect, test } from 'vitest';
+import { joinCarrier } from './rpc';
+
+function remoteOf(api) {
+  const listeners = [];
+  const end = (side) => ({
+    send: (message) => queueMicrotask(() => listeners[1 - side](message)),
+    subscribe: (listener) => (listeners[side] = listener),
+  });
+  joinCarrier(end(0), api);
+  return joinCarrier(end(1), {});
+}
+
+test.each([[''], ['\n'], ['{"e":"no"}\n"two"\nlines\\'], [{ text: 'a\nb' }], [undefined]])(
+  'the result %j arrives as it was returned',
+  async (value) => {
+    expect(await remoteOf({ echo: () => value }).echo()).toEqual(value);
+  },
+);
+
+test('an error of several lines arrives as an error', async () => {
+  const remote = remoteOf({ fail: () => Promise.reject(new Error('One\ntwo')) });
+  await expect(remote.fail()).rejects.toThrow('One\ntwo');
+});
