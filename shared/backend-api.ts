@@ -176,6 +176,8 @@ export interface BackendApi extends ServerApi {
   readPayload(eventId: string): string | undefined;
   /** As it came, for the widget. */
   readCapture(eventId: string): string | undefined;
+  /** What the server last answered to a call of this tool, if the log has it and it is small enough to edit. */
+  lastResult(serverId: string, toolName: string): JsonObject | undefined;
   /** A captured template's read result, less its HTML. */
   outlineTemplate(eventId: string): JsonObject;
   /** Masks the credentials in text that is about to be copied or saved. */

@@ -14,6 +14,8 @@ export interface Finding {
   /** The evidence: a journal event, a line of the template, or both. */
   eventId?: string;
   line?: number;
+  /** The code at the place in that line, which is marked with ▶. */
+  code?: string;
   /** How often it was seen. */
   count: number;
 }

@@ -59,10 +59,10 @@ async function check(
     checks.push(await (skipped === undefined ? runTool(checker, tool) : examineTool(checker, tool, skipped)));
   }
 
-  const quote = ({ eventId, ...finding }: Finding): ReportedFinding => {
+  const quote = ({ eventId, code, ...finding }: Finding): ReportedFinding => {
     const body = checks.find(({ report }) => report.name === finding.tool)?.bodies.get(finding.uri ?? '');
     const line = finding.line === undefined ? undefined : body?.split('\n')[finding.line - 1];
-    const evidence = line ?? workspace.journal.payloadOf(eventId ?? '');
+    const evidence = code ?? line ?? workspace.journal.payloadOf(eventId ?? '');
     // A report is shared, and a line beside a secret may hold it too.
     const mayQuote = !checks.some(({ findings }) =>
       findings.some(({ rule, uri }) => rule === 'design/secret' && uri === finding.uri),

@@ -6,7 +6,7 @@ import {
 } from '../../electron/backend/recordings/trace';
 import { isObject, tryParseJson } from '../../shared/json';
 import { describeElement } from '../../shared/recording/gesture';
-import { mismatches, type Mismatch, type Path } from '../../shared/recording/likeness';
+import { asRead, isIgnored, mismatches, type Mismatch, type Path } from '../../shared/recording/likeness';
 import type { Action, OutcomeNote, Step, WidgetRequest } from '../../shared/recording/steps';
 import { wasAtRest, type Baseline } from './baseline';
 import type { Difference } from './report';
@@ -126,7 +126,11 @@ export class Judge {
       }
       // Errors and text follow from requests, so they are no news when those differ.
       if (requests.some(({ kind }) => kind !== 'request')) return requests;
-      return [...requests, ...errors, ...(requests.length > 0 ? [] : this.ofText(attempt, live))];
+      return [
+        ...requests,
+        ...errors,
+        ...(requests.length > 0 ? [] : [...this.ofText(attempt, live), ...this.ofRow(attempt, live)]),
+      ];
     });
   }
 
@@ -201,6 +205,26 @@ export class Judge {
       .flatMap(({ script, requests }) => script.filter((other) => !requests.includes(other)));
     const nearby = [...unclaimed, ...(steps[position + 1]?.script ?? [])];
     return nearby.some((other) => !other.isImmediate && this.mismatches(other, action).length === 0);
+  }
+
+  private ofRow({ step: { removedRow }, start, textBefore, textAfter }: Attempt, live: Trace): Judged[] {
+    if (removedRow === undefined || isIgnored(['text'], this.ignored)) return [];
+    const count = (pieces: string[]): number =>
+      pieces.filter((piece) => asRead(piece) === asRead(removedRow)).length;
+    const own = live.texts.filter(({ gestureId, index }) => gestureId !== undefined && index >= start);
+    const stays =
+      count(textBefore) > 0 && count(textAfter) >= count(textBefore) && count(live.vanished(own)) === 0;
+    return stays
+      ? [
+          {
+            kind: 'text',
+            message: 'The row did not go.',
+            expected: `no ${quoted([removedRow])}`,
+            actual: quoted([removedRow]),
+            mayPass: true,
+          },
+        ]
+      : [];
   }
 
   private ofText({ step, start, textBefore: before, textAfter: after }: Attempt, live: Trace): Judged[] {

@@ -12,7 +12,7 @@ import { openRecording, Playback } from './recordings/playback';
 import { noticeIfUnrepeatable } from './recordings/recorder';
 import { exportRecording } from './recordings/write';
 import { showEdit } from './runs/edits';
-import { answerByMock } from './runs/mocked-call';
+import { answerByMock, lastResult } from './runs/mocked-call';
 import { replay, resultIn } from './runs/replay';
 import { serverApi } from './server-api';
 import type { ToolKey } from './storage/fixtures';
@@ -123,6 +123,7 @@ export function connectPage(carrier: Carrier, workspace: Workspace, sites: Sandb
       return payload && journal.credentials.mask(payload);
     },
     readCapture: (eventId) => journal.payloadOf(eventId),
+    lastResult: (serverId, toolName) => lastResult(journal, serverId, toolName),
     outlineTemplate: (eventId) => outlineTemplate(journal, eventId),
     mask: (text) => journal.credentials.mask(text),
     copyAsCurl: (eventId) => {

@@ -112,12 +112,16 @@ export class FrameReader {
         });
       }
       case 'error': {
-        const { origin, message, line, stack } = report;
+        const { origin, message, line, column, stack } = report;
         const summary = line ? `${message} (line ${line})` : message;
         if (origin !== 'failed load') this.listener.failed(excerpt(summary));
-        const payload = JSON.stringify({ message, line, stack });
+        const payload = JSON.stringify({ message, line, column, stack });
         return this.record({ kind: 'script-error', method: origin, summary, payload, level: 'error' });
       }
+      case 'failed-request':
+        if (this.policy !== 'offline')
+          this.warn('asset/failed-request', `${report.url} gave no answer that the widget may read.`);
+        return;
       case 'violation':
         return this.readViolation(report);
       case 'thwarted':

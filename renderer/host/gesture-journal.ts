@@ -1,6 +1,6 @@
 import { levelled } from '../../shared/paint';
 import { describeElement, verbOf, whyUnrepeatable, type Gesture } from '../../shared/recording/gesture';
-import type { Scene } from '../../shared/recording/steps';
+import type { MountPlace, Scene } from '../../shared/recording/steps';
 import { excerpt } from '../../shared/text';
 import type { MountContext } from './dialects/dialect-host';
 
@@ -12,22 +12,22 @@ const MAX_CLOCKS = 200;
 export class GestureJournal {
   count = 0;
   private gestureId?: string;
-  private scene = '';
   private readonly ticks = new Map<string, number>();
 
-  constructor(private readonly mount: MountContext) {}
+  constructor(
+    private readonly mount: MountContext,
+    private readonly place: MountPlace,
+  ) {}
 
+  /** Each gesture has its own, with the widget's place, since the log may have lost the mount by then. */
   noteScene(): void {
     const { conditions, profile, display, wire } = this.mount;
     const scene: Scene = { host: profile.id, ...conditions, mode: display.mode, width: display.box.width };
-    const payload = JSON.stringify(scene);
-    if (payload !== this.scene)
-      wire.observe(
-        'conditions',
-        `${scene.theme}, ${scene.width} px, ${scene.mode}, ${scene.locale}`,
-        payload,
-      );
-    this.scene = payload;
+    wire.observe(
+      'conditions',
+      `${scene.theme}, ${scene.width} px, ${scene.mode}, ${scene.locale}`,
+      JSON.stringify({ ...scene, ...this.place }),
+    );
   }
 
   noteGesture(gesture: Gesture): void {

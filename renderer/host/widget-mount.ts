@@ -2,6 +2,7 @@ import { supports, type DisplayMode, type HostProfile } from '../../shared/hosts
 import type { JsonObject } from '../../shared/json';
 import { gistOfCall } from '../../shared/json-rpc';
 import type { Gesture } from '../../shared/recording/gesture';
+import type { MountPlace } from '../../shared/recording/steps';
 import { spellPolicy } from '../../shared/widgets/csp';
 import { sandboxOf } from '../../shared/widgets/sandbox';
 import type { WidgetSource } from '../../shared/widgets/source';
@@ -34,8 +35,7 @@ export interface MountOptions extends Situation {
   whatIfId?: string;
   /** It must not share its storage with the real widget. */
   isThrowaway?: boolean;
-  /** Which showing it is part of, and which of that one's widgets. */
-  place: { showing: string; slot: number | 'modal' };
+  place: Omit<MountPlace, 'whatIf'>;
   /** The event that asked for this mount, if it is not to head a chain of its own. */
   cause?: string;
 }
@@ -104,7 +104,7 @@ export class WidgetMount {
       mountId,
     };
     this.mcpApps = new McpAppsHost(this.context);
-    this.gestures = new GestureJournal(this.context);
+    this.gestures = new GestureJournal(this.context, { ...options.place, whatIf: options.whatIfId });
     actions.onCallsChange.subscribe((calls) => this.observe({ calls }));
   }
 

@@ -1,5 +1,5 @@
 import { useEffect, useRef, type ReactNode, createContext, use } from 'react';
-import { Group, Panel, Separator, usePanelRef, type Layout } from 'react-resizable-panels';
+import { Group, Panel, Separator, usePanelRef, type Layout, type PanelSize } from 'react-resizable-panels';
 import './split.css';
 
 /** Keeps the sizes that the user has dragged. */
@@ -44,14 +44,16 @@ export function Split({
 
 function Part({ id, content, size, minSize, wantedSize = 0 }: SplitPart): ReactNode {
   const panel = usePanelRef();
-  const sizeBefore = useRef<number>(undefined);
+  const sizeBefore = useRef<PanelSize>(undefined);
   useEffect(() => {
     if (wantedSize === 0 && sizeBefore.current === undefined) return;
     // On its first render the group has not laid its panels out yet.
     const frame = requestAnimationFrame(() => {
-      const base = sizeBefore.current ?? panel.current?.getSize().inPixels ?? 0;
-      sizeBefore.current = wantedSize > base ? base : undefined;
-      panel.current?.resize(Math.max(base, wantedSize));
+      const base = sizeBefore.current ?? panel.current?.getSize();
+      if (!base) return;
+      sizeBefore.current = wantedSize > base.inPixels ? base : undefined;
+      // It goes back to its share, since the split around this one may be giving room back too.
+      panel.current?.resize(sizeBefore.current ? wantedSize : `${base.asPercentage}%`);
     });
     return () => cancelAnimationFrame(frame);
   }, [panel, wantedSize]);

@@ -17,6 +17,7 @@ export const ProbeReport = z.discriminatedUnion('type', [
     origin: z.enum(['error', 'unhandled rejection', 'error in a handler', 'failed load']),
     message: z.string(),
     line: z.number().optional(),
+    column: z.number().optional(),
     stack: z.string().optional(),
   }),
   z.object({
@@ -26,6 +27,7 @@ export const ProbeReport = z.discriminatedUnion('type', [
     sample: z.string(),
     line: z.number(),
   }),
+  z.object({ type: z.literal('failed-request'), url: z.string().max(2000) }),
   z.object({ type: z.literal('gesture'), gesture: Gesture }),
   /** The typing of the last gesture has gone on. */
   z.object({ type: z.literal('typed'), value: z.string().optional() }),

@@ -6,6 +6,7 @@ import { watchFailures } from './probe/failures';
 import { watchGestures } from './probe/gestures';
 import { watchPaint } from './probe/paint';
 import { allowRemoteControl } from './probe/remote-control';
+import { watchRequests } from './probe/requests';
 import { watchSandboxLimits } from './probe/sandbox-limits';
 import { watchText } from './probe/text-changes';
 
@@ -15,6 +16,7 @@ const report: Reporter = (found) => post({ [PROBE_KEY]: found }, '*');
 
 watchConsole(report);
 watchFailures(report);
+watchRequests(report);
 const text = watchText(report);
 allowRemoteControl(report, watchGestures(report, text), text);
 watchSandboxLimits(report);

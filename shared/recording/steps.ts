@@ -20,6 +20,14 @@ export const Scene = z.object({
 });
 export type Scene = z.infer<typeof Scene>;
 
+/** Which showing a widget is part of, which of that one's widgets it is, and the what-if that it is under. */
+export const MountPlace = z.object({
+  showing: z.string(),
+  slot: z.union([z.number(), z.literal('modal')]),
+  whatIf: z.string().optional(),
+});
+export type MountPlace = z.infer<typeof MountPlace>;
+
 /** The part of a scene that the backend keeps. */
 export function choicesOf({ host, locale, theme }: Scene): Partial<HostChoices> {
   return { host, locale, borrowedTheme: theme };
@@ -79,6 +87,8 @@ export interface Step {
   requests: Action[];
   /** The text that it made appear. */
   text: string[];
+  /** The name of the row that it was made in, if it made that go. */
+  removedRow?: string;
 }
 
 /** Has the page answer a widget's questions as the user of a recording did. */

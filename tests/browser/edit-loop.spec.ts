@@ -166,6 +166,12 @@ test('a widget’s calls are made to fail, hang, wait or get a given result, and
   await page.getByLabel('Delay in milliseconds').fill('700');
   await callWith('Slow');
   await expect(inspector.output).toContainText('got: echo got {}');
+  await inspector.button('Hang').click();
+  await inspector.button('Slow').click();
+  await expect(page.getByLabel('Delay in milliseconds')).toHaveValue('700');
+  await mocks.getByRole('option', { name: 'show' }).click();
+  await inspector.button('Given result').click();
+  await expect(mocks).toContainText(/"answer":\s42/);
 
   await page.getByRole('tab', { name: 'Log' }).click();
   const replies = (await inspector.find('echo got')).filter({ hasText: 'host → widget' });

@@ -91,6 +91,9 @@ test('a remount keeps the chosen mode and does not repeat a message, and a silen
   const inlineWidth = await inspector.frameWidth();
   await inspector.choose('Display mode', 'fullscreen');
   await expect.poll(() => inspector.frameWidth()).toBeGreaterThan(inlineWidth + 150);
+  await inspector.choose('Display mode', 'inline');
+  await expect.poll(() => inspector.frameWidth()).toBeCloseTo(inlineWidth, -0.5);
+  await inspector.choose('Display mode', 'fullscreen');
   await inspector.choose('Host profile', 'goose');
   await expect(inspector.output).toHaveText('["MCP-UI Host","fullscreen"]');
   await expect(inspector.model.getByText('Said at load')).toHaveCount(1);

@@ -285,3 +285,31 @@ test('a slow debounce is compared, another row is never acted on, and a repeat i
     ).failed,
   ).toMatchObject({ number: 3, differences: [{ kind: 'request' }] });
 });
+
+test('a recording made after Clear has only the run in use, with its gestures, and a row that they removed must go', async ({
+  inspector,
+  scene,
+}) => {
+  const [removing, keeping] = ['row.remove();', ''].map((step) =>
+    panel({ also: `${step} document.body.append('Removed');` }),
+  );
+  const path = await record(
+    inspector,
+    removing,
+    async () => {
+      await redeploy(inspector, 'api');
+      await inspector.button('Run').click();
+      await expect(inspector.widget.getByText('Done with api')).toHaveCount(0);
+      await expect(inspector.widget.getByRole('button')).toHaveCount(3);
+      await inspector.button('Clear').click();
+      await inspector.widget.locator('p', { hasText: 'search' }).getByRole('button').click();
+    },
+    'Removed',
+  );
+  const { steps } = await against(scene, path, keeping);
+  expect(steps).toMatchObject([
+    { title: 'run show', status: 'passed' },
+    { title: 'click button "Redeploy" in search', differences: [{ message: 'The row did not go.' }] },
+  ]);
+  expect((await against(scene, path, removing)).code).toBe(0);
+});

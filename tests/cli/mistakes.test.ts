@@ -11,11 +11,31 @@ const throwing = (sdk) =>
 const lastLineOf = (html) => html.split('\n').length;
 const misshapen = `<!doctype html>\n<p>Todos</p>\n<script>openai.callTool({ name: 'strict' })</script>`;
 
+const scene = new Scene();
+afterAll(() => scene.end());
+const elsewhere = await scene.listen((_request, response) => response.end());
+const api = await scene.listen((request, response) =>
+  response
+    .writeHead(
+      request.url === '/moved' ? 302 : 200,
+      request.url === '/moved' ? { Location: elsewhere.origin, 'Access-Control-Allow-Origin': '*' } : {},
+    )
+    .end(),
+);
+const csp = { ui: { csp: { connectDomains: [api.origin] } } };
+const asking = (script, body) => ({ html: sound(script, body), resource: { _meta: csp, listingMeta: csp } });
+
 /** By tool: the mistake, and the one finding above info that it must get. */
 const MISTAKES = {
   handler_throws: [
     { html: throwing(), result: { structuredContent: { todos: [] } } },
-    { rule: 'script/error', severity: 'error', line: lastLineOf(throwing()), message: /reading 'map'/ },
+    {
+      rule: 'script/error',
+      severity: 'error',
+      line: lastLineOf(throwing()),
+      message: /reading 'map'/,
+      evidence: /structuredContent\.rows\.▶map\(show\)/,
+    },
   ],
   handler_throws_in_1x: [
     { html: throwing(SDKS['1.x']) },
@@ -54,15 +74,48 @@ const MISTAKES = {
     },
     { rule: 'csp/undeclared-origin', message: /no host reads “resource_domains”/ },
   ],
+  own_policy: [
+    {
+      ...asking(''),
+      html: `<meta http-equiv="Content-Security-Policy" content="connect-src 'none'">${sound(`await fetch('${api.origin}/')`)}`,
+    },
+    { rule: 'csp/undeclared-origin', message: /a policy of its own/ },
+  ],
+  redirect: [
+    asking(`await fetch('${api.origin}/moved')`),
+    { rule: 'csp/undeclared-origin', message: /is declared, but redirects/ },
+  ],
+  hidden_cors_failure: [
+    asking(`const xhr = new XMLHttpRequest(); xhr.open('GET', '${api.origin}/'); xhr.send();`),
+    { rule: 'asset/failed-request', severity: 'warning', message: /CORS/ },
+  ],
+  node_global: [
+    { html: sound(`setTimeout(() => { throw new Error('Not connected'); }); process.env.NODE_ENV`) },
+    { rule: 'script/error', fix: /no process/ },
+  ],
+  waits_for_structured_content: [
+    {
+      html: sound(
+        `on['ui/notifications/tool-result'] = (result) => result.structuredContent`,
+        '<p>Loading…</p>',
+      ),
+    },
+    { rule: 'data/not-shown', fix: /has no structuredContent/ },
+  ],
+  extra_key: [
+    {
+      tool: { outputSchema: { type: 'object', additionalProperties: false } },
+      result: { structuredContent: { todos: [] } },
+    },
+    { rule: 'server/invalid-result', message: /structuredContent\.todos is not in the schema/ },
+  ],
   endless_loop: [
     { html: page(`on['ui/notifications/tool-result'] = () => { for (;;); }; connect();`, '<p>Todos</p>') },
     { rule: 'script/hung', severity: 'error' },
   ],
 };
 
-const scene = new Scene();
 let findings;
-afterAll(() => scene.end());
 beforeAll(async () => {
   const strict = {
     name: 'strict',

@@ -32,7 +32,9 @@ function describeCases(title, rowsFor, flags) {
     beforeAll(async () => {
       const { origin } = await scene.listen((request, response) => {
         const headers = { 'Content-Type': 'text/javascript', 'Access-Control-Allow-Origin': '*' };
-        if (request.url !== '/hang') response.writeHead(request.url === '/ok.js' ? 200 : 404, headers).end();
+        if (request.url === '/private') response.end();
+        else if (request.url !== '/hang')
+          response.writeHead(request.url === '/ok.js' ? 200 : 404, headers).end();
       });
       rows = rowsFor(origin);
       found = await findingsOf(rows, flags);
@@ -80,6 +82,16 @@ describe('about the whole server', () => {
     const handWritten = (quirk) => ['--', process.execPath, testServer('hand-written'), quirk];
     expect(await rulesFor(handWritten('banner'))).toContain('warning server/stray-output');
     expect(await rulesFor(handWritten('crlf'))).not.toContain('warning server/stray-output');
+  });
+
+  test('a tool list that fails is not taken for a paging mistake, nor its templates for orphans', async () => {
+    const target = await scene.scripted({
+      listError: 'Date cannot be represented',
+      resources: [{ uri: 'ui://a', text: 'x' }],
+    });
+    expect((await check(scene, ['--json', '--static', ...target])).report.findings).toMatchObject([
+      { rule: 'server/listing', fix: expect.stringContaining('z.date()') },
+    ]);
   });
 
   test('server/listing fires for a stuck cursor, and not for pages', async () => {

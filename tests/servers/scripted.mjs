@@ -92,6 +92,8 @@ const handlers = {
     resourceTemplates: [{ name: 'a_template', uriTemplate: 'doc://{id}' }],
   }),
   'tools/list': ({ cursor }, { capabilities }) => {
+    const { listError } = read();
+    if (listError) throw new Error(listError);
     const listed = (tool) => ({
       inputSchema: { type: 'object' },
       ...without(tool, 'result', 'behaviour', 'delayMs', 'needsWidgets'),

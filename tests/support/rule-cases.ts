@@ -197,7 +197,7 @@ const PROPER = running(
   `try { new Function('') } catch {} sessionStorage.setItem('a', 'b'); notify('notifications/message', { level: 'info', data: 1 }); await request('ping'); await request('tools/call', { name: 'look' });`,
 );
 
-/** Rows as above, found by calling the tool and rendering its widget. `origin` serves /ok.js and nothing else. */
+/** Rows as above, found by calling the tool and rendering its widget. `origin` serves /ok.js, and answers /private without CORS. */
 export const renderCases = (origin) => [
   ['server/call-failed', 'error', { tool: { behaviour: 'throw' } }, { result: { isError: false } }],
   [
@@ -259,6 +259,14 @@ export const renderCases = (origin) => [
         `document.body.append(Object.assign(document.createElement('script'), { src: '${origin}${path}' }))`,
       ),
       resource: csp({ resourceDomains: [origin] }),
+    })),
+  ],
+  [
+    'asset/failed-request',
+    'error',
+    ...['/private', '/gone'].map((path) => ({
+      ...running(`await fetch('${origin}${path}')`),
+      resource: csp({ connectDomains: [origin] }),
     })),
   ],
   [

@@ -1,9 +1,9 @@
 import { asObject, asString, tryParseJson } from '../../../shared/json';
 import { preview } from '../../../shared/json-rpc';
 import { Gesture, titleOf, whyUnrepeatable } from '../../../shared/recording/gesture';
-import { Scene, type Step } from '../../../shared/recording/steps';
+import { MountPlace, Scene, type Step } from '../../../shared/recording/steps';
 import type { Run } from '../../../shared/runs';
-import { MountNote, noteOf, Trace, type TracedEvent } from './trace';
+import { noteOf, Trace, type TracedEvent } from './trace';
 
 interface Draft extends Omit<Step, 'script' | 'requests' | 'text'> {
   /** Its place in the journal. */
@@ -23,6 +23,7 @@ export function stepsOf(events: TracedEvent[], runs: Run[]): Step[] {
       (trace.actions[next]?.index ?? 0) < (drafts[position + 1]?.index ?? Infinity)
     )
       next++;
+    const changes = step.eventIds.flatMap((id) => textsOf.get(id) ?? []);
     return {
       ...step,
       script: trace.actions.slice(start, next),
@@ -30,7 +31,8 @@ export function stepsOf(events: TracedEvent[], runs: Run[]): Step[] {
         step.eventIds.flatMap((id) => actionsOf.get(id) ?? []),
         step.gesture?.action === 'type',
       ),
-      text: trace.appeared(step.eventIds.flatMap((id) => textsOf.get(id) ?? [])),
+      text: trace.appeared(changes),
+      removedRow: trace.vanished(changes).find((piece) => piece === step.gesture?.rowName),
     };
   });
   // Every field that was typed in is left sooner or later.
@@ -70,6 +72,12 @@ function obstacleOf(run: Run): string | undefined {
   return run.isCutOff ? 'The recorded call was cancelled or got no answer.' : undefined;
 }
 
+/** Where the log has lost a mount, the conditions that precede a gesture tell. A file may lack even those. */
+function placeOf(event: TracedEvent, mountId: string): MountPlace | undefined {
+  if (event.kind === 'gesture') return { showing: mountId, slot: 0 };
+  return event.id === mountId || event.method === 'conditions' ? noteOf(MountPlace, event) : undefined;
+}
+
 function draftSteps(events: TracedEvent[], runs: Run[]): Draft[] {
   const drafts: Draft[] = [];
   const runsById = new Map<string | undefined, Run>(runs.map((run) => [run.id, run]));
@@ -107,11 +115,11 @@ function draftSteps(events: TracedEvent[], runs: Run[]): Draft[] {
     const runStep = runSteps.get(event.runId);
     if (!runStep) return;
 
-    const note = id === mountId ? noteOf(MountNote, event) : undefined;
-    if (note) {
-      const showingId = showings.get(note.showing) ?? id;
+    const note = mountId === undefined || mounts.has(mountId) ? undefined : placeOf(event, mountId);
+    if (mountId !== undefined && note) {
+      const showingId = showings.get(note.showing) ?? mountId;
       showings.set(note.showing, showingId);
-      mounts.set(id, { slot: note.slot, showingId, isWhatIf: note.whatIf !== undefined });
+      mounts.set(mountId, { slot: note.slot, showingId, isWhatIf: note.whatIf !== undefined });
       if (!runStep.showingId && !note.whatIf) runStep.showingId = showingId;
       if (runStep === drafts.at(-1) && runStep.showingId === showingId) shownId = showingId;
     }

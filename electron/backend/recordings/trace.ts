@@ -3,18 +3,21 @@ import type { EventDraft } from '../../../shared/events';
 import { tryParseJson } from '../../../shared/json';
 import { levelled } from '../../../shared/paint';
 import { asRead } from '../../../shared/recording/likeness';
-import { ActionNote, OutcomeNote, type Action, type WidgetRequest } from '../../../shared/recording/steps';
+import {
+  ActionNote,
+  MountPlace,
+  OutcomeNote,
+  type Action,
+  type WidgetRequest,
+} from '../../../shared/recording/steps';
 
 export type TracedEvent = EventDraft & { id: string; time: number };
 
 /** A request this soon after typing has waited for the typing to end. */
 const DEBOUNCE_MS = 2500;
 
-export const MountNote = z.object({
-  showing: z.string(),
-  slot: z.union([z.number(), z.literal('modal')]),
+export const MountNote = MountPlace.extend({
   documentId: z.string(),
-  whatIf: z.string().optional(),
   templateEventId: z.string().optional(),
   resultEventId: z.string().optional(),
   widgetState: z.unknown().optional(),
@@ -137,6 +140,13 @@ export class Trace {
     // A number that one gesture changes this often is counting up or down.
     return standing.filter(
       (piece) => !this.clocks.has(levelled(piece)) && (levels.get(levelled(piece)) ?? 0) < 3,
+    );
+  }
+
+  /** The text that went with these changes and stayed away. */
+  vanished(changes: TextChange[]): string[] {
+    return this.appeared(
+      changes.map((change) => ({ ...change, added: change.removed, removed: change.added })),
     );
   }
 }

@@ -5,6 +5,7 @@ import { excerpt } from '../../../shared/text';
 import type { Journal, JournalEvent } from '../journal/journal';
 import type { Workspace } from '../workspace';
 import { FORMAT, LINES, RECORDING_VERSION } from './format';
+import { heldBy } from '../runs/run-list';
 
 const line = (type: string, fields: object): string => `${JSON.stringify({ type, ...fields })}\n`;
 
@@ -44,16 +45,26 @@ export function eventLine({ credentials, passwords }: Journal, event: JournalEve
   return line('event', LINES.event.parse({ ...event, payload, summary: credentials.maskExcerpt(summary) }));
 }
 
-/** One server's catalogue, runs and journal, without credentials or typed passwords. */
+/** One server's catalogue, its log and the runs in that, without credentials or typed passwords. */
 export function exportRecording(workspace: Workspace, serverId: string): string {
-  const { journal, runs } = workspace;
+  const { journal } = workspace;
+  const logged = journal.select((header) => header.serverId === serverId);
+  const loggedIds = new Set(logged.map(({ id }) => id));
+  const usedIds = new Set(
+    logged.filter(({ kind, id, mountId }) => kind === 'gesture' || id === mountId).map(({ runId }) => runId),
+  );
+  const all = workspace.runs.all().filter((run) => run.serverId === serverId);
+  const runs = all.filter(
+    ({ id }) => loggedIds.has(id) || usedIds.has(id) || id === workspace.reloader.shownId,
+  );
+  const neededIds = new Set(runs.flatMap(heldBy));
+  const otherRunsIds = new Set(all.flatMap(heldBy).filter((id) => !neededIds.has(id) && !loggedIds.has(id)));
   return [
     headerLine(),
     serverLine(journal, workspace.session(serverId).state),
-    ...journal.selectAll((header) => header.serverId === serverId).map((event) => eventLine(journal, event)),
-    ...runs
-      .all()
-      .filter((run) => run.serverId === serverId)
-      .map((run) => runLine(journal, run)),
+    ...journal
+      .selectAll((header) => header.serverId === serverId && !otherRunsIds.has(header.id))
+      .map((event) => eventLine(journal, event)),
+    ...runs.map((run) => runLine(journal, run)),
   ].join('');
 }

@@ -12,7 +12,7 @@ const ECHO_MS = 1000;
 
 /** Brings the shown run up to date when its server changes. */
 export class Reloader {
-  private shownId?: string;
+  shownId?: string;
   private lastReloadAt = 0;
   /** Counts reloads, so that a slow one gives way to the next. */
   private turn = 0;

@@ -27,6 +27,19 @@ function failedLoads({
     .filter(({ url }) => url !== '');
 }
 
+/** Requests that the policy allowed, and that failed all the same. */
+export function failedRequests(subject: WidgetCase): { url: URL; eventId: string }[] {
+  const blocked = blocksOf(subject).map((block) => webUrlOf(block.blocked, undefined)?.origin);
+  return subject.render.events
+    .filter(({ flag }) => flag === 'asset/failed-request')
+    .flatMap(({ id: eventId, payload }) => {
+      const url = webUrlOf(payload.split(' ')[0] ?? '', subject.scan.base);
+      return url && !blocked.includes(url.origin) && !url.hostname.endsWith('.localhost')
+        ? { url, eventId }
+        : [];
+    });
+}
+
 export const assets: Family = {
   title: 'Assets and caching',
   server: [
@@ -101,6 +114,26 @@ export const assets: Family = {
             }
           );
         });
+      },
+    },
+    {
+      id: 'asset/failed-request',
+      severity: 'error, warning',
+      summary:
+        'A `fetch` or an XHR that the policy allows fails, as under CORS. It is a warning if the widget catches that.',
+      check: (subject) => {
+        const isFatal = subject.render.events.some(
+          ({ kind, summary }) => kind === 'script-error' && summary.includes('Failed to fetch'),
+        );
+        return failedRequests(subject).map(({ url, eventId }) => ({
+          severity: isFatal ? 'error' : 'warning',
+          key: url.origin,
+          message: `The request to ${url.href} is allowed by the CSP, but failed. Either ${url.origin} is not answering, or CORS forbids the widget to read it.`,
+          fix: 'A widget has its host’s origin, not your server’s. Get the data through a tool call, or send this header, on OPTIONS too:',
+          snippet: 'Access-Control-Allow-Origin: *',
+          eventId,
+          explains: isFatal ? SYMPTOMS : ['data/not-shown'],
+        }));
       },
     },
     {

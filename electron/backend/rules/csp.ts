@@ -38,13 +38,26 @@ export function blocksOf({ source, profile, scan, render }: WidgetCase): Block[]
   ];
 }
 
+function whyDeclaredIsBlocked(blocked: string, list: string, html: string): Pick<Draft, 'message' | 'fix'> {
+  if (/<meta[^<>]+http-equiv=["']?content-security-policy/i.test(html))
+    return {
+      message: `The CSP blocks ${blocked}: it is declared, but the HTML has a policy of its own.`,
+      fix: 'Take out the meta element, or allow the origin there too.',
+    };
+  // A browser reports where a blocked redirect began, and never where it led.
+  return {
+    message: `The CSP blocks ${blocked}: it is declared, but redirects to an origin that is not in ${list}.`,
+    fix: 'Use the address that it leads to, or declare that origin too. It is in the answer’s Location header.',
+  };
+}
+
 function undeclaredOrigins(subject: WidgetCase): Draft[] {
   const { source, profile, tool, metas } = subject;
   const blocks = blocksOf(subject).flatMap((block) => {
     const url = block.directive === 'form-action' ? undefined : webUrlOf(block.blocked, undefined);
     // A request to the widget's own site is a relative URL, which no declaration mends.
     return url && !url.hostname.endsWith('.localhost')
-      ? [{ ...block, origin: url.origin, list: listFor(block.directive) }]
+      ? [{ ...block, url, origin: url.origin, list: listFor(block.directive) }]
       : [];
   });
   const wanted: Record<string, string[]> = { ...source.meta.csp?.value.domains };
@@ -57,7 +70,22 @@ function undeclaredOrigins(subject: WidgetCase): Draft[] {
     : { ui: { csp: Object.fromEntries(lists) } };
   const isOnTool = 'csp' in asObject(asObject(tool._meta).ui);
 
-  return blocks.map(({ directive, blocked, origin, list, line, eventId }) => {
+  const { directives } = sandboxOf(source, profile);
+
+  return blocks.map(({ directive, blocked, url, origin, list, line, eventId }) => {
+    const common: Omit<Draft, 'message' | 'fix'> = {
+      severity: 'error',
+      key: `${origin} ${list}`,
+      line,
+      eventId,
+      explains: [
+        'link/misplaced-meta',
+        'csp/ignored-domains',
+        ...(/^(script|connect|frame)/.test(directive) ? SYMPTOMS : []),
+      ],
+    };
+    if (isAllowed(directives, directive, url))
+      return { ...common, ...whyDeclaredIsBlocked(blocked, list, source.body) };
     const isIgnored = profile.ignoredDomains.includes(list);
     const [strayKey] =
       Object.entries(asObject(asObject(metas.content.ui).csp)).find(
@@ -69,20 +97,12 @@ function undeclaredOrigins(subject: WidgetCase): Draft[] {
         ? 'the CSP is on the tool, where hosts ignore it'
         : `${origin} is not in ${list}${strayKey ? `, and no host reads “${strayKey}”` : ''}`;
     return {
-      severity: 'error',
-      key: `${origin} ${list}`,
+      ...common,
       message: `The CSP blocks ${blocked}: ${reason}.`,
       fix: isIgnored
         ? 'Inline it, or get it through a tool call.'
         : 'Declare the origin on the resource’s content item.',
       snippet: isIgnored ? undefined : json({ _meta: meta }),
-      line,
-      eventId,
-      explains: [
-        'link/misplaced-meta',
-        'csp/ignored-domains',
-        ...(/^(script|connect|frame)/.test(directive) ? SYMPTOMS : []),
-      ],
     };
   });
 }

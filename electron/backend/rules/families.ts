@@ -65,12 +65,36 @@ export function toolFindings(subject: ToolCase, widgets: WidgetCase[]): Finding[
 
 function fold(found: Found[]): Finding[] {
   const findings = new Map<string, Finding>();
-  for (const { rule, severity, tool, uri, message, fix, snippet, eventId, line, key = message } of found) {
+  for (const {
+    rule,
+    severity,
+    tool,
+    uri,
+    message,
+    fix,
+    snippet,
+    eventId,
+    line,
+    code,
+    key = message,
+  } of found) {
     const identity = [rule, uri, key].join(' ');
     const known = findings.get(identity);
     if (known) known.count++;
     else
-      findings.set(identity, { rule, severity, tool, uri, message, fix, snippet, eventId, line, count: 1 });
+      findings.set(identity, {
+        rule,
+        severity,
+        tool,
+        uri,
+        message,
+        fix,
+        snippet,
+        eventId,
+        line,
+        code,
+        count: 1,
+      });
   }
   return [...findings.values()];
 }

@@ -49,6 +49,7 @@ export const linking: Family = {
       severity: 'warning, info',
       summary: 'No tool names a listed `ui://` resource. It is a warning when no tool has a template at all.',
       check: ({ catalogue, runs }) => {
+        if (catalogue.problems.some((problem) => problem.startsWith('tools/list'))) return undefined;
         const isSuspect = linkedUris(catalogue).size === 0 && !runs.some(({ embedsWidget }) => embedsWidget);
         const misspelt = new Set(catalogue.tools.flatMap(strayLinksOf).map(([, uri]) => uri));
         return orphansOf(catalogue)

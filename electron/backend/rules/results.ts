@@ -4,7 +4,7 @@ import { asArray, asObject, isObject, type JsonObject } from '../../../shared/js
 import { textOfContent } from '../../../shared/json-rpc';
 import { waitingWord } from '../../../shared/paint';
 import { describeIssues, excerpt } from '../../../shared/text';
-import { SYMPTOMS, type Family } from './rule';
+import { SYMPTOMS, type Draft, type Family } from './rule';
 
 const CLAUDE_RESULT_LENGTH = 150_000;
 const ATTACH_FIRST = 'app.ontoolresult = draw;\nawait app.connect();';
@@ -13,7 +13,15 @@ function schemaMismatch(schema: JsonObject, value: unknown): string | undefined 
   if (value === undefined) return 'the result has no structuredContent';
   try {
     const error = new Validator(structuredClone(schema) as Schema, '2020-12').validate(value).errors.at(-1);
-    return error && `${error.instanceLocation}: ${error.error}`;
+    const place = `structuredContent${decodeURI(error?.instanceLocation ?? '')
+      .slice(1)
+      .replaceAll('/', '.')}`;
+    return (
+      error &&
+      (error.keyword === 'false'
+        ? `${place} is not in the schema, which allows nothing more.`
+        : `${place}: ${error.error}`)
+    );
   } catch {
     // A schema that this validator cannot follow is no evidence against the result.
     return undefined;
@@ -30,6 +38,20 @@ function isShownIn(text: string, value: unknown, depth = 0): boolean {
     depth < 8 &&
     Object.values(value).some((inner) => isShownIn(text, inner, depth + 1))
   );
+}
+
+function fixForWaiting(word: string, result: JsonObject, html: string): Pick<Draft, 'fix' | 'snippet'> {
+  if (/^(?:undefined|NaN)$/i.test(word))
+    return { fix: 'It reads a field that the result lacks. Compare its code with the Data tab.' };
+  return result.structuredContent === undefined && /\.structuredContent\b/.test(html)
+    ? {
+        fix: 'The result has no structuredContent. If the widget reads that, return it from the tool.',
+        snippet: 'return { content, structuredContent: data };',
+      }
+    : {
+        fix: 'Attach the handler before connecting, since the result is sent once, and check the fields that it reads.',
+        snippet: ATTACH_FIRST,
+      };
 }
 
 export const results: Family = {
@@ -63,7 +85,9 @@ export const results: Family = {
         catalogue.problems.map((message) => ({
           severity: 'error',
           message,
-          fix: 'Return each entry once, with its name, and a new nextCursor for each page but the last.',
+          fix: /^\S+ failed\./.test(message)
+            ? 'Hosts then list none of them. With the SDK, look for a schema that JSON Schema cannot express, such as z.date() or z.bigint().'
+            : 'Return each entry once, with its name, and a new nextCursor for each page but the last.',
         })),
     },
   ],
@@ -206,12 +230,7 @@ export const results: Family = {
         !isShownIn(paint.text, [result.structuredContent, textOfContent(result.content)]) && {
           severity: 'warning',
           message: `The widget was given its result, but still shows “${excerpt(paint.text, 80)}”.`,
-          ...(/^(?:undefined|NaN)$/i.test(waitingWord(paint) ?? '')
-            ? { fix: 'It reads a field that the result lacks. Compare its code with the Data tab.' }
-            : {
-                fix: 'Attach the handler before connecting, since the result is sent once, and check the fields that it reads.',
-                snippet: ATTACH_FIRST,
-              }),
+          ...fixForWaiting(waitingWord(paint) ?? '', result, source.body),
           eventId: paint.eventId,
         },
     },

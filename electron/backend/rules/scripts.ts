@@ -4,15 +4,29 @@ import { excerpt } from '../../../shared/text';
 import { blocksOf } from './csp';
 import { SYMPTOMS, type Family, type WidgetCase } from './rule';
 import { handshakeRefusals } from './messages';
+import { failedRequests } from './assets';
 
 const STORAGE_DENIED = /'(local|session)Storage'.*Access is denied/;
+const DISCONNECTED = /: Not connected$/;
 /** A refusal by the host or the user, which the widget has let fall. */
 const REFUSAL =
   /was (denied|withdrawn|refused|cancelled)|may not call|not in the server's tool list|does not support|Method not found|"code":-32/;
 
+const CODE_AROUND = 60;
+/** By the name that a bundle lacks. */
+const BUILD_FIXES = new Map([
+  [
+    'process',
+    'A browser has no process. Have the bundler replace process.env.NODE_ENV, which Vite’s library mode does not.',
+  ],
+  ['require', 'A browser has no require. Bundle the widget for the browser, with no package left external.'],
+  ['React', 'The JSX was compiled for a global React. Turn on the automatic JSX runtime, or import React.'],
+]);
+
 interface ScriptError {
   message: string;
   line?: number;
+  column?: number;
   eventId: string;
 }
 
@@ -20,10 +34,11 @@ function scriptErrors({ render }: WidgetCase): ScriptError[] {
   return render.events
     .filter(({ kind, method }) => kind === 'script-error' && method !== 'failed load')
     .map(({ id: eventId, payload }) => {
-      const { message, line } = asObject(tryParseJson(payload));
+      const { message, line, column } = asObject(tryParseJson(payload));
       return {
         message: excerpt(asString(message) ?? '', 300).replace(/^Uncaught /, ''),
         line: Number(line) || undefined,
+        column: Number(column) || undefined,
         eventId,
       };
     });
@@ -41,6 +56,9 @@ function echoesOf(subject: WidgetCase): RegExp[] {
     // Browsers report this one for a resize that spills into the next frame, and nothing fails.
     /ResizeObserver loop/,
     blocks.length > 0 && /Failed to fetch|NetworkError|EvalError|unsafe-eval|Content Security Policy/,
+    failedRequests(subject).length > 0 && /Failed to fetch/,
+    // React unmounts a widget that has thrown, which closes its connection.
+    scriptErrors(subject).some(({ message }) => !DISCONNECTED.test(message)) && DISCONNECTED,
     (lostScript || scan.syntaxErrors.length + scan.bareImports.length > 0) &&
       /is not defined|of undefined|SyntaxError|resolve module specifier/,
     render.events.some(({ flag }) => flag === 'sandbox/clipboard') && /Clipboard/,
@@ -48,13 +66,28 @@ function echoesOf(subject: WidgetCase): RegExp[] {
   ].filter((pattern) => pattern !== false);
 }
 
+/** The code around an error, since a bundle's line says little. */
+function codeAt(html: string, { line = 0, column }: ScriptError): string | undefined {
+  const lines = html.split(/\r\n?|\n/, line);
+  const text = lines.pop();
+  // The probe stands before the first element, and shifts the columns of that line.
+  if (text === undefined || column === undefined || !lines.some((before) => /<[a-z]/i.test(before)))
+    return undefined;
+  const at = column - 1;
+  return `${text.slice(Math.max(at - CODE_AROUND, 0), at).trimStart()}▶${text.slice(at, at + CODE_AROUND)}`;
+}
+
 function fixFor(message: string, { source, result }: WidgetCase): string {
-  const isOfAbsence = /undefined|null|not defined/.test(message);
+  const buildFix = BUILD_FIXES.get(/(\w+) is not defined/.exec(message)?.[1] ?? '');
+  if (buildFix) return buildFix;
+  const isOfAbsence = /undefined|null|not defined|not iterable/.test(message);
   if (isOfAbsence && !source.expectsOpenAi && /\bwindow\.openai\b(?!\?)/.test(source.body))
     return 'Only ChatGPT gives a widget of this type window.openai. Use the MCP Apps SDK, or serve it as text/html+skybridge.';
   if (isOfAbsence && source.route === 'template' && result && result.structuredContent === undefined)
     return 'The result has no structuredContent. If the widget reads that, return it from the tool.';
-  return 'Mend the code. Input and result arrive after the script starts, and either can lack fields.';
+  return isOfAbsence
+    ? 'Check what it reads there against the Data tab. Input and result arrive after the script starts, and can lack fields.'
+    : 'Mend the code there. The message in the log has the stack.';
 }
 
 export const scripts: Family = {
@@ -90,7 +123,8 @@ export const scripts: Family = {
         const echoes = echoesOf(subject);
         return scriptErrors(subject)
           .filter(({ message }) => !echoes.some((echo) => echo.test(message)))
-          .map(({ message, line, eventId }) => {
+          .map((error) => {
+            const { message, line, eventId } = error;
             const isRefusal = REFUSAL.test(message);
             return {
               severity: isRefusal ? 'warning' : 'error',
@@ -98,6 +132,7 @@ export const scripts: Family = {
               fix: isRefusal
                 ? 'Catch it and tell the user; any host can refuse a request.'
                 : fixFor(message, subject),
+              code: codeAt(subject.source.body, error),
               line,
               eventId,
               explains: SYMPTOMS,

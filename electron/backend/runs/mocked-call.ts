@@ -2,12 +2,13 @@ import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { ServerRequest } from '../../../shared/backend-api';
 import type { Level } from '../../../shared/events';
-import { parseJsonObject } from '../../../shared/json';
+import { asObject, parseJsonObject, tryParseJson, type JsonObject } from '../../../shared/json';
 import { gistOfResult } from '../../../shared/json-rpc';
 import type { Mock } from '../../../shared/mocks';
 import type { Outcome } from '../../../shared/runs';
 import { excerpt, formatDuration } from '../../../shared/text';
 import type { Journal } from '../journal/journal';
+import { resultIn } from './replay';
 
 const INTERNAL_ERROR = -32603;
 const MAX_DELAY_MS = 600_000;
@@ -66,4 +67,26 @@ export async function answerByMock(
       return { ok: true, result, eventId: note(summary, JSON.stringify({ result }), level) };
     }
   }
+}
+
+const MAX_EDITABLE_BYTES = 200_000;
+
+/** The start for a mock's given result. */
+export function lastResult(journal: Journal, serverId: string, toolName: string): JsonObject | undefined {
+  const traffic = journal.select(
+    (header) => header.serverId === serverId && header.source === 'server' && header.method === 'tools/call',
+  );
+  const calls = new Set<string | undefined>(
+    traffic
+      .filter(
+        ({ kind, payload }) =>
+          kind === 'request' && asObject(asObject(tryParseJson(payload)).params).name === toolName,
+      )
+      .map(({ id }) => id),
+  );
+  const answer = traffic.findLast(
+    ({ kind, cause, level, bytes }) =>
+      kind === 'response' && calls.has(cause) && !level && bytes <= MAX_EDITABLE_BYTES,
+  );
+  return resultIn(journal, answer?.id);
 }

@@ -270,7 +270,8 @@ export class RunList {
   }
 }
 
-function heldBy({ resultEventId, template, textOnly, utterances }: Run): string[] {
+/** The events that a run cannot be shown without. */
+export function heldBy({ resultEventId, template, textOnly, utterances }: Run): string[] {
   return [
     resultEventId,
     template?.eventId,

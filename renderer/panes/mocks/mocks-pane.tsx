@@ -42,6 +42,9 @@ const KINDS: Record<Mock['kind'], { title: string; effect: string; first: Mock }
   },
 };
 
+/** What was last entered for each server, tool and kind, so that trying another kind loses nothing. */
+const drafts = new Map<string, Mock>();
+
 export function MocksPane({ heading }: { heading: ReactNode }): ReactNode {
   const server = useServers(selectedServer);
   const [chosen, setChosen] = useState<string>();
@@ -121,10 +124,17 @@ function MockEditor({
   // What is typed may not be valid yet, and the last valid mock stands meanwhile.
   const [mock, setMock] = useState(mockOf(server.mocks, toolName));
   const { attempt, refusal } = useAttempt();
+  const draftKey = ({ kind }: Mock): string => `${server.id} ${kind} ${toolName}`;
   function change(changed: Mock | undefined): void {
+    if (changed) drafts.set(draftKey(changed), changed);
     onUse();
     setMock(changed);
     attempt(backend.setMock(server.id, toolName, changed));
+  }
+  async function turnTo(first: Mock): Promise<void> {
+    const draft = drafts.get(draftKey(first));
+    const real = !draft && first.kind === 'result' && (await backend.lastResult(server.id, toolName));
+    change(real ? { kind: 'result', text: JSON.stringify(real, null, 2) } : (draft ?? first));
   }
 
   return (
@@ -137,7 +147,7 @@ function MockEditor({
           <Toggle
             key={title}
             isOn={mock?.kind === first.kind}
-            onClick={() => mock?.kind === first.kind || change(first)}
+            onClick={() => mock?.kind === first.kind || void turnTo(first)}
           >
             {title}
           </Toggle>

@@ -49,7 +49,7 @@ export function ProblemsPane({ heading }: { heading: ReactNode }): ReactNode {
 }
 
 function Problem({
-  finding: { rule, severity, tool, uri, message, fix, snippet, eventId, line, count },
+  finding: { rule, severity, tool, uri, message, fix, snippet, eventId, line, code, count },
 }: {
   finding: Finding;
 }): ReactNode {
@@ -64,6 +64,7 @@ function Problem({
       <Icon className={severity === 'info' ? 'muted' : `is-${severity}`} role="img" aria-label={severity} />
       <div className="problem-text">
         <p>{revealControls(message)}</p>
+        {code !== undefined && <p className="problem-code mono">{revealControls(code)}</p>}
         <p className="muted">{fix}</p>
         <div className="problem-facts">
           <span className="mono muted">{rule}</span>

@@ -8,8 +8,14 @@ export function watchFailures(report: Reporter): void {
     (event: Event) => {
       const { target } = event;
       if (event instanceof ErrorEvent) {
-        const line = event.filename === location.href ? event.lineno : undefined;
-        report({ type: 'error', origin: 'error', message: event.message, line, stack: stackOf(event.error) });
+        const place = event.filename === location.href && { line: event.lineno, column: event.colno };
+        report({
+          type: 'error',
+          origin: 'error',
+          message: event.message,
+          ...place,
+          stack: stackOf(event.error),
+        });
       } else if (target instanceof Element) {
         const address = (target.getAttribute('src') ?? target.getAttribute('href') ?? '').slice(0, 500);
         report({ type: 'error', origin: 'failed load', message: `<${target.localName}> ${address}` });
@@ -20,8 +26,10 @@ export function watchFailures(report: Reporter): void {
   function reportThrown(origin: 'unhandled rejection' | 'error in a handler', reason: unknown): void {
     const message = reason instanceof Error ? String(reason) : describeValue(reason);
     const stack = stackOf(reason);
-    const line = Number(stack?.split(`${location.href}:`)[1]?.split(':')[0]) || undefined;
-    report({ type: 'error', origin, message, line, stack });
+    const [, line, column] = (/^(\d+):(\d+)/.exec(stack?.split(`${location.href}:`)[1] ?? '') ?? []).map(
+      Number,
+    );
+    report({ type: 'error', origin, message, line, column, stack });
   }
   addEventListener('unhandledrejection', ({ reason }) => reportThrown('unhandled rejection', reason));
   watchSwallowedErrors((reason) => reportThrown('error in a handler', reason));
