@@ -80,7 +80,10 @@ test('a pre-registered client signs in where registration is closed, and again o
 
   state.access.clear();
   state.refresh.clear();
-  expect((await server.call('whoami')).failure.kind).toBe('sign-in');
+  expect((await server.call('whoami')).failure).toMatchObject({
+    kind: 'sign-in',
+    message: expect.stringMatching(/refused the token.*“Unknown token”/),
+  });
   expect(server.session.state.isSignedIn).toBe(false);
   await signIn(server);
   expect(state.calls).toBe(0);
@@ -88,11 +91,12 @@ test('a pre-registered client signs in where registration is closed, and again o
 
 test('a refusal, closed registration and a forged return each say so', async ({ open, scene }) => {
   const { url, state } = await startAuthorizing(scene);
-  const { api, session } = await open([url]);
+  const { api, session, events } = await open([url]);
   const page = await api.signIn('s1');
   expect(
     (await fetch(`${new URL(page).searchParams.get('redirect_uri')}?code=forged&state=guess`)).status,
   ).toBe(400);
+  expect(events().at(-1).summary).toContain('was ignored. Its state is not that of this sign-in.');
   state.refusal = { error: 'access_denied', error_description: 'Not you' };
   await fetch(page);
   await expect

@@ -160,6 +160,20 @@ describe('a failed connection names its cause', () => {
       /answered HTTP 503 Service Unavailable\.\nWarming up/,
     ],
     [
+      'a shared transport',
+      404,
+      'application/json',
+      '{"error":{"code":-32001,"message":"Session not found"}}',
+      /^The server turned the session down.*share one transport/,
+    ],
+    [
+      'an error page',
+      500,
+      'text/html',
+      '<!DOCTYPE html><pre>Error<br> &nbsp;at &lt;anonymous&gt;</pre>',
+      /\nError at <anonymous>/,
+    ],
+    [
       'missing credentials',
       401,
       'text/plain',

@@ -102,6 +102,19 @@ const MISTAKES = {
     },
     { rule: 'data/not-shown', fix: /has no structuredContent/ },
   ],
+  waits_for_tool_output: [
+    {
+      html: '<p>Loading…</p>',
+      result: { structuredContent: { todos: [] } },
+      tool: (uri) => ({ _meta: { 'openai/outputTemplate': uri } }),
+      resource: { mimeType: 'text/html+skybridge' },
+    },
+    { rule: 'data/not-shown', snippet: /openai:set_globals/ },
+  ],
+  unknown_action: [
+    { html: sound(`post({ type: 'call-tool', payload: {} })`) },
+    { rule: 'message/unsupported', message: /refused call-tool/ },
+  ],
   extra_key: [
     {
       tool: { outputSchema: { type: 'object', additionalProperties: false } },

@@ -182,6 +182,7 @@ export const STATIC_CASES = [
 export const HELPER_TOOLS = [
   { name: 'look', annotations: { readOnlyHint: true } },
   { name: 'change' },
+  { name: 'broken', annotations: { readOnlyHint: true }, behaviour: 'throw' },
   { name: 'hidden', annotations: { readOnlyHint: true }, _meta: { ui: { visibility: ['model'] } } },
 ];
 
@@ -348,6 +349,7 @@ export const renderCases = (origin) => [
     ),
     PROPER,
   ],
+  ['message/failed-at-load', 'warning', calling('broken'), PROPER],
   ['visibility/refused', 'error', calling('hidden'), PROPER],
   ['visibility/unlisted-tool', 'warning', calling('lok'), PROPER],
   ['sandbox/popup', 'error', running(`open('https://a.test')`), PROPER],

@@ -44,6 +44,8 @@ export class Authorizers {
 
 /** Holds one server's OAuth grant: adds the token to requests, refreshes it, and signs in and out. */
 export class Authorizer {
+  /** The last request that was challenged had a token. */
+  hasSentToken = false;
   private grant?: Grant;
   private challenge: Challenge = {};
   private refreshing?: Promise<void>;
@@ -135,6 +137,7 @@ export class Authorizer {
     if (this.grant) headers.set('Authorization', `Bearer ${this.grant.tokens.access_token}`);
     const response = await fetch(url, { ...init, headers });
     if (isChallenge(response)) {
+      this.hasSentToken = headers.has('Authorization');
       const { resourceMetadataUrl, scope } = extractWWWAuthenticateParams(response);
       const scopes =
         response.status === 403 ? [this.grant?.tokens.scope, scope].filter(Boolean).join(' ') : scope;

@@ -18,6 +18,7 @@ export interface RedirectListener {
 export async function listenForRedirect(
   fixedPort: number | undefined,
   signal: AbortSignal,
+  onStray: (reason: string) => void,
 ): Promise<RedirectListener> {
   const state = randomBytes(24).toString('hex');
   const server = createServer();
@@ -31,8 +32,13 @@ export async function listenForRedirect(
     server.on('request', ({ url = '' }, response) => {
       const query = new URLSearchParams(url.startsWith(`${PATH}?`) ? url.slice(PATH.length) : '');
       response.setHeader('Connection', 'close');
-      if (query.get('state') !== state)
-        return sendInert(response, 400, 'Widgetscope is not waiting for this sign-in.');
+      if (query.get('state') !== state) {
+        const reason = query.has('state')
+          ? 'Its state is not that of this sign-in.'
+          : 'It has no state, which the authorization server must send back.';
+        if (query.size > 0) onStray(reason);
+        return sendInert(response, 400, `Widgetscope has ignored this return. ${reason}`);
+      }
       sendInert(response, 200, 'You can close this tab and go back to Widgetscope.');
       resolve(query);
     });

@@ -25,7 +25,9 @@ export async function beginSignIn(
   steps: StepLog,
   signal: AbortSignal,
 ): Promise<SignIn> {
-  const redirect = await listenForRedirect(oauth.redirectPort, signal);
+  const redirect = await listenForRedirect(oauth.redirectPort, signal, (reason) =>
+    steps.note('redirect', `A return from the browser was ignored. ${reason}`, 'warning'),
+  );
   const found: Partial<Grant> & { verifier?: string; pageUrl?: string } = {
     client: oauth.clientId ? { client_id: oauth.clientId, client_secret: oauth.clientSecret } : undefined,
   };

@@ -170,7 +170,7 @@ export const linking: Family = {
           hosts !== '' && {
             severity: severity === 'error' ? 'error' : 'info',
             message: `${hosts} will not render ${what}.`,
-            fix: `To reach every host, serve the widget as a ${MCP_APP_MIME_TYPE} resource and name it on the tool.`,
+            fix: `To reach every host, port it from ${source.route === 'embedded' ? 'its present messages' : 'window.openai'} to the MCP Apps SDK. Then serve it as ${MCP_APP_MIME_TYPE}, and name it on the tool.`,
             snippet: linkTo(source.uri),
           }
         );

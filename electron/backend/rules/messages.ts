@@ -1,8 +1,8 @@
 import { FEATURE_NAMES, supports, type Feature } from '../../../shared/hosts/profile';
 import type { JournalEvent } from '../journal/journal';
-import { brokenOn, flagged, fromWidget, SYMPTOMS, type Family, type Render } from './rule';
+import { brokenOn, flagged, fromWidget, SYMPTOMS, type Draft, type Family, type Render } from './rule';
 import { waitingWord } from '../../../shared/paint';
-import { OutcomeNote } from '../../../shared/recording/steps';
+import { ActionNote, OutcomeNote } from '../../../shared/recording/steps';
 import { noteOf } from '../recordings/trace';
 import { excerpt } from '../../../shared/text';
 
@@ -19,6 +19,7 @@ const INITIALIZE = `parent.postMessage({ jsonrpc: '2.0', id: 1, method: 'ui/init
 const HANDSHAKES = ['ui/initialize', 'initialize'];
 /** These go on to the server, so an error in reply is the server's. */
 const PROXIED = /^(tools|resources|prompts)\//;
+const INVALID_ARGUMENTS = /validation error|invalid (?:arguments|params)/i;
 const OPTIONAL: Record<string, Feature> = {
   'ui/message': 'message',
   'ui/update-model-context': 'modelContext',
@@ -41,6 +42,35 @@ export function handshakeRefusals(render: Render): JournalEvent[] {
 }
 
 const withoutCode = (summary: string): string => summary.replace(/^-\d+ /, '');
+
+function refused({ events }: Render, { method, summary, cause }: JournalEvent, fix: string): Draft {
+  // An MCP-UI reply does not carry its request's name.
+  const asked = events.find(({ id }) => id === cause)?.method ?? method;
+  return {
+    severity: 'error',
+    message: `The host refused ${asked}: ${withoutCode(summary)}`,
+    fix,
+    eventId: cause,
+  };
+}
+
+/** The server's errors in answer to the widget's own calls. */
+function serverErrors({ events }: Render): { error: string; eventId: string; isAtLoad: boolean }[] {
+  const mocked = new Set<string | undefined>(
+    events
+      .filter((event) => event.method === 'action' && noteOf(ActionNote, event)?.mock)
+      .map(({ id }) => id),
+  );
+  const firstGesture = events.find(({ kind }) => kind === 'gesture')?.sequence ?? Infinity;
+  return events
+    .filter(({ method, cause }) => method === 'outcome' && !mocked.has(cause))
+    .flatMap((event) => {
+      const { error, answerId } = noteOf(OutcomeNote, event) ?? {};
+      return error === undefined || answerId === undefined
+        ? []
+        : { error: excerpt(error, 400), eventId: answerId, isAtLoad: event.sequence < firstGesture };
+    });
+}
 
 export const messages: Family = {
   title: 'Handshake and messages',
@@ -151,12 +181,7 @@ export const messages: Family = {
               ({ method, summary }) =>
                 !HANDSHAKES.includes(method) && (!PROXIED.test(method) || summary.startsWith('-32600')),
             )
-            .map(({ method, summary, cause }) => ({
-              severity: 'error' as const,
-              message: `The host refused ${method}: ${withoutCode(summary)}`,
-              fix,
-              eventId: cause,
-            })),
+            .map((refusal) => refused(render, refusal, fix)),
           ...render.events
             .filter(({ source, kind }) => source === 'widget' && kind === 'malformed')
             .map(({ id: eventId, summary }) => {
@@ -186,12 +211,7 @@ export const messages: Family = {
               ({ method, summary }) =>
                 !HANDSHAKES.includes(method) && !summary.includes('The server answered'),
             )
-            .map(({ method, summary, cause }) => ({
-              severity: 'error' as const,
-              message: `The host refused ${method}: ${withoutCode(summary)}`,
-              fix,
-              eventId: cause,
-            })),
+            .map((refusal) => refused(render, refusal, fix)),
           ...Object.entries(OPTIONAL).map(([method, feature]) => {
             const [use] = fromWidget(render, method);
             const { hosts } = brokenOn(profile, (host) => !supports(host, feature));
@@ -212,21 +232,30 @@ export const messages: Family = {
       id: 'message/invalid-arguments',
       severity: 'warning',
       summary: 'The server rejects the arguments of a call from the widget.',
-      check: ({ render: { events } }) =>
-        events
-          .filter(({ method }) => method === 'outcome')
-          .map((event) => {
-            const { error = '', answerId } = noteOf(OutcomeNote, event) ?? {};
-            return (
-              answerId !== undefined &&
-              /validation error|invalid (?:arguments|params)/i.test(error) && {
-                severity: 'warning',
-                message: `The server rejected the widget’s call. ${excerpt(error, 400)}`,
-                fix: 'Send arguments that fit the tool’s inputSchema, which is under Schemas.',
-                eventId: answerId,
-              }
-            );
-          }),
+      check: ({ render }) =>
+        serverErrors(render)
+          .filter(({ error }) => INVALID_ARGUMENTS.test(error))
+          .map(({ error, eventId }) => ({
+            severity: 'warning',
+            message: `The server rejected the widget’s call. ${error}`,
+            fix: 'Send arguments that fit the tool’s inputSchema, which is under Schemas.',
+            eventId,
+          })),
+    },
+    {
+      id: 'message/failed-at-load',
+      severity: 'warning',
+      summary: 'The server fails a request that the widget makes before any gesture.',
+      check: ({ render }) =>
+        serverErrors(render)
+          .filter(({ error, isAtLoad }) => isAtLoad && !INVALID_ARGUMENTS.test(error))
+          .map(({ error, eventId }) => ({
+            severity: 'warning',
+            message: `A request that the widget made as it loaded has failed. ${error}`,
+            fix: 'Mend the tool, and have the widget show an error: a result can have isError.',
+            eventId,
+            explains: ['data/not-shown'],
+          })),
     },
     {
       id: 'message/lone-block',

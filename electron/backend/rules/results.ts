@@ -5,6 +5,7 @@ import { textOfContent } from '../../../shared/json-rpc';
 import { waitingWord } from '../../../shared/paint';
 import { describeIssues, excerpt } from '../../../shared/text';
 import { SYMPTOMS, type Draft, type Family } from './rule';
+import type { WidgetSource } from '../../../shared/widgets/source';
 
 const CLAUDE_RESULT_LENGTH = 150_000;
 const ATTACH_FIRST = 'app.ontoolresult = draw;\nawait app.connect();';
@@ -40,10 +41,19 @@ function isShownIn(text: string, value: unknown, depth = 0): boolean {
   );
 }
 
-function fixForWaiting(word: string, result: JsonObject, html: string): Pick<Draft, 'fix' | 'snippet'> {
+function fixForWaiting(
+  word: string,
+  result: JsonObject,
+  { body, dialect }: WidgetSource,
+): Pick<Draft, 'fix' | 'snippet'> {
   if (/^(?:undefined|NaN)$/i.test(word))
     return { fix: 'It reads a field that the result lacks. Compare its code with the Data tab.' };
-  return result.structuredContent === undefined && /\.structuredContent\b/.test(html)
+  if (dialect === 'apps-sdk')
+    return {
+      fix: 'Draw from window.openai.toolOutput at load and whenever it changes, and check the fields that it reads.',
+      snippet: "draw();\naddEventListener('openai:set_globals', draw);",
+    };
+  return result.structuredContent === undefined && /\.structuredContent\b/.test(body)
     ? {
         fix: 'The result has no structuredContent. If the widget reads that, return it from the tool.',
         snippet: 'return { content, structuredContent: data };',
@@ -230,7 +240,7 @@ export const results: Family = {
         !isShownIn(paint.text, [result.structuredContent, textOfContent(result.content)]) && {
           severity: 'warning',
           message: `The widget was given its result, but still shows “${excerpt(paint.text, 80)}”.`,
-          ...fixForWaiting(waitingWord(paint) ?? '', result, source.body),
+          ...fixForWaiting(waitingWord(paint) ?? '', result, source),
           eventId: paint.eventId,
         },
     },

@@ -1,3 +1,5 @@
+import { extractWWWAuthenticateParams } from '@modelcontextprotocol/client';
+import { decodeHTML } from 'entities/decode';
 import { asArray, asObject, asString, isObject, tryParseJson } from '../../../shared/json';
 import type { Failure } from '../../../shared/servers';
 import { errorMessage, excerpt } from '../../../shared/text';
@@ -31,28 +33,43 @@ export function describeNetworkError(error: unknown, url: URL): Failure {
   return fail(`Cannot reach ${url.host}.`);
 }
 
-export function describeRefusal(response: Response, body: string, url: URL, canSignIn: boolean): Failure {
+/** `oauth` is absent where the user has given the Authorization header. */
+export function describeRefusal(
+  response: Response,
+  body: string,
+  url: URL,
+  oauth?: { hasSentToken: boolean },
+): Failure {
   const status = statusLine(response);
   const fail = (message: string): Failure => ({
     message,
     detail: detailOf(body),
   });
+  const complaint = asString(asObject(asObject(tryParseJson(body)).error).message) ?? '';
+  if (/session not found|already initialized/i.test(complaint))
+    return fail(
+      `The server turned the session down (${status}). Does it share one transport between clients? Each session needs its own.`,
+    );
   if (response.status === 404 || response.status === 405) {
     return fail(`Wrong path? ${url.pathname} is not an MCP endpoint (${status}).${pathHint(url)}`);
   }
-  if (canSignIn && isChallenge(response)) {
-    const want = response.status === 401 ? 'credentials' : 'a wider scope';
-    return {
-      ...fail(`The server wants ${want} (${status}). Sign in, or give it an Authorization header.`),
-      kind: 'sign-in',
-    };
-  }
+  if (oauth && isChallenge(response))
+    return { ...fail(describeChallenge(response, oauth.hasSentToken)), kind: 'sign-in' };
   if (response.status === 401)
     return { ...fail(`The server refused the Authorization header (${status}).`), kind: 'lasting' };
   const location = response.headers.get('location');
   return fail(
     location ? `The server redirects to ${location} (${status}).` : `The server answered ${status}.`,
   );
+}
+
+function describeChallenge(response: Response, hasSentToken: boolean): string {
+  const status = statusLine(response);
+  const { errorDescription } = extractWWWAuthenticateParams(response);
+  if (response.status === 401 && hasSentToken)
+    return `The server refused the token (${status})${errorDescription ? `: “${excerpt(errorDescription)}”` : ''}. Sign in again. If it refuses a new one too, check the audience and issuer that it expects.`;
+  const want = response.status === 401 ? 'credentials' : 'a wider scope';
+  return `The server wants ${want} (${status}). Sign in, or give it an Authorization header.`;
 }
 
 /** Whether a refusal asks for a token, or for a better one. */
@@ -85,7 +102,10 @@ function detailOf(body: string): string | undefined {
   const start = body.slice(0, BODY_LENGTH).trim();
   const isPage = /^<(?:!doctype|html)/i.test(start);
   const words = isPage
-    ? excerpt(start.replace(/<(head|style|script)\b[^]*?(?:<\/\1>|$)|<[^>]*>/gi, ' '), BODY_LENGTH)
+    ? excerpt(
+        decodeHTML(start.replace(/<(head|style|script)\b[^]*?(?:<\/\1>|$)|<[^>]*>/gi, ' ')),
+        BODY_LENGTH,
+      )
     : '';
   return words || start || undefined;
 }

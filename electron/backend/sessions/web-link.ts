@@ -81,7 +81,7 @@ export abstract class WebLink implements Link {
   ): void {
     this.tap.refusal(request, statusLine(response), body);
     this.refusedWith = response.status;
-    this.failure = describeRefusal(response, body, this.url, this.authorizer !== undefined);
+    this.failure = describeRefusal(response, body, this.url, this.authorizer);
     // A proxy or a dev server answers so while the server behind it starts.
     if (response.status >= 500 && this.tap.handshake !== 'accepted' && this.tap.probe !== 'accepted')
       this.failure.kind = 'down';

@@ -20,10 +20,10 @@ const clock = new Intl.DateTimeFormat('en-GB', { timeStyle: 'medium' });
 export function RunsPane(): ReactNode {
   const { runs, shownId } = useRuns();
   const servers = useServers((state) => state.servers);
+  const serverName = (serverId: string): string | undefined =>
+    servers.find(({ id }) => id === serverId)?.name;
   const describe = ({ serverId, durationMs }: Run): string =>
-    [servers.find(({ id }) => id === serverId)?.name, durationMs !== undefined && formatDuration(durationMs)]
-      .filter(Boolean)
-      .join(', ');
+    [serverName(serverId), durationMs !== undefined && formatDuration(durationMs)].filter(Boolean).join(', ');
   return (
     <Pane name="Runs">
       {runs.length === 0 ? (
@@ -42,6 +42,7 @@ export function RunsPane(): ReactNode {
               <span className="mono clip grow">
                 {run.tool.name} <span className="muted">{preview(run.args)}</span>
               </span>
+              {servers.length > 1 && <span className="tag clip run-server">{serverName(run.serverId)}</span>}
               {run.edit && <span className="tag is-warning">{run.edit.fixture ? 'fixture' : 'edited'}</span>}
               {run.isAutomatic && <span className="tag">rerun</span>}
               <span className="row-aside">{clock.format(run.startedAt)}</span>

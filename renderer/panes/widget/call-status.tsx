@@ -6,12 +6,16 @@ import { Button } from '../../kit/button';
 import { backend } from '../../stores/backend';
 import { profileOf, usePreferences } from '../../stores/preferences';
 import { useStage } from '../../stores/stage';
+import { useServers } from '../../stores/servers';
 
 const STATUS_LINE_LENGTH = 64;
 
 /** The call under way, the user's or the widget's; else whose widget this is. */
 export function CallStatus({ run }: { run: Run }): ReactNode {
   const slots = useStage((view) => view.slots);
+  const serverName = useServers(
+    ({ servers }) => servers.length > 1 && servers.find(({ id }) => id === run.serverId)?.name,
+  );
   const showsStatusLines = usePreferences(profileOf).openAi?.showsStatusLines;
   const statusLine = (phase: string): string | undefined =>
     showsStatusLines
@@ -32,6 +36,7 @@ export function CallStatus({ run }: { run: Run }): ReactNode {
   const subject = (run.status === 'succeeded' && statusLine('invoked')) || slots[0]?.source.uri;
   return (
     <span className="muted clip grow">
+      {serverName && `${serverName} · `}
       <span className="mono">{run.tool.name}</span>
       {subject && ` · ${subject}`}
     </span>
