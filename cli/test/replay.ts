@@ -16,7 +16,8 @@ import { DrivenWidget, type Obstacle } from './real-input';
 import type { Difference, StepReport } from './report';
 import { ofData, ofOutcome, paintsIn, recordedPaints } from './run-judge';
 
-const POLL_MS = 15;
+/** What does not come at once is looked for less and less often. */
+const POLL_MS = { first: 15, longest: 120 };
 /** How long something that is expected may fail to come while nothing is under way. */
 const PATIENCE_MS = 4000;
 /** An element gets as long again as the user waited for it, up to this. */
@@ -236,6 +237,7 @@ export class Replay {
   ): Promise<boolean> {
     let deadline = Date.now() + patienceMs;
     let seen = 0;
+    let pauseMs = POLL_MS.first;
     while (!(await isDone())) {
       if (!this.setting.window.isOpen) throw new Error('The browser has closed.');
       const caused = attempt ? this.causedBy(attempt) : [];
@@ -243,7 +245,8 @@ export class Replay {
       if (isAwaited || caused.length > seen) deadline = Date.now() + patienceMs;
       seen = caused.length;
       if (Date.now() > deadline) return false;
-      await delay(POLL_MS);
+      await delay(pauseMs);
+      pauseMs = Math.min(pauseMs * 1.1, POLL_MS.longest);
     }
     return true;
   }

@@ -40,9 +40,12 @@ export function RunsPane(): ReactNode {
             <div className="row" title={describe(run)}>
               {STATUS_ICONS[run.status]}
               <span className="mono clip grow">
-                {run.tool.name} <span className="muted">{preview(run.args)}</span>
+                {run.tool.name}{' '}
+                <span className="muted">
+                  {servers.length > 1 && `on ${serverName(run.serverId)} `}
+                  {preview(run.args)}
+                </span>
               </span>
-              {servers.length > 1 && <span className="tag clip run-server">{serverName(run.serverId)}</span>}
               {run.edit && <span className="tag is-warning">{run.edit.fixture ? 'fixture' : 'edited'}</span>}
               {run.isAutomatic && <span className="tag">rerun</span>}
               <span className="row-aside">{clock.format(run.startedAt)}</span>
