@@ -1,5 +1,6 @@
 import {
   useEffect,
+  useEffectEvent,
   useId,
   useLayoutEffect,
   useRef,
@@ -26,6 +27,13 @@ interface ListProps<Item> {
   onScrolled?(isAtEnd: boolean): void;
 }
 
+interface View {
+  top: number;
+  height: number;
+  /** The row that was being followed when it was measured. */
+  followed?: number;
+}
+
 const OVERSCAN = 8;
 
 /** A listbox that draws only the rows in view. They have one height, so its work does not grow with their number. */
@@ -35,8 +43,13 @@ export function List<Item>(props: ListProps<Item>): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   /** Where our own scrolling left the list, to tell it from the user's. */
   const ownScrollTop = useRef(0);
-  const [view, setView] = useState({ top: 0, height: 0 });
-  const first = Math.max(Math.min(Math.floor(view.top / rowHeight), items.length - 1) - OVERSCAN, 0);
+  const [view, setView] = useState<View>({ top: 0, height: 0 });
+  const topToReveal = (index: number, { top, height }: View): number =>
+    Math.min(index * rowHeight, Math.max(top, (index + 1) * rowHeight - height));
+  // The rows that are about to be scrolled to, so that they are drawn in one pass.
+  const top =
+    followIndex === undefined || followIndex === view.followed ? view.top : topToReveal(followIndex, view);
+  const first = Math.max(Math.min(Math.floor(top / rowHeight), items.length - 1) - OVERSCAN, 0);
   const shown = items.slice(first, first + Math.ceil(view.height / rowHeight) + 2 * OVERSCAN);
   const selectedIndex =
     selectedKey === undefined ? -1 : items.findIndex((item) => keyOf(item) === selectedKey);
@@ -44,19 +57,19 @@ export function List<Item>(props: ListProps<Item>): ReactNode {
   function reveal(index: number): void {
     const element = scroller.current;
     if (!element || index < 0) return;
-    const top = index * rowHeight;
-    element.scrollTop = Math.min(top, Math.max(element.scrollTop, top + rowHeight - element.clientHeight));
+    element.scrollTop = topToReveal(index, { top: element.scrollTop, height: element.clientHeight });
     ownScrollTop.current = element.scrollTop;
     measure();
   }
 
   function measure(): void {
-    const { scrollTop: top = 0, clientHeight: height = 0 } = scroller.current ?? {};
-    setView((old) => (old.top === top && old.height === height ? old : { top, height }));
+    const { scrollTop = 0, clientHeight = 0 } = scroller.current ?? {};
+    setView({ top: scrollTop, height: clientHeight, followed: followIndex });
   }
 
+  const onResize = useEffectEvent(measure);
   useLayoutEffect(() => {
-    const observer = new ResizeObserver(measure);
+    const observer = new ResizeObserver(() => onResize());
     if (scroller.current) observer.observe(scroller.current);
     return () => observer.disconnect();
   }, []);

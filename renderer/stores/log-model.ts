@@ -12,7 +12,7 @@ export interface LogEntry {
 export class LogModel {
   private readonly entries = new Map<string, LogEntry>();
   private readonly chainIndexes = new Map<string, number>();
-  private firstChanged = Infinity;
+  private readonly grown = new Set<number>();
   private hasRemoved = false;
   chains: LogEntry[][] = [];
   lastSequence = 0;
@@ -37,17 +37,17 @@ export class LogModel {
     this.evictedCount = evictedCount;
   }
 
-  /** Brings the chains up to date, and returns the index of the first that has changed since the last time. */
-  settle(): number {
+  /** Brings the chains up to date. Returns the indexes of those that have grown since the last time, or nothing if all are new. */
+  settle(): number[] | undefined {
+    const grown = this.hasRemoved ? undefined : [...this.grown].sort((a, b) => a - b);
     if (this.hasRemoved) {
       this.chains = [];
       this.chainIndexes.clear();
       for (const entry of this.entries.values()) this.link(entry);
     }
-    const first = this.hasRemoved ? 0 : this.firstChanged;
-    this.firstChanged = Infinity;
+    this.grown.clear();
     this.hasRemoved = false;
-    return first;
+    return grown;
   }
 
   private add(header: EventHeader): void {
@@ -66,8 +66,8 @@ export class LogModel {
     const index = this.chainIndexes.get(entry.chainId) ?? this.chains.length;
     this.chainIndexes.set(entry.chainId, index);
     const chain = this.chains[index];
-    if (chain) chain.push(entry);
-    else this.chains.push([entry]);
-    this.firstChanged = Math.min(this.firstChanged, index);
+    if (!chain) return void this.chains.push([entry]);
+    chain.push(entry);
+    this.grown.add(index);
   }
 }

@@ -7,12 +7,12 @@ export interface LogRow {
   folded?: LogEntry[];
 }
 
-/** The log's rows under one filter. An update redoes only the chains from the first that has changed. */
+/** The log's rows under one filter. An update redoes only the chains that have grown, and adds the new ones. */
 export class LogRows {
-  private readonly rows: LogRow[] = [];
-  /** For each chain, its first row, and the newest row up to its end. */
-  private readonly starts: number[] = [];
-  private readonly newest: number[] = [];
+  private rows: LogRow[] = [];
+  /** For each chain, how many rows it has. */
+  private readonly counts: number[] = [];
+  private newest?: LogRow;
 
   constructor(
     private readonly model: LogModel,
@@ -21,29 +21,35 @@ export class LogRows {
   ) {}
 
   /** A late answer joins its chain, so the newest row need not be the last. */
-  update(firstChanged: number): { rows: LogRow[]; newestIndex: number } {
-    const { rows, starts, newest, model } = this;
-    const from = Math.min(firstChanged, starts.length);
-    rows.length = starts[from] ?? rows.length;
-    starts.length = newest.length = from;
-
-    let newestIndex = newest.at(-1) ?? -1;
-    const add = (row: LogRow): void => {
-      if (row.entry.header.sequence > (rows[newestIndex]?.entry.header.sequence ?? -1))
-        newestIndex = rows.length;
-      rows.push(row);
-    };
-    for (const chain of model.chains.slice(from)) {
-      starts.push(rows.length);
-      // A flood is all lone events, and the answer that ends it has every one of them redone.
-      if (chain.length > 1) this.rowsOf(chain).forEach(add);
-      else if (chain[0] && this.isShown(chain[0])) add({ entry: chain[0], place: 'alone' });
-      newest.push(newestIndex);
+  update(grown: number[]): { rows: LogRow[]; newestIndex: number } {
+    const { counts, model } = this;
+    const known = counts.length;
+    let chainIndex = 0;
+    let start = 0;
+    for (const index of grown.filter((candidate) => candidate < known)) {
+      while (chainIndex < index) start += counts[chainIndex++] ?? 0;
+      const end = start + (counts[index] ?? 0);
+      this.rows = this.rows.slice(0, start).concat(this.redo(index), this.rows.slice(end));
     }
-    return { rows: rows.slice(), newestIndex };
+    const added: LogRow[] = [];
+    for (let index = known; index < model.chains.length; index++)
+      for (const row of this.redo(index)) added.push(row);
+    this.rows = this.rows.concat(added);
+    return { rows: this.rows, newestIndex: this.newest ? this.rows.lastIndexOf(this.newest) : -1 };
+  }
+
+  private redo(index: number): LogRow[] {
+    const rows = this.rowsOf(this.model.chains[index] ?? []);
+    const last = rows.at(-1);
+    this.counts[index] = rows.length;
+    if (last && last.entry.header.sequence >= (this.newest?.entry.header.sequence ?? -1)) this.newest = last;
+    return rows;
   }
 
   private rowsOf(chain: LogEntry[]): LogRow[] {
+    // A flood is all lone events.
+    if (chain.length === 1 && chain[0])
+      return this.isShown(chain[0]) ? [{ entry: chain[0], place: 'alone' }] : [];
     const shown = chain.filter(this.isShown);
     const [head] = shown;
     if (!head || head.header.id !== head.chainId || shown.length === 1)

@@ -21,6 +21,9 @@ interface LogState {
 
 /** A click and its answer take less, and should not wait for their own rows to be drawn. */
 const REDRAW_MS = 80;
+/** Rows that come by the hundred cannot be read, so they are drawn less often. */
+const FLOOD = { events: 200, redrawMs: 400 };
+const MAX_REDONE = 50;
 
 export const logModel = new LogModel();
 
@@ -37,6 +40,7 @@ export const useLog = create<LogState>(() => ({
 /** Payloads stay in the backend, so it does the matching, each event once. */
 let search: { text: string; matches: Set<string>; upTo: number } | undefined;
 let isRedrawDue = false;
+let isFlooded = false;
 let arrangement: LogRows | undefined;
 
 function arrange(): LogRows {
@@ -55,10 +59,12 @@ function arrange(): LogRows {
 }
 
 function redraw(): void {
-  const firstChanged = logModel.settle();
-  arrangement ??= arrange();
+  isFlooded = logModel.size - useLog.getState().total > FLOOD.events;
+  const grown = logModel.settle();
+  // Past a point, putting rows into their places costs more than making all anew.
+  if (!grown || grown.length > MAX_REDONE || !arrangement) arrangement = arrange();
   useLog.setState({
-    ...arrangement.update(firstChanged),
+    ...arrangement.update(grown ?? []),
     total: logModel.size,
     evictedCount: logModel.evictedCount,
   });
@@ -73,7 +79,7 @@ function rearrange(change: Partial<LogState>): void {
 function scheduleRedraw(): void {
   if (isRedrawDue) return;
   isRedrawDue = true;
-  void afterWidgetStart(REDRAW_MS).then(() => {
+  void afterWidgetStart(isFlooded && !search ? FLOOD.redrawMs : REDRAW_MS).then(() => {
     isRedrawDue = false;
     redraw();
   });

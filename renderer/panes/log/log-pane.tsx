@@ -1,5 +1,5 @@
 import { ArrowDownToLine, Trash2, FileDown, X } from 'lucide-react';
-import { type ReactNode } from 'react';
+import { useDeferredValue, type ReactNode } from 'react';
 import { SOURCES, type Source } from '../../../shared/events';
 import { countOf } from '../../../shared/text';
 import { IconButton, Toggle, Button } from '../../kit/button';
@@ -38,7 +38,10 @@ const FILTER_HELP =
   'Words, "a phrase", and source: direction: kind: method: level: server: with a value.\nA leading minus hides what matches, as in -method:ping.';
 
 export function LogPane({ heading }: { heading: ReactNode }): ReactNode {
-  const { rows, newestIndex, total, selectedId, text } = useLog();
+  const log = useLog();
+  const { selectedId, text } = log;
+  // Deferred, so that a screenful of new rows is drawn a few at a time.
+  const { rows, newestIndex, total } = useDeferredValue(log);
   const isFollowing = usePanes((state) => state.isFollowingLog);
   const setFollowing = (isFollowingLog: boolean): void => usePanes.setState({ isFollowingLog });
 
