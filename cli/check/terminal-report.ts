@@ -60,7 +60,8 @@ export function terminalReport({ server, host, passed, tools, findings }: Report
   const count = (severity: string): number =>
     findings.filter((finding) => finding.severity === severity).length;
   const rendered = countOf(tools.filter((tool) => tool.rendered).length, 'widget');
-  const summary = `${countOf(count('error'), 'error')}, ${countOf(count('warning'), 'warning')}, ${count('info')} info. ${rendered} rendered as ${host}, of ${countOf(tools.length, 'tool')}.`;
+  const broken = tools.flatMap(({ whatIf = [] }) => whatIf).filter(({ holds }) => !holds).length;
+  const summary = `${countOf(count('error'), 'error')}, ${countOf(count('warning'), 'warning')}, ${count('info')} info${broken > 0 ? `, ${countOf(broken, 'broken what-if')}` : ''}. ${rendered} rendered as ${host}, of ${countOf(tools.length, 'tool')}.`;
   const sections = [
     about(undefined).length > 0
       ? [paint('bold', plain(server)), ...about(undefined).flatMap(findingLines)]

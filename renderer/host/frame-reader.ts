@@ -140,7 +140,8 @@ export class FrameReader {
       case 'shortcut':
         return this.listener.pressedShortcut(report.command);
       case 'mark':
-        return void wire.observe('mark', '');
+      case 'reloaded':
+        return void wire.observe(report.type, '');
       case 'stored':
         return void wire.observe('localStorage', report.key);
       case 'paint':
@@ -198,8 +199,7 @@ export class FrameReader {
         'sandbox/popup',
         `A popup to ${detail} was blocked. A widget must ask the host to open a link.`,
       );
-    else if (what === 'dialog')
-      this.warn('sandbox/dialog', `${detail}() does nothing in a sandbox. Draw the question in the widget.`);
+    else if (what === 'dialog') this.warn('sandbox/dialog', `${detail}() does nothing in a sandbox.`);
     else if (what === 'form' && !sandbox.frame.sandbox.includes('allow-forms')) {
       this.warn(
         'sandbox/form',

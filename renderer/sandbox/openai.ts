@@ -51,6 +51,8 @@ const methods = {
   requestModal: (request: unknown) => ask('requestModal', request),
   requestClose: async () => tell('requestClose', {}),
   setWidgetState: (state: unknown) => {
+    if (typeof state === 'function')
+      throw new TypeError('setWidgetState takes the state itself, not a function.');
     const saved = ask('setWidgetState', { state });
     openai.widgetState = state;
     // Deferred, because widgets call this while React is rendering.

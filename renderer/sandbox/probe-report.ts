@@ -35,6 +35,8 @@ export const ProbeReport = z.discriminatedUnion('type', [
   z.object({ type: z.literal('text'), added: Pieces, removed: Pieces }),
   z.object({ type: z.literal('imitated'), obstacle: z.string().optional() }),
   z.object({ type: z.literal('mark') }),
+  /** The widget has reloaded itself, and its earlier failures are over. */
+  z.object({ type: z.literal('reloaded') }),
   z.object({ type: z.literal('shortcut'), command: z.enum(WIDGET_COMMANDS) }),
   /** Something that a sandbox stops without a word, unless the host allows it. */
   z.object({

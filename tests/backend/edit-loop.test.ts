@@ -173,6 +173,13 @@ describe('a watched file', () => {
     await expect.poll(() => listener.changed.mock.lastCall).toEqual([join('dist/a.js')]);
     save('dist/b.js');
     await expect.poll(() => listener.changed.mock.lastCall).toEqual([join('dist/b.js')]);
+
+    for (let round = 0; round < 8; round++) {
+      listener.changed.mockClear();
+      save('.env');
+      await expect.poll(() => listener.changed.mock.lastCall).toEqual(['.env']);
+    }
+    expect(listener.failed.mock.lastCall[0]).toContain('add !.env to the watched files');
   });
 });
 

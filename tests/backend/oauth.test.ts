@@ -104,7 +104,7 @@ test('a refusal, closed registration and a forged return each say so', async ({ 
     .toBe('The sign-in failed. The authorization server answered access_denied: Not you');
 
   const closed = await open([(await startAuthorizing(scene, { registers: false })).url]);
-  await expect(closed.api.signIn('s1')).rejects.toThrow(/registration/);
+  await expect(closed.api.signIn('s1')).rejects.toThrow(/registration.*enter its ID/);
   expect((await open(['--header', 'Authorization: Bearer wrong', url])).problem).toContain(
     'refused the Authorization header',
   );

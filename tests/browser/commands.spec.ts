@@ -13,8 +13,8 @@ test('the palette and the shortcuts reach tools, hosts and panes, also from insi
   await inspector.press('Ping');
   await window.keyboard.press('ControlOrMeta+3');
   await expect(inspector.region('What if')).toBeVisible();
-  await inspector.command('host claude');
-  await expect(inspector.widgetPane).toContainText('approximates Claude');
+  await inspector.command('vscode');
+  await expect(inspector.widgetPane).toContainText('approximates VS Code');
   await inspector.command('tool echo');
   await window.keyboard.press('ControlOrMeta+Enter');
   await expect(inspector.fallback).toContainText('echo got');

@@ -134,6 +134,8 @@ test('results, templates and fixtures are tried without the server, and marked',
   await inspector.button('Seven').click();
   await expect(inspector.output).toContainText('one has 7');
   await expect(inspector.widgetPane).toContainText('Fixture “Seven”.');
+  await inspector.command('fixture seven');
+  await expect(inspector.region('Runs').getByRole('option')).toHaveCount(2);
   expect(scene.callCount('show')).toBe(1);
 });
 

@@ -115,6 +115,45 @@ const MISTAKES = {
     { html: sound(`post({ type: 'call-tool', payload: {} })`) },
     { rule: 'message/unsupported', message: /refused call-tool/ },
   ],
+  dom_exception: [
+    { html: '<p>Todos</p><script>atob("%")</script>' },
+    { rule: 'script/error', message: /InvalidCharacterError: .*atob/ },
+  ],
+  guarded_openai: [
+    { html: sound('if (window.openai) {} ({}).sum.toFixed()'), result: { structuredContent: {} } },
+    { rule: 'script/error', fix: /against the Data tab/ },
+  ],
+  detached_download: [
+    {
+      html: sound(
+        `Object.assign(document.createElement('a'), { href: 'data:,x', download: 'a.csv' }).click()`,
+      ),
+    },
+    { rule: 'sandbox/download', message: /a\.csv/ },
+  ],
+  error_before_reload: [
+    {
+      html: sound(
+        `if (sessionStorage.mended) confirm('Sure?'); else { sessionStorage.mended = 1; setTimeout(() => location.reload(), 50); null.length }`,
+      ),
+    },
+    { rule: 'sandbox/dialog' },
+  ],
+  csp_without_ui: [
+    {
+      html: '<p>Todos</p><script src="https://cdn.example.test/a@1.0.0.js"></script>',
+      resource: { _meta: { csp: { resourceDomains: ['https://cdn.example.test'] } } },
+    },
+    { rule: 'csp/undeclared-origin', message: /at _meta\.csp instead/ },
+  ],
+  state_updater: [
+    {
+      html: '<p>Todos</p><script>openai.setWidgetState((old) => old)</script>',
+      tool: (uri) => ({ _meta: { 'openai/outputTemplate': uri } }),
+      resource: { mimeType: 'text/html+skybridge' },
+    },
+    { rule: 'script/error', message: /not a function/ },
+  ],
   extra_key: [
     {
       tool: { outputSchema: { type: 'object', additionalProperties: false } },

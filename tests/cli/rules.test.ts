@@ -81,6 +81,7 @@ describe('about the whole server', () => {
   test('server/stray-output fires for a banner on stdout, and not for CRLF', async () => {
     const handWritten = (quirk) => ['--', process.execPath, testServer('hand-written'), quirk];
     expect(await rulesFor(handWritten('banner'))).toContain('warning server/stray-output');
+    expect((await check(scene, ['--static', ...handWritten('watcher')])).stdout).toContain('--watch');
     expect(await rulesFor(handWritten('crlf'))).not.toContain('warning server/stray-output');
   });
 

@@ -9,6 +9,7 @@ const idle = ['-e', "process.on('SIGTERM', () => {}); setInterval(() => {}, 1000
 const child = quirks.has('stubborn') ? spawn(process.execPath, idle, { stdio: 'ignore' }) : undefined;
 
 if (quirks.has('banner')) console.log('Starting up, version 1');
+if (quirks.has('watcher')) console.log('[nodemon] starting');
 if (child) {
   process.on('SIGTERM', () => {});
   console.error(`pids ${process.pid} ${child.pid}`);

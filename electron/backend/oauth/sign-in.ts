@@ -5,6 +5,7 @@ import { asWebUrl } from '../../../shared/web-url';
 import type { Grant } from './grant';
 import { listenForRedirect } from './redirect-listener';
 import type { StepLog } from './step-log';
+import { errorMessage } from '../../../shared/text';
 
 /** What a server's refusal said about how to sign in. */
 export interface Challenge {
@@ -54,7 +55,13 @@ export async function beginSignIn(
   };
   const options = { serverUrl, ...challenge, fetchFn: steps.fetch };
 
-  await auth(provider, options);
+  await auth(provider, options).catch((error: unknown) => {
+    if (found.client || !found.discovery) throw error;
+    throw new Error(
+      `${errorMessage(error)}. If the client is registered by hand, enter its ID in the server’s form.`,
+      { cause: error },
+    );
+  });
   const pageUrl = asWebUrl(found.pageUrl);
   if (!pageUrl) throw new Error('The authorization endpoint is not an http or https address.');
   steps.note('authorization', pageUrl);

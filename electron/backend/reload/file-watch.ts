@@ -7,6 +7,8 @@ import { expandHome } from '../launch/target-text';
 
 /** A save or a build touches several files, and they are one change. */
 const QUIET_MS = 60;
+/** Changes of one file in a row, each this soon after the last, that suggest the server writes it. */
+const LOOP = { changes: 8, gapMs: 4000 };
 const NEVER_SOURCE = new Set(['node_modules', '.git']);
 
 export interface WatchListener {
@@ -64,6 +66,15 @@ export async function watchFiles(
     ignorePermissionErrors: true,
   });
 
+  let last = { path: '', at: 0, changes: 0 };
+  function report(path: string): void {
+    const isRepeat = path === last.path && Date.now() - last.at < LOOP.gapMs;
+    last = { path, at: Date.now(), changes: isRepeat ? last.changes + 1 : 1 };
+    if (last.changes === LOOP.changes)
+      listener.failed(`${path} keeps changing. If the server writes it, add !${path} to the watched files.`);
+    listener.changed(path);
+  }
+
   const unmatched = new Set(wanted);
   let isReady = false;
   let timer: NodeJS.Timeout | undefined;
@@ -75,7 +86,7 @@ export async function watchFiles(
     matching.forEach((pattern) => unmatched.delete(pattern));
     if (!isReady) return;
     clearTimeout(timer);
-    timer = setTimeout(() => listener.changed(relative(cwd, path)), QUIET_MS);
+    timer = setTimeout(() => report(relative(cwd, path)), QUIET_MS);
   });
   if (wanted.length > 0) await once(watcher, 'ready').catch(() => undefined);
   isReady = true;

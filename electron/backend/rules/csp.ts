@@ -68,8 +68,12 @@ function undeclaredOrigins(subject: WidgetCase): Draft[] {
   const meta = usesOpenAiKey
     ? { 'openai/widgetCSP': Object.fromEntries(snakeCased) }
     : { ui: { csp: Object.fromEntries(lists) } };
-  const isOnTool = 'csp' in asObject(asObject(tool._meta).ui);
-
+  const [wrongPlace] =
+    Object.entries({
+      'on the tool': asObject(tool._meta).ui,
+      'on the read’s result instead of its content item': metas.read?.ui,
+      'at _meta.csp instead of _meta.ui.csp': metas.content,
+    }).find(([, holder]) => 'csp' in asObject(holder)) ?? [];
   const { directives } = sandboxOf(source, profile);
 
   return blocks.map(({ directive, blocked, url, origin, list, line, eventId }) => {
@@ -93,8 +97,8 @@ function undeclaredOrigins(subject: WidgetCase): Draft[] {
       ) ?? [];
     const reason = isIgnored
       ? `${profile.name} ignores ${list}`
-      : isOnTool
-        ? 'the CSP is on the tool, where hosts ignore it'
+      : wrongPlace
+        ? `the CSP is ${wrongPlace}, where hosts ignore it`
         : `${origin} is not in ${list}${strayKey ? `, and no host reads “${strayKey}”` : ''}`;
     return {
       ...common,

@@ -165,7 +165,11 @@ export class Examiner {
             render,
             scan,
             hasChanged,
-            metas: { content: asObject(content._meta), listing: listing && asObject(listing._meta) },
+            metas: {
+              content: asObject(content._meta),
+              listing: listing && asObject(listing._meta),
+              read: asObject(read?._meta),
+            },
           },
         ];
       } catch (error) {
@@ -240,7 +244,11 @@ export class Examiner {
 function renderOf(all: JournalEvent[]): Render {
   // What a widget does as it is taken off the screen says nothing about it.
   const end = all.findIndex(({ method, kind }) => kind === 'note' && method === 'unmount');
-  const events = end === -1 ? all : all.slice(0, end);
+  // Nor does what failed before it reloaded itself, as under a dev server.
+  const reload = all.findLastIndex(({ method, kind }) => kind === 'observation' && method === 'reloaded');
+  const events = (end === -1 ? all : all.slice(0, end)).filter(
+    ({ kind, flag }, index) => index > reload || (kind !== 'script-error' && flag === undefined),
+  );
   const observed = (name: string): JournalEvent | undefined =>
     events.findLast(({ kind, method }) => kind === 'observation' && method === name);
   const sighting = observed('paint');

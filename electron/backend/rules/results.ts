@@ -41,6 +41,12 @@ function isShownIn(text: string, value: unknown, depth = 0): boolean {
   );
 }
 
+function fixForStray(line: string): string {
+  return /\[(?:tsx|nodemon)\]|Restarting ['"]/.test(line)
+    ? 'A watcher cannot wrap a stdio server, since it uses stdin and stdout itself. Start the server plainly, with --watch. In it, log to stderr.'
+    : 'Log to stderr; stdout is the protocol’s.';
+}
+
 function fixForWaiting(
   word: string,
   result: JsonObject,
@@ -79,10 +85,7 @@ export const results: Family = {
             kind === 'malformed'
               ? `The server sent “${excerpt(summary, 80)}”, which is not JSON-RPC. Claude Desktop is reported to show a parse error for such a line (yosider/cosense-mcp-server#17).`
               : `The server sent a response that no host is waiting for. ${summary}`,
-          fix:
-            kind === 'malformed'
-              ? 'Log to stderr; stdout is the protocol’s.'
-              : 'Answer each request once, with its own id.',
+          fix: kind === 'malformed' ? fixForStray(summary) : 'Answer each request once, with its own id.',
           snippet: kind === 'malformed' ? 'console.error(…)' : undefined,
           eventId,
         })),

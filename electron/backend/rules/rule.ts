@@ -39,8 +39,8 @@ export interface Render {
 
 export interface WidgetCase extends ToolCase {
   source: WidgetSource;
-  /** The `_meta` of the content item and of the listing. */
-  metas: { content: JsonObject; listing?: JsonObject };
+  /** The `_meta` of the content item, of the listing, and of the read's result. */
+  metas: { content: JsonObject; listing?: JsonObject; read?: JsonObject };
   scan: TemplateScan;
   /** An earlier run had other HTML under the same URI. */
   hasChanged: boolean;

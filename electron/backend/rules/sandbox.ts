@@ -93,11 +93,11 @@ export const sandbox: Family = {
     {
       id: 'sandbox/dialog',
       severity: 'error',
-      summary: 'The widget calls `alert`, `confirm` or `prompt`.',
+      summary: 'The widget calls `alert`, `confirm`, `prompt` or `print`.',
       check: ({ render }) =>
         flagged('sandbox/dialog', render, {
           severity: 'error',
-          fix: 'Use a <dialog> element or inline controls.',
+          fix: 'Ask with a <dialog> element or inline controls, and offer a file instead of printing.',
         }),
     },
     {

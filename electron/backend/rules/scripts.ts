@@ -7,12 +7,14 @@ import { handshakeRefusals } from './messages';
 import { failedRequests } from './assets';
 
 const STORAGE_DENIED = /'(local|session)Storage'.*Access is denied/;
-const DISCONNECTED = /: Not connected$/;
+const DISCONNECTED = /: (?:Not connected|Connection closed)$/;
 /** A refusal by the host or the user, which the widget has let fall. */
 const REFUSAL =
   /was (denied|withdrawn|refused|cancelled)|may not call|not in the server's tool list|does not support|Method not found|"code":-32/;
 
 const CODE_AROUND = 60;
+const OF_OPENAI =
+  /\bopenai\b|'(?:tool(?:Input|Output|ResponseMetadata)|(?:setW|w)idgetState|callTool|sendFollowUpMessage|requestDisplayMode)'/;
 /** By the name that a bundle lacks. */
 const BUILD_FIXES = new Map([
   [
@@ -77,11 +79,13 @@ function codeAt(html: string, { line = 0, column }: ScriptError): string | undef
   return `${text.slice(Math.max(at - CODE_AROUND, 0), at).trimStart()}▶${text.slice(at, at + CODE_AROUND)}`;
 }
 
-function fixFor(message: string, { source, result }: WidgetCase): string {
+function fixFor(message: string, code: string | undefined, { source, result }: WidgetCase): string {
   const buildFix = BUILD_FIXES.get(/(\w+) is not defined/.exec(message)?.[1] ?? '');
   if (buildFix) return buildFix;
+  if (message.includes('preamble'))
+    return 'Vite’s React plugin needs its preamble in the template. See “Backend Integration” in Vite’s guide.';
   const isOfAbsence = /undefined|null|not defined|not iterable/.test(message);
-  if (isOfAbsence && !source.expectsOpenAi && /\bwindow\.openai\b(?!\?)/.test(source.body))
+  if (isOfAbsence && !source.expectsOpenAi && (OF_OPENAI.test(message) || /\bopenai\.▶/.test(code ?? '')))
     return 'Only ChatGPT gives a widget of this type window.openai. Use the MCP Apps SDK, or serve it as text/html+skybridge.';
   if (isOfAbsence && source.route === 'template' && result && result.structuredContent === undefined)
     return 'The result has no structuredContent. If the widget reads that, return it from the tool.';
@@ -125,14 +129,15 @@ export const scripts: Family = {
           .filter(({ message }) => !echoes.some((echo) => echo.test(message)))
           .map((error) => {
             const { message, line, eventId } = error;
+            const code = codeAt(subject.source.body, error);
             const isRefusal = REFUSAL.test(message);
             return {
               severity: isRefusal ? 'warning' : 'error',
               message: `${isRefusal ? 'The widget did not catch a refusal' : 'The widget threw'}${line ? ` at line ${line}` : ''}: ${message}`,
               fix: isRefusal
                 ? 'Catch it and tell the user; any host can refuse a request.'
-                : fixFor(message, subject),
-              code: codeAt(subject.source.body, error),
+                : fixFor(message, code, subject),
+              code,
               line,
               eventId,
               explains: SYMPTOMS,

@@ -11,6 +11,7 @@ import { useStored } from '../../stores/stored';
 import { DISPLAY_MODES } from '../../../shared/hosts/profile';
 import { stage } from '../../stores/stage';
 import { MODE_NAMES } from '../toolbar/size-choosers';
+import { openFixture } from '../../stores/edits';
 
 export interface PaletteEntry {
   title: string;
@@ -44,6 +45,22 @@ export function paletteEntries(): PaletteEntry[] {
             { title: `Disconnect ${name}`, run: () => backend.disconnect(id) },
           ]),
     ]),
+    ...servers
+      .filter(({ isSignedIn }) => isSignedIn)
+      .map(({ id, name }) => ({ title: `Sign out of ${name}`, run: () => backend.signOut(id) })),
+    ...servers.flatMap(({ id, key }) =>
+      useStored
+        .getState()
+        .fixtures.filter(({ serverKey }) => serverKey === key)
+        .map((fixture) => ({
+          title: `Fixture: ${fixture.name}`,
+          aside: fixture.tool,
+          run: () => {
+            selectTool(id, fixture.tool);
+            return openFixture(id, fixture);
+          },
+        })),
+    ),
     ...DISPLAY_MODES.map((mode) => ({
       title: `Display mode: ${MODE_NAMES[mode]}`,
       run: () => stage.setMode(mode),

@@ -25,7 +25,7 @@ export function Palette(): ReactNode {
   const id = useId();
   const words = text.toLowerCase().split(/\s+/);
   const shown = entries
-    .filter(({ title }) => words.every((word) => title.toLowerCase().includes(word)))
+    .filter(({ title }) => words.every((word) => title.toLowerCase().replaceAll(' ', '').includes(word)))
     .slice(0, MAX_SHOWN);
 
   function onKeyDown(event: KeyboardEvent): void {

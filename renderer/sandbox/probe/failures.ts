@@ -2,17 +2,22 @@ import type { Reporter } from '../probe-report';
 import { describeValue } from './describe';
 
 export function watchFailures(report: Reporter): void {
+  const [navigation] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  if (navigation?.type === 'reload') report({ type: 'reloaded' });
   // A failed load does not bubble, so it is caught on the way down.
   addEventListener(
     'error',
     (event: Event) => {
       const { target } = event;
       if (event instanceof ErrorEvent) {
+        // Of a DOMException the event itself may say only "Uncaught".
+        const message =
+          event.error instanceof DOMException ? `Uncaught ${String(event.error)}` : event.message;
         const place = event.filename === location.href && { line: event.lineno, column: event.colno };
         report({
           type: 'error',
           origin: 'error',
-          message: event.message,
+          message,
           ...place,
           stack: stackOf(event.error),
         });

@@ -4,11 +4,11 @@ import type { Reporter } from '../probe-report';
 function spyOn<Owner extends object>(
   owner: Owner,
   name: keyof Owner,
-  before: (first: string, receiver: unknown) => void,
+  before: (first: unknown, receiver: unknown) => void,
 ): void {
   const watched = new Proxy(owner[name] as (...args: unknown[]) => unknown, {
     apply: (original, receiver, args: unknown[]): unknown => {
-      before(String(args[0]), receiver);
+      before(args[0], receiver);
       return Reflect.apply(original, receiver, args);
     },
   });
@@ -17,40 +17,44 @@ function spyOn<Owner extends object>(
 
 /** Reports what a sandbox stops silently, which would otherwise look like a dead button. */
 export function watchSandboxLimits(report: Reporter): void {
-  for (const name of ['alert', 'confirm', 'prompt'] as const)
+  for (const name of ['alert', 'confirm', 'prompt', 'print'] as const)
     spyOn(window, name, () => report({ type: 'thwarted', what: 'dialog', detail: name }));
   spyOn(window, 'open', (url) =>
-    report({ type: 'thwarted', what: 'popup', detail: URL.parse(url, document.baseURI)?.href ?? '' }),
+    report({ type: 'thwarted', what: 'popup', detail: URL.parse(String(url), document.baseURI)?.href ?? '' }),
   );
   spyOn(Clipboard.prototype, 'writeText', () => report({ type: 'thwarted', what: 'clipboard', detail: '' }));
   const storedKeys = new Set<string>();
-  spyOn(Storage.prototype, 'setItem', (key, storage) => {
+  spyOn(Storage.prototype, 'setItem', (name, storage) => {
+    const key = String(name);
     if (storage === localStorage && !storedKeys.has(key)) report({ type: 'stored', key });
     storedKeys.add(key);
   });
 
   const later = setTimeout.bind(window);
-  addEventListener(
-    'click',
-    (event) => {
-      const submitter = event
-        .composedPath()
-        .find((node) => node instanceof HTMLButtonElement || node instanceof HTMLInputElement);
-      if (submitter?.type === 'submit' && submitter.form)
-        later(() => event.defaultPrevented || report({ type: 'thwarted', what: 'form', detail: '' }));
-      const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
-      const isDownload = link?.hasAttribute('download');
-      if (!link?.href || (!isDownload && /^(_self)?$/.test(link.target))) return;
-      // By then the widget's own handlers have had their chance to take the click over.
-      later(() => {
-        if (event.defaultPrevented) return;
-        report({
-          type: 'thwarted',
-          what: isDownload ? 'download' : 'popup',
-          detail: isDownload ? link.download : link.href,
-        });
+  function watchClick(event: Event): void {
+    const submitter = event
+      .composedPath()
+      .find((node) => node instanceof HTMLButtonElement || node instanceof HTMLInputElement);
+    if (submitter?.type === 'submit' && submitter.form)
+      later(() => event.defaultPrevented || report({ type: 'thwarted', what: 'form', detail: '' }));
+    const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
+    const isDownload = link?.hasAttribute('download');
+    if (!link?.href || (!isDownload && /^(_self)?$/.test(link.target))) return;
+    // By then the widget's own handlers have had their chance to take the click over.
+    later(() => {
+      if (event.defaultPrevented) return;
+      report({
+        type: 'thwarted',
+        what: isDownload ? 'download' : 'popup',
+        detail: isDownload ? link.download : link.href,
       });
-    },
-    true,
-  );
+    });
+  }
+  addEventListener('click', watchClick, true);
+  // A click on a link that is not in the document never reaches the window.
+  for (const name of ['click', 'dispatchEvent'] as const)
+    spyOn(HTMLAnchorElement.prototype, name, (_event, link) => {
+      if (link instanceof HTMLAnchorElement && !link.isConnected)
+        link.addEventListener('click', watchClick, { once: true });
+    });
 }
