@@ -180,6 +180,7 @@ export interface BackendApi extends ServerApi {
   lastResult(serverId: string, toolName: string): JsonObject | undefined;
   /** A captured template's read result, less its HTML. */
   outlineTemplate(eventId: string): JsonObject;
+  readTemplate(template: CapturedTemplate): string;
   /** Masks the credentials in text that is about to be copied or saved. */
   mask(text: string): string;
   copyAsCurl(eventId: string): string;

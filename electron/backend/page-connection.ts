@@ -125,6 +125,7 @@ export function connectPage(carrier: Carrier, workspace: Workspace, sites: Sandb
     readCapture: (eventId) => journal.payloadOf(eventId),
     lastResult: (serverId, toolName) => lastResult(journal, serverId, toolName),
     outlineTemplate: (eventId) => outlineTemplate(journal, eventId),
+    readTemplate: (template) => templateBody(journal, template),
     mask: (text) => journal.credentials.mask(text),
     copyAsCurl: (eventId) => {
       const envelope = journal.envelopeOf(eventId);

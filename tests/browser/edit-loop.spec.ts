@@ -120,6 +120,7 @@ test('results, templates and fixtures are tried without the server, and marked',
 
   const template = await inspector.tab('Template');
   await inspector.button('Edit template').click();
+  await expect(template.locator('.view-lines')).toContainText('<!doctype');
   await inspector.paste(template, '<output>mine</output>');
   await inspector.button('Preview').click();
   await expect(inspector.output).toHaveText('mine');

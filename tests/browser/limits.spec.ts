@@ -29,7 +29,7 @@ async function openCapped(inspector, mode, ...quirks) {
 async function expectToCarryOn(inspector) {
   await inspector.command('Example: Deploy panel');
   await expect(inspector.widget.getByText('Production')).toBeVisible();
-  await expect(inspector.region('Runs').getByRole('option').last()).toContainText('hostile');
+  await expect(inspector.region('Runs').getByRole('option').first()).toContainText('on Deploy panel');
   await expect(inspector.widgetPane).toContainText(/ · show_deploy_panel · /);
   if (process.platform !== 'linux') return;
   const [, peakKb] = /VmHWM:\s+(\d+)/.exec(

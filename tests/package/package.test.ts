@@ -16,7 +16,7 @@ import { extractAll } from '@electron/asar';
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
 import { SENTINEL } from '@electron/fuses/dist/constants';
 import { expect } from 'vitest';
-import { root } from '../support/scene';
+import { ORIGINAL_ENV, root } from '../support/scene';
 import { test } from '../support/workspace';
 
 const run = promisify(execFile);
@@ -40,6 +40,7 @@ test('the tarball installs outside the checkout, is small, and runs the demo', o
   const tarball = (await run('npm', ['pack', '--silent'], { cwd: copy })).stdout.trim();
   await run('npm', ['install', '--prefix', home, '--prefer-offline', '--no-audit', join(copy, tarball)], {
     cwd: home,
+    env: ORIGINAL_ENV,
   });
 
   const bytes = readdirSync(home, { recursive: true }).reduce(

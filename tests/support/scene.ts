@@ -22,6 +22,10 @@ export const testServer = (name) =>
   join(root, 'tests', 'servers', name === 'scripted' ? 'bundled/scripted.js' : `${name}.mjs`);
 export const example = (name) => join(distDir, 'examples', name, 'server.js');
 
+/** For what goes to the network. Every other process is spared the loading of extra certificates, which is a fifth of its start. */
+export const ORIGINAL_ENV = { ...process.env };
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 export const MODES = [
   'stdio',
   'http-sessions',

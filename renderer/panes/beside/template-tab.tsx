@@ -78,11 +78,11 @@ export function TemplateTab(): ReactNode {
   if (slot) {
     const options = slots.map(({ source }, index) => ({ value: String(index), title: source.uri }));
     return (
-      <SourceView source={slot.source} {...view}>
+      <CapturedSource key={slot.source.captured?.eventId} source={slot.source} {...view}>
         {slots.length > 1 && (
           <Select label="Which widget" value={chosenIndex} options={options} onChange={setChosenIndex} />
         )}
-      </SourceView>
+      </CapturedSource>
     );
   }
   const uri = templateUri(tool);
@@ -105,6 +105,20 @@ interface ViewProps {
   showsPolicy: boolean;
   onShowPolicy(showsPolicy: boolean): void;
   onEdit(source: WidgetSource): void;
+}
+
+/** The host has only the outline of a template, so its HTML is read here. */
+function CapturedSource({
+  source,
+  ...view
+}: ViewProps & { source: WidgetSource; children: ReactNode }): ReactNode {
+  const { eventId, uri = '' } = source.captured ?? {};
+  const [body, setBody] = useState<string>();
+  useEffect(() => {
+    if (eventId !== undefined) void backend.readTemplate({ eventId, uri }).then(setBody);
+  }, [eventId, uri]);
+  if (eventId === undefined) return <SourceView source={source} {...view} />;
+  return body === undefined ? <Empty>Reading…</Empty> : <SourceView source={{ ...source, body }} {...view} />;
 }
 
 function FreshTemplate({
