@@ -62,13 +62,15 @@ async function check(
   const quote = ({ eventId, code, ...finding }: Finding): ReportedFinding => {
     const body = checks.find(({ report }) => report.name === finding.tool)?.bodies.get(finding.uri ?? '');
     const line = finding.line === undefined ? undefined : body?.split('\n')[finding.line - 1];
-    const evidence = code ?? line ?? workspace.journal.payloadOf(eventId ?? '');
+    const evidence = line ?? workspace.journal.payloadOf(eventId ?? '');
     // A report is shared, and a line beside a secret may hold it too.
     const mayQuote = !checks.some(({ findings }) =>
       findings.some(({ rule, uri }) => rule === 'design/secret' && uri === finding.uri),
     );
     return {
       ...finding,
+      // A piece of a credential would not be recognised.
+      code: mayQuote && line === workspace.journal.credentials.mask(line ?? '') ? code : undefined,
       evidence: evidence && mayQuote ? excerpt(workspace.journal.credentials.mask(evidence), 300) : undefined,
     };
   };

@@ -15,8 +15,8 @@ export interface ToolReport {
   screenshot?: string;
 }
 
-export interface ReportedFinding extends Omit<Finding, 'eventId' | 'code'> {
-  /** The code at an error, or the start of the message or of the template's line that it rests on. */
+export interface ReportedFinding extends Omit<Finding, 'eventId'> {
+  /** The start of the message or of the template's line that it rests on. */
   evidence?: string;
 }
 

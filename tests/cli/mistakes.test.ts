@@ -34,7 +34,7 @@ const MISTAKES = {
       severity: 'error',
       line: lastLineOf(throwing()),
       message: /reading 'map'/,
-      evidence: /structuredContent\.rows\.▶map\(show\)/,
+      code: /structuredContent\.rows\.▶map\(show\)/,
     },
   ],
   handler_throws_in_1x: [

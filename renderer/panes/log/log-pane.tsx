@@ -40,9 +40,10 @@ const FILTER_HELP =
 export function LogPane({ heading }: { heading: ReactNode }): ReactNode {
   const log = useLog();
   const { selectedId, text } = log;
-  // Deferred, so that a screenful of new rows is drawn a few at a time.
-  const { rows, newestIndex, total } = useDeferredValue(log);
   const isFollowing = usePanes((state) => state.isFollowingLog);
+  // Deferred, so that a screenful of new rows is drawn a few at a time.
+  const followed = useDeferredValue(log);
+  const { rows, newestIndex, total } = isFollowing ? followed : log;
   const setFollowing = (isFollowingLog: boolean): void => usePanes.setState({ isFollowingLog });
 
   const selected = logModel.get(selectedId);
