@@ -85,7 +85,15 @@ export async function runTool(checker: Checker, tool: Tool): Promise<ToolCheck> 
     }
   };
   workspace.onUpdate.emit(['focus', { serverId, runId: started.id }]);
-  await until('rendering', () => current().status !== 'running' && examiner.ofRun(current()).isSettled);
+  // The rules take time from the widget, so they are asked only when there is news.
+  let judged: { run: Run; sequence: number } | undefined;
+  await until('rendering', () => {
+    const now = { run: current(), sequence: workspace.journal.lastSequence };
+    if (now.run.status === 'running' || (now.run === judged?.run && now.sequence === judged.sequence))
+      return false;
+    judged = now;
+    return examiner.ofRun(now.run).isSettled;
+  });
 
   const { findings, stages, isPainted, sources } = examiner.ofRun(current());
   const isExternal = sources.length > 0 && sources.every(({ kind }) => kind === 'external-url');

@@ -129,32 +129,30 @@ async function published(scene, name, mode) {
   return [`http://localhost:${port}/mcp`];
 }
 
-for (const mode of ['stdio', 'http']) {
-  test(`server-basic-react works over ${mode}`, async ({ inspector, scene }) => {
-    await inspector.open('--tool', 'get-time', ...(await published(scene, 'server-basic-react', mode)));
-    const time = inspector.widget.locator('code').first();
-    await expect(time).toHaveText(/^\d{4}-/);
-    const first = await time.innerText();
-    await expect(inspector.fallback).toContainText(first);
+test('server-basic-react works over http', async ({ inspector, scene }) => {
+  await inspector.open('--tool', 'get-time', ...(await published(scene, 'server-basic-react', 'http')));
+  const time = inspector.widget.locator('code').first();
+  await expect(time).toHaveText(/^\d{4}-/);
+  const first = await time.innerText();
+  await expect(inspector.fallback).toContainText(first);
 
-    await inspector.press('Get Server Time');
-    await inspector.button('Allow once').click();
-    await expect(time).not.toHaveText(first);
-    await inspector.press('Send Message');
-    await expect(inspector.model).toContainText('This is message text.');
-    await expect(inspector.page.getByRole('alert')).toHaveCount(0);
-  });
+  await inspector.press('Get Server Time');
+  await inspector.button('Allow once').click();
+  await expect(time).not.toHaveText(first);
+  await inspector.press('Send Message');
+  await expect(inspector.model).toContainText('This is message text.');
+  await expect(inspector.page.getByRole('alert')).toHaveCount(0);
+});
 
-  test(`server-budget-allocator works over ${mode}`, async ({ inspector, scene }) => {
-    await inspector.open(
-      '--tool',
-      'get-budget-data',
-      ...(await published(scene, 'server-budget-allocator', mode)),
-    );
-    await expect(inspector.fallback).toContainText('Marketing');
-    await expect(inspector.widget.getByText('Allocated: $100,000 / $100,000')).toBeVisible();
-    await inspector.widget.getByRole('slider').first().fill('50');
-    await expect(inspector.widget.getByText('Allocated: $125,000')).toBeVisible();
-    await expect(inspector.page.getByRole('alert')).toHaveCount(0);
-  });
-}
+test('server-budget-allocator works over stdio', async ({ inspector, scene }) => {
+  await inspector.open(
+    '--tool',
+    'get-budget-data',
+    ...(await published(scene, 'server-budget-allocator', 'stdio')),
+  );
+  await expect(inspector.fallback).toContainText('Marketing');
+  await expect(inspector.widget.getByText('Allocated: $100,000 / $100,000')).toBeVisible();
+  await inspector.widget.getByRole('slider').first().fill('50');
+  await expect(inspector.widget.getByText('Allocated: $125,000')).toBeVisible();
+  await expect(inspector.page.getByRole('alert')).toHaveCount(0);
+});

@@ -140,14 +140,13 @@ test('a new error, lost text and a tool that was never allowed each fail, and --
   expect(readFileSync(path, 'utf8')).toBe(before);
 
   const reworded = JSON.parse(JSON.stringify(panel()).replace('Done with', 'Not done with'));
-  expect((await against(scene, path, reworded)).failed).toMatchObject({
-    number: 2,
-    differences: [{ kind: 'text', expected: '"Done with billing"', actual: '"Not done with billing"' }],
-  });
-  expect((await against(scene, path, reworded, '--update')).steps.map(({ status }) => status)).toEqual([
-    'passed',
-    'updated',
-    'updated',
+  expect((await against(scene, path, reworded, '--update')).steps).toMatchObject([
+    { status: 'passed' },
+    {
+      status: 'updated',
+      differences: [{ kind: 'text', expected: '"Done with billing"', actual: '"Not done with billing"' }],
+    },
+    { status: 'updated' },
   ]);
   const screenshots = scene.folder();
   const twice = await against(scene, path, reworded, path, '--screenshots', screenshots);

@@ -78,6 +78,10 @@ export class Journal {
     return header.id;
   }
 
+  get lastSequence(): number {
+    return this.sequence;
+  }
+
   payloadOf(id: string): string | undefined {
     return (this.log.get(id) ?? this.pinned.get(id))?.payload;
   }
