@@ -1,7 +1,7 @@
 import { asObject, asString, tryParseJson } from '../../../shared/json';
 import { blocksOf } from './csp';
 import { webUrlOf } from './csp-match';
-import { SYMPTOMS, type Family, type WidgetCase } from './rule';
+import { hasThrown, SYMPTOMS, type Family, type WidgetCase } from './rule';
 import type { Reference } from './template-scan';
 
 const INLINE =
@@ -27,9 +27,13 @@ function failedLoads({
     .filter(({ url }) => url !== '');
 }
 
+function blockedOrigins(subject: WidgetCase): string[] {
+  return blocksOf(subject).flatMap((block) => webUrlOf(block.blocked, undefined)?.origin ?? []);
+}
+
 /** Requests that the policy allowed, and that failed all the same. */
 export function failedRequests(subject: WidgetCase): { url: URL; eventId: string }[] {
-  const blocked = blocksOf(subject).map((block) => webUrlOf(block.blocked, undefined)?.origin);
+  const blocked = blockedOrigins(subject);
   return subject.render.events
     .filter(({ flag }) => flag === 'asset/failed-request')
     .flatMap(({ id: eventId, payload }) => {
@@ -96,9 +100,7 @@ export const assets: Family = {
       severity: 'error',
       summary: 'A file that the policy allows did not load.',
       check: (subject) => {
-        const blocked = blocksOf(subject).flatMap(
-          (block) => webUrlOf(block.blocked, undefined)?.origin ?? [],
-        );
+        const blocked = blockedOrigins(subject);
         return failedLoads(subject).map(({ directive, url: reference, line, eventId }) => {
           const url = webUrlOf(reference, subject.scan.base);
           return (
@@ -122,9 +124,7 @@ export const assets: Family = {
       summary:
         'A `fetch` or an XHR that the policy allows fails, as under CORS. It is a warning if the widget catches that.',
       check: (subject) => {
-        const isFatal = subject.render.events.some(
-          ({ kind, summary }) => kind === 'script-error' && summary.includes('Failed to fetch'),
-        );
+        const isFatal = hasThrown(subject.render, /Failed to fetch/);
         return failedRequests(subject).map(({ url, eventId }) => ({
           severity: isFatal ? 'error' : 'warning',
           key: url.origin,

@@ -1,7 +1,7 @@
 import { asObject, asString, tryParseJson, type JsonObject } from '../../../shared/json';
 import { sandboxOf } from '../../../shared/widgets/sandbox';
 import { isAllowed, listFor, webUrlOf } from './csp-match';
-import { brokenOn, json, SYMPTOMS, type Draft, type Family, type WidgetCase } from './rule';
+import { brokenOn, hasThrown, json, SYMPTOMS, type Draft, type Family, type WidgetCase } from './rule';
 import { readDomains } from '../../../shared/widgets/csp';
 
 interface Block {
@@ -126,9 +126,7 @@ export const csp: Family = {
       summary:
         'The widget compiles code from a string, or WebAssembly. It is a warning if the widget catches the refusal.',
       check: (subject) => {
-        const isFatal = subject.render.events.some(
-          ({ kind, summary }) => kind === 'script-error' && /EvalError|unsafe-eval/.test(summary),
-        );
+        const isFatal = hasThrown(subject.render, /EvalError|unsafe-eval/);
         return blocksOf(subject)
           .filter(({ blocked }) => blocked.endsWith('eval'))
           .map(({ blocked, line, eventId }) => ({

@@ -65,36 +65,12 @@ export function toolFindings(subject: ToolCase, widgets: WidgetCase[]): Finding[
 
 function fold(found: Found[]): Finding[] {
   const findings = new Map<string, Finding>();
-  for (const {
-    rule,
-    severity,
-    tool,
-    uri,
-    message,
-    fix,
-    snippet,
-    eventId,
-    line,
-    code,
-    key = message,
-  } of found) {
-    const identity = [rule, uri, key].join(' ');
+  for (const { key, ...finding } of found) {
+    delete finding.explains;
+    const identity = [finding.rule, finding.uri, key ?? finding.message].join(' ');
     const known = findings.get(identity);
     if (known) known.count++;
-    else
-      findings.set(identity, {
-        rule,
-        severity,
-        tool,
-        uri,
-        message,
-        fix,
-        snippet,
-        eventId,
-        line,
-        code,
-        count: 1,
-      });
+    else findings.set(identity, { ...finding, count: 1 });
   }
   return [...findings.values()];
 }

@@ -107,6 +107,10 @@ export function flagged(id: string, { events }: Render, draft: Omit<Draft, 'mess
     .map(({ id: eventId, payload: message }) => ({ ...draft, message, eventId }));
 }
 
+export function hasThrown({ events }: Render, pattern: RegExp): boolean {
+  return events.some(({ kind, summary }) => kind === 'script-error' && pattern.test(summary));
+}
+
 export function fromWidget({ events }: Render, ...methods: string[]): JournalEvent[] {
   return events.filter(
     ({ source, direction, kind, method }) =>

@@ -3,7 +3,7 @@ import { bodyOf, templateItem, type CapturedTemplate } from '../../../shared/wid
 import type { Journal } from '../journal/journal';
 import { resultIn } from './replay';
 
-/** A template's read result with its HTML cut to `<`. The host needs the rest, and only the frame needs that. */
+/** A template's read result with its HTML cut to `<`. A widget is mounted from the metadata, and its frame loads the HTML. */
 export function outlineTemplate(journal: Journal, eventId: string): JsonObject {
   const items = asArray(resultIn(journal, eventId)?.contents).map(asObject);
   return {
