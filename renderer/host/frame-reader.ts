@@ -20,6 +20,7 @@ export interface FrameListener {
   /** The widget posted something of its own. */
   posted(data: unknown): void;
   measured(height: number, followsViewport: boolean): void;
+  fetching(isFetching: boolean): void;
   painted(paint: Paint): void;
   gestured(): void;
   typedPassword(field: number, value: string): void;
@@ -122,6 +123,8 @@ export class FrameReader {
         if (this.policy !== 'offline')
           this.warn('asset/failed-request', `${report.url} gave no answer that the widget may read.`);
         return;
+      case 'fetching':
+        return this.listener.fetching(report.isFetching);
       case 'violation':
         return this.readViolation(report);
       case 'thwarted':
@@ -139,8 +142,10 @@ export class FrameReader {
         return this.listener.imitated(report.obstacle);
       case 'shortcut':
         return this.listener.pressedShortcut(report.command);
-      case 'mark':
       case 'reloaded':
+        this.listener.fetching(false);
+        return void wire.observe(report.type, '');
+      case 'mark':
         return void wire.observe(report.type, '');
       case 'stored':
         return void wire.observe('localStorage', report.key);

@@ -27,6 +27,8 @@ export interface MountView {
   isUsed?: boolean;
   /** It asked for something from the network, which its recording does not have. */
   wantsNetwork?: boolean;
+  /** Followed only until it has settled. */
+  isFetching?: boolean;
   isHung?: boolean;
   isSettled?: boolean;
   /** Where the widget tried to navigate, which leaves its frame empty. */
@@ -50,7 +52,7 @@ export function withScriptError({ scriptErrors }: Observed, message: string): Pa
 }
 
 export function progressOf(
-  { isLoaded, calls, paint, hasShakenHands, spoken, scriptErrors, violations }: Observed,
+  { isLoaded, isFetching = false, calls, paint, hasShakenHands, spoken, scriptErrors, violations }: Observed,
   { ending, source }: MountContext,
 ): Parameters<Settler['note']>[0] {
   const owesHandshake =
@@ -60,6 +62,7 @@ export function progressOf(
   return {
     isLoaded,
     isWaiting: !ending || calls.length > 0,
+    isFetching,
     looksFinished: !isBlank(paint) && !waitingWord(paint) && !owesHandshake,
     hasFailed: scriptErrors.length + violations.length > 0,
   };

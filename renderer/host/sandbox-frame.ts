@@ -7,6 +7,8 @@ const PING_MS = 1000;
 const PINGS_UNTIL_HUNG = 3;
 /** A slow machine gets longer before a widget is judged as it stands. */
 const PINGS_UNTIL_GIVEN_UP = 8;
+/** Chromium never draws a frame that is out of sight. */
+const DRAW_MS = 1000;
 
 /** One widget instance's outer frame. It is never reused. */
 export class SandboxFrame {
@@ -17,7 +19,8 @@ export class SandboxFrame {
   onStray?: () => void;
   private onHang?: (isHung: boolean) => void;
   private unansweredPings = 0;
-  private readonly awaitingPong: (() => void)[] = [];
+  private readonly awaitingPong: ((hasAnswered: boolean) => void)[] = [];
+  private onDrawn?: () => void;
   private readonly iframe = document.createElement('iframe');
   private readonly origin: string;
   private readonly listening = new AbortController();
@@ -34,6 +37,7 @@ export class SandboxFrame {
         if (origin !== this.origin || !source) return;
         if (source === proxy && asObject(data).kind === 'ready') resolve();
         else if (source === proxy && asObject(data).kind === 'pong') this.takePong();
+        else if (source === proxy && asObject(data).kind === 'drawn') this.onDrawn?.();
         else if (source === proxy) this.onMessage?.(asObject(data));
         else if ('parent' in source && source.parent === proxy) this.onStray?.();
       };
@@ -60,17 +64,27 @@ export class SandboxFrame {
     this.onHang = onHang;
     const timer = setInterval(() => {
       if (this.unansweredPings++ === PINGS_UNTIL_HUNG) onHang(true);
-      if (this.unansweredPings > PINGS_UNTIL_GIVEN_UP) this.release();
+      if (this.unansweredPings > PINGS_UNTIL_GIVEN_UP) this.release(false);
       this.send({ kind: 'ping' });
     }, PING_MS);
     this.listening.signal.addEventListener('abort', () => clearInterval(timer));
   }
 
-  /** Resolves once the widget's script has taken a break, or has had long enough to. */
-  responds(): Promise<void> {
-    if (!this.onHang || this.unansweredPings > PINGS_UNTIL_GIVEN_UP) return Promise.resolve();
+  /** Resolves to true once the widget's script has taken a break, or to false when it has had long enough to. */
+  responds(): Promise<boolean> {
+    if (!this.onHang) return Promise.resolve(true);
+    if (this.unansweredPings > PINGS_UNTIL_GIVEN_UP) return Promise.resolve(false);
     this.send({ kind: 'ping' });
     return new Promise((resolve) => this.awaitingPong.push(resolve));
+  }
+
+  /** Resolves at the next animation frame, which is when a widget learns of a new size. */
+  draws(): Promise<void> {
+    this.send({ kind: 'draw' });
+    return new Promise((resolve) => {
+      this.onDrawn = resolve;
+      setTimeout(resolve, DRAW_MS);
+    });
   }
 
   get hasFocus(): boolean {
@@ -85,11 +99,11 @@ export class SandboxFrame {
   private takePong(): void {
     if (this.unansweredPings > PINGS_UNTIL_HUNG) this.onHang?.(false);
     this.unansweredPings = 0;
-    this.release();
+    this.release(true);
   }
 
-  private release(): void {
-    for (const resolve of this.awaitingPong.splice(0)) resolve();
+  private release(hasAnswered: boolean): void {
+    for (const resolve of this.awaitingPong.splice(0)) resolve(hasAnswered);
   }
 
   /** A blocked navigation of the proxy is reported to the page, with no word of which frame; its second load tells. */

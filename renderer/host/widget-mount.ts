@@ -51,7 +51,10 @@ export interface MountOwner extends Pick<Surface, 'close' | 'openModal'> {
 export class WidgetMount {
   readonly id = crypto.randomUUID();
   private observed: Observed = { isLoaded: false, spoken: [], calls: [], violations: [], scriptErrors: [] };
-  private readonly settler = new Settler(() => void this.settle());
+  private readonly settler = new Settler(
+    { draws: async () => this.frame?.draws(), responds: async () => this.frame?.responds() ?? true },
+    () => this.settle(),
+  );
   private readonly context: MountContext;
   private readonly mcpApps: McpAppsHost;
   private hosts: DialectHost[] = [];
@@ -266,6 +269,9 @@ export class WidgetMount {
           this.observe({ violations: [...this.observed.violations, violation] });
       },
       failed: (message) => this.observe(withScriptError(this.observed, message)),
+      fetching: (isFetching) => {
+        if (!this.observed.isSettled) this.observe({ isFetching });
+      },
       painted: (paint) => this.observe({ paint }),
       gestured: () => this.observe({ isUsed: true }),
       typedPassword: (field, value) =>
@@ -306,10 +312,7 @@ export class WidgetMount {
     this.owner.changed();
   }
 
-  /** A widget in an endless loop is quiet too, and must be found to hang before it is judged. */
-  private async settle(): Promise<void> {
-    await this.frame?.responds();
-    if (this.isDisposed) return;
+  private settle(): void {
     this.context.wire.observe(
       'settled',
       this.observed.isLoaded ? 'The widget has come to rest' : 'The widget has not loaded',

@@ -4,6 +4,7 @@ import type { RefusalRule } from './message-gate';
 export type ToProxy =
   | { kind: 'load'; documentId: string; attributes: FrameAttributes; hasRenderData: boolean }
   | { kind: 'ping' }
+  | { kind: 'draw' }
   | { kind: 'deliver-json'; json: string }
   | { kind: 'deliver'; data: unknown };
 
@@ -11,6 +12,7 @@ export type FromProxy =
   | { kind: 'ready' }
   | { kind: 'loaded' }
   | { kind: 'pong' }
+  | { kind: 'drawn' }
   | { kind: 'refusal'; rule: RefusalRule; text: string }
   | { kind: 'message'; data: unknown }
   | { kind: 'escape'; directive: string; blocked: string };

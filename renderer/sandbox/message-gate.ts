@@ -43,12 +43,18 @@ export class MessageGate {
     return !isRefused;
   }
 
-  private endSecond(): void {
+  reportDropped(): void {
     if (this.dropped > 0)
       this.onRefusal(
         'message/flood',
         `Dropped ${countOf(this.dropped, 'message')}: the limit is ${MESSAGES_PER_SECOND} a second.`,
       );
-    Object.assign(this, { spent: { ordinary: 0, vital: 0 }, dropped: 0, isCounting: false });
+    this.dropped = 0;
+  }
+
+  private endSecond(): void {
+    this.reportDropped();
+    this.spent = { ordinary: 0, vital: 0 };
+    this.isCounting = false;
   }
 }

@@ -28,6 +28,7 @@ export const ProbeReport = z.discriminatedUnion('type', [
     line: z.number(),
   }),
   z.object({ type: z.literal('failed-request'), url: z.string().max(2000) }),
+  z.object({ type: z.literal('fetching'), isFetching: z.boolean() }),
   z.object({ type: z.literal('gesture'), gesture: Gesture }),
   /** The typing of the last gesture has gone on. */
   z.object({ type: z.literal('typed'), value: z.string().optional() }),

@@ -12,6 +12,12 @@ let widget: HTMLIFrameElement | undefined;
 
 function obey(command: ToProxy): void {
   if (command.kind === 'ping') return tellPage({ kind: 'pong' });
+  if (command.kind === 'draw') {
+    // The widget is about to be judged, which cannot wait for the end of the gate's second.
+    gate.reportDropped();
+    requestAnimationFrame(() => tellPage({ kind: 'drawn' }));
+    return;
+  }
   if (command.kind === 'deliver-json') return obey({ kind: 'deliver', data: JSON.parse(command.json) });
   if (command.kind === 'deliver') {
     widget?.contentWindow?.postMessage(command.data, isOpaque ? '*' : location.origin);

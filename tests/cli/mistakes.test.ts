@@ -14,14 +14,12 @@ const misshapen = `<!doctype html>\n<p>Todos</p>\n<script>openai.callTool({ name
 const scene = new Scene();
 afterAll(() => scene.end());
 const elsewhere = await scene.listen((_request, response) => response.end());
-const api = await scene.listen((request, response) =>
-  response
-    .writeHead(
-      request.url === '/moved' ? 302 : 200,
-      request.url === '/moved' ? { Location: elsewhere.origin, 'Access-Control-Allow-Origin': '*' } : {},
-    )
-    .end(),
-);
+/** It answers later than a widget that looks finished would be judged. */
+const api = await scene.listen((request, response) => {
+  if (request.url === '/moved')
+    response.writeHead(302, { Location: elsewhere.origin, 'Access-Control-Allow-Origin': '*' });
+  setTimeout(() => response.end(), 700);
+});
 const csp = { ui: { csp: { connectDomains: [api.origin] } } };
 const asking = (script, body) => ({ html: sound(script, body), resource: { _meta: csp, listingMeta: csp } });
 

@@ -257,7 +257,9 @@ export const renderCases = (origin) => [
     'error',
     ...['/gone.js', '/ok.js'].map((path) => ({
       ...running(
-        `document.body.append(Object.assign(document.createElement('script'), { src: '${origin}${path}' }))`,
+        `const end = () => (document.querySelector('p').textContent = 'Oslo');
+         document.body.append(Object.assign(document.createElement('script'), { src: '${origin}${path}', onload: end, onerror: end }))`,
+        '<p>Loading…</p>',
       ),
       resource: csp({ resourceDomains: [origin] }),
     })),
@@ -344,8 +346,10 @@ export const renderCases = (origin) => [
     'message/flood',
     'warning',
     running(
-      `setTimeout(() => { for (let n = 0; n < 6000; n++) post({ widgetscopeProbe: { type: 'settled' } }); }, 50); setTimeout(() => show('Done'), 1800)`,
-      '',
+      `notify('ui/notifications/size-changed', { height: 50 });
+       for (let n = 0; n < 6000; n++) post({ widgetscopeProbe: { type: 'settled' } });
+       document.querySelector('p').textContent = 'Oslo';`,
+      '<p>Loading…</p>',
     ),
     PROPER,
   ],
