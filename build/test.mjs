@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { ensureBrowser } from './browser.mjs';
 import { root, run, say } from './run.mjs';
 import { installAndBuild } from './set-up.mjs';
+import { playwrightOutcomes, summarise, vitestOutcomes } from './test-outcomes.mjs';
 
 installAndBuild();
 const browser = await ensureBrowser();
@@ -12,16 +13,19 @@ say(`Browser tests use ${browser}`);
 const results = join(root, 'test-results');
 rmSync(results, { recursive: true, force: true });
 const env = { ...process.env, WIDGETSCOPE_BROWSER: browser };
-const runSuite = (...args) => run(process.execPath, args, { env, stdio: ['ignore', 1, 2] });
-const report = (name) =>
-  existsSync(join(results, name)) ? JSON.parse(readFileSync(join(results, name), 'utf8')) : {};
+const hasFailed = ({ status }) => status === 'failed';
 
-const nodeOk = runSuite('node_modules/vitest/vitest.mjs', 'run');
-const browserOk = runSuite('node_modules/@playwright/test/cli.js', 'test');
+function runSuite(args, reportName, outcomesOf) {
+  const isOk = run(process.execPath, args, { env, stdio: ['ignore', 1, 2] });
+  const report = join(results, reportName);
+  const outcomes = existsSync(report) ? outcomesOf(JSON.parse(readFileSync(report, 'utf8'))) : [];
+  if (isOk || outcomes.some(hasFailed)) return outcomes;
+  return [...outcomes, { title: args.join(' '), status: 'failed', error: 'It failed outside any test.' }];
+}
 
-const { numPassedTests = 0, numFailedTests = 0, numPendingTests = 0 } = report('vitest.json');
-const { expected = 0, unexpected = 0, skipped = 0 } = report('playwright.json').stats ?? {};
-// A suite that could not start has no failed test to show for it.
-const failed = Math.max(numFailedTests, Number(!nodeOk)) + Math.max(unexpected, Number(!browserOk));
-console.log(`${numPassedTests + expected} passed, ${failed} failed, ${numPendingTests + skipped} skipped`);
-process.exitCode = failed > 0 ? 1 : 0;
+const outcomes = [
+  ...runSuite(['node_modules/vitest/vitest.mjs', 'run'], 'vitest.json', vitestOutcomes),
+  ...runSuite(['node_modules/@playwright/test/cli.js', 'test'], 'playwright.json', playwrightOutcomes),
+];
+console.log(summarise(outcomes));
+process.exitCode = outcomes.some(hasFailed) ? 1 : 0;
