@@ -124,7 +124,7 @@ for (const [cause, behaviour] of [
 }
 
 test('15. teardown comes before every removal, and its answer is waited for', async ({ inspector }) => {
-  const script = `connect(); show('up'); button('Leave', () => notify('ui/notifications/request-teardown'));
+  const script = `connect().then(() => request('ping')).then(() => button('Leave', () => notify('ui/notifications/request-teardown')));
     on['ui/resource-teardown'] = ({ reason }) => notify('notifications/message', { level: 'info', data: 'Bye, since ' + reason });`;
   await inspector.show(withTemplate(page(script)), ...SPEC);
   const removals = [

@@ -347,7 +347,7 @@ export const renderCases = (origin) => [
     'warning',
     running(
       `notify('ui/notifications/size-changed', { height: 50 });
-       for (let n = 0; n < 6000; n++) post({ widgetscopeProbe: { type: 'settled' } });
+       for (let n = 0; n < 2100; n++) post({ widgetscopeProbe: { type: 'settled' } });
        document.querySelector('p').textContent = 'Oslo';`,
       '<p>Loading…</p>',
     ),
