@@ -72,7 +72,7 @@ async function render(job: WhatIfJob, whatIf: WhatIf | undefined): Promise<Rende
   // In the viewport, because Chromium stops drawing frames outside it.
   const holder = document.createElement('div');
   holder.inert = true;
-  holder.style.cssText = `position: fixed; top: 0; left: 0; z-index: -1; opacity: 0; width: ${whatIf?.width ?? job.width}px`;
+  holder.style.cssText = `position: fixed; top: 0; left: 0; z-index: -1; opacity: var(--unseen-opacity); width: ${whatIf?.width ?? job.width}px`;
   holder.style.colorScheme = whatIf?.theme ?? conditions.theme;
   document.body.append(holder);
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from '../support/inspector';
 import { root } from '../support/scene';
-import { page, sdkPage, withEmbedded, withSkybridge, withTemplate } from '../support/widgets';
+import { afterFrames, page, sdkPage, withEmbedded, withSkybridge, withTemplate } from '../support/widgets';
 
 test('each profile is the host that it describes, with no new call of the tool', async ({ inspector }) => {
   const script = `const app = new sdk.App({ name: 'a', version: '1' }); await app.connect();
@@ -108,10 +108,11 @@ test('under spec there is no widget without a handshake, and no call before it',
     'spec',
   );
   await expect(inspector.widgetPane).toContainText('No handshake, so no widget');
-  await expect(inspector.widgetPane.locator('[data-frame-slot]')).toHaveCSS('opacity', '0');
+  await expect(inspector.widgetPane.locator('[data-frame-slot]')).toHaveCSS('opacity', /^0(\.00\d)?$/);
   await expect(inspector.log).toContainText('It waits until then.');
   await expect(inspector.consent).toBeHidden();
-  await inspector.output.evaluate(() => connect());
+  // Kept from view, it must still animate: Chromium would give an undrawn frame one of these a second.
+  await inspector.output.evaluate((_, script) => void eval(script), afterFrames(30, 'connect()'));
   await expect(inspector.widgetPane.locator('[data-frame-slot]')).toHaveCSS('opacity', '1');
   await inspector.button('Allow once').click();
   await expect(inspector.output).toContainText('echo got');

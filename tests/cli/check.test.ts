@@ -5,7 +5,7 @@ import { expect, vi } from 'vitest';
 import { check } from '../support/check';
 import { HELPER_TOOLS, serverOf, SIZE, sound } from '../support/rule-cases';
 import { example, root } from '../support/scene';
-import { page, withEmbedded } from '../support/widgets';
+import { afterFrames, page, withEmbedded } from '../support/widgets';
 import { test } from '../support/workspace';
 
 vi.setConfig({ testTimeout: 120_000 });
@@ -184,9 +184,11 @@ test('--what-if finds each weakness, passes a sturdy widget with a clock, and ne
   expect(await callsTo(open, url)).toEqual(['fragile', 'look', 'sturdy']);
 });
 
-test('--what-if finds data read only at load, and code that needs a host’s own CSP', async ({ scene }) => {
+test('--what-if finds data read only at load behind an animation, and code that needs a host’s own CSP', async ({
+  scene,
+}) => {
   const once = {
-    html: page(`show(openai.toolOutput?.city ?? '')`),
+    html: page(`const city = openai.toolOutput?.city ?? ''; ${afterFrames(10, 'show(city)')}`),
     tool: (uri) => ({ _meta: { 'openai/outputTemplate': uri } }),
     result: { structuredContent: { city: 'Bergen' } },
   };

@@ -42,6 +42,10 @@ const BRIDGE = `<script>
 export const page = (script, body = '') =>
   `<!doctype html><body>${body}${HELPERS}${BRIDGE}<script>${script}</script>`;
 
+/** A script that draws a dot in each of so many animation frames, and then runs `script`. */
+export const afterFrames = (count, script) =>
+  `(async () => { for (let n = 0; n < ${count}; n++) { await new Promise(requestAnimationFrame); document.body.append('.'); } ${script} })()`;
+
 export const SDKS = { '1.x': 'ext-apps-1', '2.x': '@modelcontextprotocol/ext-apps' };
 
 /** A page on the official SDK's own browser bundle, whose exports the script finds in `sdk`. */
