@@ -196,7 +196,7 @@ test('the page asks for nothing beyond its own port, and says when the backend h
   await expect(page.getByRole('alert').first()).toContainText('Widgetscope has stopped.');
 });
 
-test('in the smallest window, every control of the toolbar and the log is in view', async ({
+test('in the smallest window, every control of the toolbar and the panes is in view', async ({
   inspector,
   page,
 }) => {
@@ -206,4 +206,21 @@ test('in the smallest window, every control of the toolbar and the log is in vie
   for (const name of ['Dark theme', 'Remount', 'Host', 'Clear', 'Copy message', 'Close message'])
     await expect(inspector.button(name)).toBeInViewport({ ratio: 1 });
   await expect(inspector.fallback.getByText('The fallback')).toBeInViewport({ ratio: 1 });
+
+  const cutOff = () =>
+    page
+      .locator('.pane-bar :is(button, select, input):visible')
+      .evaluateAll((controls) =>
+        controls
+          .filter(
+            (control) =>
+              control.getBoundingClientRect().right >
+              control.closest('.pane-bar').getBoundingClientRect().right,
+          )
+          .map((control) => control.ariaLabel ?? control.textContent),
+      );
+  await expect.poll(cutOff).toEqual([]);
+  await page.getByRole('separator').and(page.locator('[aria-orientation=vertical]')).first().press('Home');
+  await expect.poll(async () => (await inspector.region('Arguments').boundingBox()).width).toBeLessThan(260);
+  await expect.poll(cutOff).toEqual([]);
 });

@@ -36,20 +36,18 @@ export function CataloguePane(): ReactNode {
     { id: 'resources' as const, title: 'Resources', count: listed.resources.length },
     ...(prompts.length > 0 ? [{ id: 'prompts' as const, title: 'Prompts', count: prompts.length }] : []),
   ];
-  const search = (
-    <input
-      className="field"
-      type="search"
-      aria-label={`Filter ${tab}`}
-      placeholder="Filter"
-      value={filter}
-      onChange={({ target }) => setFilter(target.value)}
-    />
-  );
-  // Three tabs leave the filter no room beside them.
+  // Three tabs leave the controls no room beside them.
+  const isCrowded = tabs.length > 2;
   const controls = (
     <>
-      {prompts.length > 0 ? <span className="grow" /> : search}
+      <input
+        className="field"
+        type="search"
+        aria-label={`Filter ${tab}`}
+        placeholder="Filter"
+        value={filter}
+        onChange={({ target }) => setFilter(target.value)}
+      />
       <IconButton
         icon={RefreshCw}
         label="Refresh lists"
@@ -80,9 +78,9 @@ export function CataloguePane(): ReactNode {
     <Pane
       name="Tools"
       heading={<Tabs label="Lists" tabs={tabs} selected={tab} onSelect={setChosen} />}
-      tools={controls}
+      tools={!isCrowded && controls}
     >
-      {prompts.length > 0 && <div className="catalogue-filter">{search}</div>}
+      {isCrowded && <div className="catalogue-filter">{controls}</div>}
       {body(server)}
     </Pane>
   );
