@@ -5,11 +5,12 @@ import type { LaunchRequest } from '../electron/backend/launch/launch-request';
 import { asObject } from '../shared/json';
 import { errorMessage } from '../shared/text';
 import { runDesktopApp } from './desktop-app';
-import { tell, COULD_NOT_RUN } from './terminal';
+import { outliveReaders, tell, COULD_NOT_RUN } from './terminal';
 
 const distDir = fileURLToPath(new URL('..', import.meta.url));
 
 async function main(): Promise<void> {
+  outliveReaders();
   const argv = process.argv.slice(2);
   if (argv[0] === 'check') {
     const { runCheck } = await import('./check/check');

@@ -17,3 +17,11 @@ export function paint(style: Parameters<typeof styleText>[0], text: string): str
 export function plain(text: string): string {
   return revealControls(excerpt(text, 600));
 }
+
+/** A reader such as `head` may leave early. The command must still end its servers and give its own exit code. */
+export function outliveReaders(): void {
+  for (const stream of [process.stdout, process.stderr])
+    stream.on('error', (error: NodeJS.ErrnoException) => {
+      if (error.code !== 'EPIPE') throw error;
+    });
+}

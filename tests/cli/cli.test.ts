@@ -33,6 +33,15 @@ test('--version and --help print on stdout and exit 0', async ({ scene }) => {
   for (const flag of flags) expect(documented).toContain(`\`${flag}`);
 });
 
+for (const args of [['--help'], ['check', '--demo', '--static']]) {
+  test(`${args.join(' ')} keeps its exit code when its reader has gone, as head does`, async ({ scene }) => {
+    const { child, exited } = scene.start([cli, ...args]);
+    child.stdout.destroy();
+    child.stderr.destroy();
+    expect(await exited).toBe(0);
+  });
+}
+
 test('check --help names only flags that its page documents', async ({ scene }) => {
   const { exited, output } = scene.start([cli, 'check', '--help']);
   expect(await exited).toBe(0);
