@@ -1,7 +1,14 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
-const ON_PATH = ['google-chrome', 'google-chrome-stable', 'chromium', 'chromium-browser', 'microsoft-edge'];
+const ON_PATH = [
+  'google-chrome',
+  'google-chrome-stable',
+  'chromium',
+  'chromium-browser',
+  'microsoft-edge',
+  'chromium-headless-shell',
+];
 const ON_MACOS = ['Google Chrome', 'Chromium', 'Microsoft Edge'].map(
   (name) => `/Applications/${name}.app/Contents/MacOS/${name}`,
 );
@@ -22,8 +29,12 @@ const UNUSED_FEATURES = [
   'WebUIOmniboxAimPopup',
 ];
 
-/** This replaces Playwright's own list, which turns off the storage partitioning that widgets need. */
-export const BROWSER_ARGUMENTS = [`--disable-features=${UNUSED_FEATURES.join(',')}`];
+export const BROWSER_ARGUMENTS = [
+  // This replaces Playwright's own list, which turns off the storage partitioning that widgets need.
+  `--disable-features=${UNUSED_FEATURES.join(',')}`,
+  // Chromium's headless shell would let a stuck widget freeze the page.
+  '--site-per-process',
+];
 
 export function findOnPath(name: string): string | undefined {
   return (process.env.PATH ?? '')
