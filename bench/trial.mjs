@@ -26,7 +26,11 @@ const AWAITED = {
 /** Runs one measurement on a new browser, a new backend and an empty data directory. */
 export async function trial(args, measure) {
   const dataDir = mkdtempSync(join(tmpdir(), 'widgetscope-bench-'));
-  const browser = await chromium.launch({ executablePath: await ensureBrowser() });
+  // The headless shell would otherwise run widgets in the page's process, which no user's browser does.
+  const browser = await chromium.launch({
+    executablePath: await ensureBrowser(),
+    args: ['--site-per-process'],
+  });
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   const clocks = new EventEmitter();
   page.on('console', (message) => {

@@ -108,7 +108,7 @@ test('under spec there is no widget without a handshake, and no call before it',
     'spec',
   );
   await expect(inspector.widgetPane).toContainText('No handshake, so no widget');
-  await expect(inspector.widgetPane.locator('[data-frame-slot]')).toHaveCSS('opacity', /^0(\.00\d)?$/);
+  await expect(inspector.widgetPane.locator('[data-frame-slot]')).toHaveCSS('opacity', '0.001');
   await expect(inspector.log).toContainText('It waits until then.');
   await expect(inspector.consent).toBeHidden();
   // Kept from view, it must still animate: Chromium would give an undrawn frame one of these a second.
