@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '../support/inspector';
@@ -117,6 +118,23 @@ test('a widget that posts cyclic, deep or enormous values, floods or hangs is na
   await expect(inspector.widgetPane).not.toContainText('The widget is not responding.');
   await inspector.press('Ping');
   await expect(inspector.output).toHaveText('pong');
+});
+
+test('a remount replaces a widget that is always busy, however closely it is watched', async ({
+  inspector,
+}) => {
+  const script = `connect(); show(location.host);
+    window.toil = () => setInterval(() => { for (const end = Date.now() + 60; Date.now() < end; ); });`;
+  await inspector.show(withTemplate(page(script)));
+  await expect(inspector.output).toContainText('.localhost');
+  const site = (await inspector.output.innerText()).trim();
+  await inspector.output.evaluate(() => window.toil());
+  // Slowed and spread out, so that some of these are under way when the old widget's process ends.
+  const looks = Array.from({ length: 16 }, (_, index) =>
+    delay(index * 70).then(() => expect(inspector.output).not.toContainText(site)),
+  );
+  await Promise.all([inspector.button('Remount').click(), ...looks]);
+  await expect(inspector.output).toContainText('.localhost');
 });
 
 test('closed widgets and removed servers leave no frames, listeners or processes', async ({

@@ -1,4 +1,5 @@
-import { test as base, expect } from '@playwright/test';
+import { test as base } from '@playwright/test';
+import { acrossRemounts, expect } from './expect';
 import { cli, Scene } from './scene';
 
 /** The built product in browser mode, as a user sees it. */
@@ -45,7 +46,7 @@ class Inspector {
   }
 
   press(name) {
-    return this.widget.getByRole('button', { name, exact: true }).click();
+    return acrossRemounts(this.page, () => this.widget.getByRole('button', { name, exact: true }).click());
   }
 
   /** Runs the first entry of the palette that has these words. */
