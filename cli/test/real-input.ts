@@ -8,7 +8,8 @@ import { errorMessage } from '../../shared/text';
 const ACTION_MS = 8000;
 const LONGEST_TYPED = 100;
 const FILLED_TYPES = /^(?:range|color|date|time|datetime-local|month|week)$/;
-const DETACHED = /not attached|detached|context was destroyed/;
+/** Playwright reports the end of a frame's process as if the whole page had been closed. */
+const DETACHED = /not attached|detached|context was destroyed|has been closed/;
 
 export interface Obstacle {
   reason: string;

@@ -1,6 +1,7 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { DrivenWidget } from '../../cli/test/real-input';
 import { expect, test } from '../support/inspector';
 import { isRunning, testServer } from '../support/scene';
 import { page, withTemplate } from '../support/widgets';
@@ -120,7 +121,7 @@ test('a widget that posts cyclic, deep or enormous values, floods or hangs is na
   await expect(inspector.output).toHaveText('pong');
 });
 
-test('a remount replaces a widget that is always busy, however closely it is watched', async ({
+test('a remount replaces a widget that is always busy, and those who watch it look again', async ({
   inspector,
 }) => {
   const script = `connect(); show(location.host);
@@ -128,12 +129,19 @@ test('a remount replaces a widget that is always busy, however closely it is wat
   await inspector.show(withTemplate(page(script)));
   await expect(inspector.output).toContainText('.localhost');
   const site = (await inspector.output.innerText()).trim();
+  const driven = new DrivenWidget(await (await inspector.output.elementHandle()).ownerFrame());
+  const gesture = { action: 'click', role: 'button', name: 'Absent', within: '', position: 0, twins: 1 };
   await inspector.output.evaluate(() => window.toil());
   // Slowed and spread out, so that some of these are under way when the old widget's process ends.
-  const looks = Array.from({ length: 16 }, (_, index) =>
-    delay(index * 70).then(() => expect(inspector.output).not.toContainText(site)),
-  );
-  await Promise.all([inspector.button('Remount').click(), ...looks]);
+  const spread = (look) => Array.from({ length: 16 }, (_, index) => delay(index * 70).then(look));
+  await Promise.all([
+    inspector.button('Remount').click(),
+    ...spread(() => expect(inspector.output).not.toContainText(site)),
+    ...spread(async () => {
+      const { reason, mayPass } = await driven.perform(gesture);
+      expect(mayPass, reason).toBe(true);
+    }),
+  ]);
   await expect(inspector.output).toContainText('.localhost');
 });
 
