@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { root } from './run.mjs';
 
 const MAX_DESCRIBED = 5;
-const MAX_ERROR_LINES = 10;
+const MAX_ERROR_LINES = 12;
 
 export function vitestOutcomes({ testResults = [] }) {
   return testResults.flatMap(({ name, message, assertionResults }) => {
@@ -32,16 +32,22 @@ export function playwrightOutcomes({ specs = [], suites = [] }) {
   return [...own, ...suites.flatMap(playwrightOutcomes)];
 }
 
+/** Both ends are kept: Playwright says what it expected first, and why it stopped waiting last. */
+function gistOf(error) {
+  const lines = stripVTControlCharacters(error)
+    .split('\n')
+    .filter((line) => line.trim() && !line.includes('node_modules'))
+    .map((line) => `  ${line}`);
+  const half = MAX_ERROR_LINES / 2;
+  return lines.length > MAX_ERROR_LINES ? [...lines.slice(0, half), '  …', ...lines.slice(-half)] : lines;
+}
+
 /** The failures come last, beside the count, because the end is often all that is kept of a CI log. */
 export function summarise(outcomes) {
   const having = (status) => outcomes.filter((outcome) => outcome.status === status);
   const failures = having('failed').flatMap(({ title, error = '' }, index) => [
     `FAILED ${title}`,
-    ...stripVTControlCharacters(error)
-      .split('\n')
-      .filter((line) => line.trim() && !line.includes('node_modules'))
-      .slice(0, index < MAX_DESCRIBED ? MAX_ERROR_LINES : 0)
-      .map((line) => `  ${line}`),
+    ...(index < MAX_DESCRIBED ? gistOf(error) : []),
   ]);
   const counts = ['passed', 'failed', 'skipped'].map((status) => `${having(status).length} ${status}`);
   return [...failures, counts.join(', ')].join('\n');
