@@ -125,7 +125,10 @@ for (const [cause, behaviour] of [
 
 test('15. teardown comes before every removal, and its answer is waited for', async ({ inspector }) => {
   const script = `connect().then(() => request('ping')).then(() => button('Leave', () => notify('ui/notifications/request-teardown')));
-    on['ui/resource-teardown'] = ({ reason }) => notify('notifications/message', { level: 'info', data: 'Bye, since ' + reason });`;
+    on['ui/resource-teardown'] = ({ reason }) => {
+      document.querySelector('button').remove();
+      notify('notifications/message', { level: 'info', data: 'Bye, since ' + reason });
+    };`;
   await inspector.show(withTemplate(page(script)), ...SPEC);
   const removals = [
     ['it was closed', () => inspector.press('Leave').then(() => inspector.button('Show it again').click())],
@@ -133,7 +136,8 @@ test('15. teardown comes before every removal, and its answer is waited for', as
     ['another run is shown', () => inspector.run('echo')],
   ];
   for (const [reason, remove] of removals) {
-    await inspector.widget.getByRole('button').click({ trial: true });
+    // Only a widget that has finished its handshake, and is not leaving, has the button.
+    await expect(inspector.widget.getByRole('button')).toBeVisible();
     await remove();
     await expect(await inspector.find(`Bye, since ${reason}`)).toHaveCount(1);
   }
