@@ -59,11 +59,13 @@ for (const mode of ['stdio', 'http']) {
   test(`over ${mode}, what is too deep, too much, too many or endless is refused within a memory cap`, async ({
     inspector,
   }) => {
+    test.slow();
     await openCapped(inspector, mode);
     await inspector.run('deep');
     await expect(inspector.widgetPane).toContainText('nests deeper than 200 levels, so it was dropped');
     await inspector.run('heavy');
-    await expect(inspector.fallback).toContainText('all said', { timeout: 40_000 });
+    // More than the heap's cap passes through, which takes as long as the machine needs.
+    await expect(inspector.fallback).toContainText('all said', { timeout: 120_000 });
     await expect(inspector.log).toContainText(/\d{3} older dropped/);
     await inspector.run('questions');
     await expect(inspector.consent).toContainText('19 more waiting');

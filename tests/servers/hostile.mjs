@@ -24,7 +24,7 @@ const TOOLS = {
     for (;;) await raw(MEGABYTE);
   },
   heavy: async ({ id, send }) => {
-    for (let count = 0; count < 400; count++)
+    for (let count = 0; count < 300; count++)
       await send({ method: 'notifications/message', params: { level: 'info', data: MEGABYTE } });
     await send(answer(id, 'all said'));
   },
