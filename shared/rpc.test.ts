@@ -18,6 +18,14 @@ test.each([[''], ['\n'], ['{"e":"no"}\n"two"\nlines\\'], [{ text: 'a\nb' }], [un
   },
 );
 
+test.each(['', '\n', '{"e":"no"}\n"two"\nlines\\'])(
+  'an event with the payload %j arrives whole',
+  async (payload) => {
+    const event = { id: 'one', summary: 'a\nb', payload };
+    expect(await new Promise((record) => remoteOf({ record }).record(event))).toEqual(event);
+  },
+);
+
 test('an error of several lines arrives as an error', async () => {
   const remote = remoteOf({ fail: () => Promise.reject(new Error('One\ntwo')) });
   await expect(remote.fail()).rejects.toThrow('One\ntwo');

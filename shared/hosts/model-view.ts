@@ -30,6 +30,8 @@ export interface Conversation {
   widgetState?: unknown;
 }
 
+const structuredTexts = new WeakMap<JsonObject, string>();
+
 /** What a model would have under this profile, in the order in which it would get it. */
 export function modelView(profile: HostProfile, conversation: Conversation): ModelEntry[] {
   const { tools, result, widgetDescription, utterances, widgetState } = conversation;
@@ -102,10 +104,17 @@ function resultEntries(profile: HostProfile, result: JsonObject): ModelEntry[] {
       id: 'structured',
       from: 'tool result',
       title: 'structuredContent',
-      text: JSON.stringify(result.structuredContent),
+      text: structuredTextOf(result),
       withheld,
     },
   ];
+}
+
+/** It can be megabytes, and is asked for again with each thing that the widget says or stores. */
+function structuredTextOf(result: JsonObject): string {
+  const text = structuredTexts.get(result) ?? JSON.stringify(result.structuredContent);
+  structuredTexts.set(result, text);
+  return text;
 }
 
 /** Content blocks as text, with a label standing in for each binary one. */
