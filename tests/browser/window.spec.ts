@@ -224,3 +224,23 @@ test('in the smallest window, every control of the toolbar and the panes is in v
   await expect.poll(async () => (await inspector.region('Arguments').boundingBox()).width).toBeLessThan(260);
   await expect.poll(cutOff).toEqual([]);
 });
+
+// One loose `:has()` rule is enough to have every change restyle the whole window.
+test('a new element in one pane does not restyle the others', async ({ inspector, page, browser }) => {
+  await inspector.open('--demo');
+  await expect(inspector.widget.getByText('Production')).toBeVisible();
+  await browser.startTracing(page, { categories: ['devtools.timeline'] });
+  await inspector.log.getByRole('listbox').evaluate((list) => {
+    const restyle = () => getComputedStyle(list).color;
+    restyle();
+    console.timeStamp('change');
+    list.append(document.createElement('span'));
+    restyle();
+  });
+  const { traceEvents } = JSON.parse(await browser.stopTracing());
+  const change = traceEvents.find(({ args }) => args.data?.message === 'change');
+  const restyled = traceEvents
+    .filter(({ name, pid, ts }) => name === 'UpdateLayoutTree' && pid === change.pid && ts >= change.ts)
+    .sort((a, b) => a.ts - b.ts)[0];
+  expect(restyled.args.elementCount).toBeLessThan(30);
+});
