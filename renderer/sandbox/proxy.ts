@@ -58,3 +58,6 @@ const pen = new OffscreenCanvas(1, 1).getContext('2d');
 for (const family of [FONT_STACKS.sans, FONT_STACKS.mono, 'ui-sans-serif, sans-serif'])
   for (const style of ['', 'bold', 'italic'])
     if (pen) Object.assign(pen, { font: `${style} 16px ${family}` }).measureText('Aa ✓ ℹ️');
+
+// Its first inner frame has set-up to pay for too.
+document.body.appendChild(document.createElement('iframe')).remove();
