@@ -1,13 +1,16 @@
 import type { CommandId } from './commands';
 import type { Diagnosis } from './diagnosis';
 import type { JournalChange, NamedDraft } from './events';
+import type { FixtureApi } from './fixture-api';
 import type { HostId, Permission } from './hosts/profile';
 import type { JsonObject } from './json';
-import type { Mock } from './mocks';
+import type { LogApi } from './log-api';
+import type { RecordingApi } from './recording-api';
 import type { Direction } from './recording/steps';
 import type { Edit, Outcome, Progress, Run, StateKind } from './runs';
-import type { ServerForm, ServerQuestion, ServerState } from './servers';
-import type { FileSource, ImportPreview, Stored } from './stored';
+import type { ServerQuestion, ServerState } from './servers';
+import type { RecentServer, ServerApi } from './server-api';
+import type { Stored } from './stored';
 import type { CapturedTemplate, WidgetKind } from './widgets/source';
 
 export const CONSENT_MODES = ['ask', 'allow', 'deny'] as const;
@@ -18,11 +21,6 @@ export type ConsentMode = (typeof CONSENT_MODES)[number] | 'read-only';
 
 export const THEME_CHOICES = ['system', 'light', 'dark'] as const;
 export type ThemeChoice = (typeof THEME_CHOICES)[number];
-
-export interface RecentServer {
-  address: string;
-  cwd: string;
-}
 
 /** How the host behaves, until Widgetscope quits. */
 export interface HostChoices {
@@ -93,55 +91,14 @@ export interface WidgetDocument {
   openAi?: { globals: JsonObject; lacks: string[] };
 }
 
-/** What the page can ask about servers, open and saved. */
-export interface ServerApi {
-  /** Adds a server, or with an id replaces that one's configuration. Throws if the form is invalid. */
-  saveServer(form: ServerForm, serverId?: string): Promise<void>;
-  openExample(exampleId: string): void;
-  reconnect(serverId: string): void;
-  disconnect(serverId: string): void;
-  removeServer(serverId: string): void;
-  refreshCatalogue(serverId: string): void;
-  setAlwaysAllowed(serverId: string, toolName: string, isAllowed: boolean): void;
-  setRerunOnChange(serverId: string, isOn: boolean): void;
-  setMock(serverId: string, toolName: string, mock?: Mock): void;
-  answerInputs(serverId: string, values: Record<string, string>): void;
-  /** Resolves to the page where the user signs in. The server connects once they have. */
-  signIn(serverId: string): Promise<string>;
-  signOut(serverId: string): Promise<void>;
-
-  /** Takes in what another instance has saved. */
-  refreshStored(): void;
-  openSaved(name: string): Promise<void>;
-  editSaved(name: string, form: ServerForm): Promise<void>;
-  forgetSaved(name: string): void;
-  revokeSavedConsent(name: string, toolName: string): void;
-  findConfigFiles(): { host: string; path: string }[];
-  previewImport(source: FileSource): ImportPreview;
-  importServers(source: FileSource, names: string[]): Promise<void>;
-  readResource(serverId: string, uri: string): Promise<Outcome>;
-  readResourceTemplate(
-    serverId: string,
-    uriTemplate: string,
-    values: Record<string, string>,
-  ): Promise<Outcome>;
-  getPrompt(serverId: string, name: string, values: Record<string, string>): Promise<Outcome>;
-}
-
 /** What the page can ask of the backend. Both carriers carry exactly this. */
-export interface BackendApi extends ServerApi {
+export interface BackendApi extends ServerApi, FixtureApi, RecordingApi, LogApi {
   /** The state so far; changes from then on arrive through `PageApi`. */
   attach(): Snapshot;
   choose(choices: Partial<HostChoices>): void;
   setTheme(theme: ThemeChoice): void;
   saveLayout(name: string, layout: Layout): void;
   dismissNotice(notice: string): void;
-
-  /** With `runId`, that run's result is saved too. */
-  saveFixture(serverId: string, toolName: string, name: string, args: JsonObject, runId?: string): void;
-  deleteFixture(serverId: string, toolName: string, name: string): void;
-  /** Shows the fixture's saved result. */
-  showFixture(serverId: string, toolName: string, name: string): Promise<Run>;
 
   startRun(serverId: string, toolName: string, args: JsonObject): Run;
   runAsTextOnly(runId: string): void;
@@ -164,16 +121,7 @@ export interface BackendApi extends ServerApi {
   cancel(handle: string): void;
 
   record(event: NamedDraft): void;
-  /** Names what was typed into a password field, to keep it out of recordings. */
-  notePassword(field: string, value: string): void;
-  /** One server's runs and log, as the text of a recording. */
-  exportRecording(serverId: string): string;
-  openRecording(source: FileSource): void;
-  allowNetwork(serverId: string, isAllowed: boolean): void;
-  /** Puts a recorded run back as it was when a step's widget was mounted. */
-  rewind(serverId: string, stepIndex: number): void;
-  /** With credentials masked. */
-  readPayload(eventId: string): string | undefined;
+
   /** As it came, for the widget. */
   readCapture(eventId: string): string | undefined;
   /** What the server last answered to a call of this tool, if the log has it and it is small enough to edit. */
@@ -181,12 +129,6 @@ export interface BackendApi extends ServerApi {
   /** A captured template's read result, less its HTML. */
   outlineTemplate(eventId: string): JsonObject;
   readTemplate(template: CapturedTemplate): string;
-  /** Masks the credentials in text that is about to be copied or saved. */
-  mask(text: string): string;
-  copyAsCurl(eventId: string): string;
-  /** Ids of the events in the sequence range (`after`, `upTo`] that pass the filter. */
-  searchJournal(text: string, after: number, upTo: number): string[];
-  clearJournal(): void;
 
   publishWidget(document: Omit<WidgetDocument, 'body'>, body: string | CapturedTemplate): void;
   /** Keeps a published document's `window.openai` current, for when the widget reloads itself. */

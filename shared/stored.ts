@@ -1,23 +1,9 @@
-import type { JsonObject } from './json';
+import type { FixtureSummary, LastArguments } from './fixture-api';
 import type { ServerForm } from './servers';
 
 export interface SavedServer {
   form: ServerForm;
   alwaysAllowed: string[];
-}
-
-export interface FixtureSummary {
-  serverKey: string;
-  tool: string;
-  name: string;
-  arguments: JsonObject;
-  hasResult: boolean;
-}
-
-export interface LastArguments {
-  serverKey: string;
-  tool: string;
-  arguments: JsonObject;
 }
 
 /** What the window shows of the data directory. It holds no secret. */

@@ -5,17 +5,15 @@ import { joinCarrier } from '../../shared/rpc';
 import type { Outcome, Progress } from '../../shared/runs';
 import { fetchDownload } from './http/fetch-download';
 import type { SandboxSites } from './http/sandbox-sites';
-import { curlCommand } from './journal/curl';
-import { parseFilter } from './journal/filter';
+import { fixtureApi } from './fixture-api';
 import { inBatches } from './journal/journal';
-import { openRecording, Playback } from './recordings/playback';
-import { noticeIfUnrepeatable } from './recordings/recorder';
-import { exportRecording } from './recordings/write';
+import { logApi } from './log-api';
+import { recordingApi } from './recording-api';
 import { showEdit } from './runs/edits';
 import { answerByMock, lastResult } from './runs/mocked-call';
-import { replay, resultIn } from './runs/replay';
+import { replay } from './runs/replay';
 import { serverApi } from './server-api';
-import type { ToolKey } from './storage/fixtures';
+
 import type { Workspace } from './workspace';
 import { outlineTemplate, templateBody } from './runs/captured-template';
 
@@ -25,14 +23,6 @@ export function connectPage(carrier: Carrier, workspace: Workspace, sites: Sandb
   const publishedIds = new Set<string>();
   const requests = new Map<string, AbortController>();
   let unsubscribe: (() => void) | undefined;
-
-  const toolKey = (serverId: string, tool: string): ToolKey => ({
-    serverKey: workspace.session(serverId).state.key,
-    tool,
-  });
-
-  const playback = (serverId: string): Playback | undefined =>
-    [workspace.session(serverId)].find((session) => session instanceof Playback);
 
   const api: BackendApi = {
     attach: () => {
@@ -52,19 +42,10 @@ export function connectPage(carrier: Carrier, workspace: Workspace, sites: Sandb
     dismissNotice: (notice) => workspace.dismissNotice(notice),
 
     ...serverApi(workspace),
+    ...fixtureApi(workspace),
+    ...recordingApi(workspace),
+    ...logApi(workspace),
 
-    saveFixture: (serverId, tool, name, args, runId) =>
-      workspace.fixtures.save(
-        toolKey(serverId, tool),
-        name,
-        args,
-        resultIn(journal, runs.get(runId)?.resultEventId),
-      ),
-    deleteFixture: (serverId, tool, name) => workspace.fixtures.delete(toolKey(serverId, tool), name),
-    showFixture: (serverId, toolName, fixture) => {
-      const { arguments: args, result } = workspace.fixtures.get(toolKey(serverId, toolName), fixture);
-      return showEdit(workspace, { serverId, toolName, args, result: JSON.stringify(result), fixture });
-    },
     showEdit: (edit) => showEdit(workspace, edit),
     showRun: (runId) => workspace.reloader.show(runId ?? undefined),
 
@@ -108,40 +89,11 @@ export function connectPage(carrier: Carrier, workspace: Workspace, sites: Sandb
       journal.append(event);
       if (event.kind === 'utterance') runs.addUtterance(event);
     },
-    notePassword: (field, value) => journal.passwords.add(field, value),
-    exportRecording: (serverId) => {
-      journal
-        .select((header) => header.serverId === serverId)
-        .forEach((header) => noticeIfUnrepeatable(workspace, header));
-      return exportRecording(workspace, serverId);
-    },
-    openRecording: (source) => openRecording(workspace, source),
-    allowNetwork: (serverId, isAllowed) => playback(serverId)?.allowNetwork(isAllowed),
-    rewind: (serverId, stepIndex) => playback(serverId)?.rewind(stepIndex),
-    readPayload: (eventId) => {
-      const payload = journal.payloadOf(eventId);
-      return payload && journal.credentials.mask(payload);
-    },
+
     readCapture: (eventId) => journal.payloadOf(eventId),
     lastResult: (serverId, toolName) => lastResult(journal, serverId, toolName),
     outlineTemplate: (eventId) => outlineTemplate(journal, eventId),
     readTemplate: (template) => templateBody(journal, template),
-    mask: (text) => journal.credentials.mask(text),
-    copyAsCurl: (eventId) => {
-      const envelope = journal.envelopeOf(eventId);
-      return envelope ? curlCommand(envelope, journal.payloadOf(eventId) ?? '', journal.credentials) : '';
-    },
-    searchJournal: (text, after, upTo) => {
-      const names = new Map<string | undefined, string>(
-        workspace.servers.all().map(({ state }) => [state.id, state.name]),
-      );
-      return journal.search(
-        parseFilter(text, (serverId) => names.get(serverId)),
-        after,
-        upTo,
-      );
-    },
-    clearJournal: () => journal.clear(),
 
     publishWidget: (document, body) => {
       publishedIds.add(document.id);

@@ -1,5 +1,5 @@
 import { UriTemplate } from '@modelcontextprotocol/client';
-import type { ServerApi } from '../../shared/backend-api';
+import type { ServerApi } from '../../shared/server-api';
 import type { JsonObject } from '../../shared/json';
 import type { Outcome } from '../../shared/runs';
 import { excerpt } from '../../shared/text';
@@ -37,7 +37,7 @@ export function serverApi(workspace: Workspace): ServerApi {
   return {
     saveServer: async (form, serverId) => {
       const saved = await settings.submit(form, serverId === undefined ? undefined : session(serverId));
-      workspace.rememberOnArrival(saved);
+      workspace.recent.addOnceConnected(saved);
       void workspace.turnTo(saved);
     },
     openExample: (exampleId) => {

@@ -21,7 +21,7 @@ import { startRecorder } from './recordings/recorder';
 import { Reloader } from './reload/reloader';
 import type { Examiner } from './rules/examiner';
 import { RunList } from './runs/run-list';
-import { isSecretArgument } from './secrets/secret-names';
+import { RecentServers } from './servers/recent-servers';
 import { SavedServers } from './servers/saved-servers';
 import { ServerList } from './servers/server-list';
 import { ServerSettings } from './servers/server-settings';
@@ -30,8 +30,6 @@ import type { Session } from './sessions/session';
 import { Fixtures } from './storage/fixtures';
 import type { Cipher } from './storage/secret-store';
 import { Storage } from './storage/storage';
-
-const MAX_RECENT_SERVERS = 8;
 
 /** A call of one of the page's methods. */
 export type PageUpdate = { [Name in keyof PageApi]: [Name, ...Parameters<PageApi[Name]>] }[keyof PageApi];
@@ -55,6 +53,7 @@ export class Workspace {
   readonly onUpdate = new Emitter<PageUpdate>();
   readonly storage: Storage;
   readonly fixtures: Fixtures;
+  readonly recent: RecentServers;
   readonly servers: ServerList;
   readonly serverSettings: ServerSettings;
   private readonly saved: SavedServers;
@@ -72,6 +71,7 @@ export class Workspace {
       options.cipher,
     );
     this.fixtures = new Fixtures(this.storage, journal.credentials);
+    this.recent = new RecentServers(this.storage);
     this.saved = new SavedServers(this.storage);
     const authorizers = new Authorizers(journal, this.storage.secrets);
     this.servers = new ServerList(
@@ -79,7 +79,11 @@ export class Workspace {
       options.cwd,
       failed,
     );
-    this.serverSettings = new ServerSettings(this.servers, this.saved, options.cwd);
+    this.serverSettings = new ServerSettings(this.servers, this.saved, options.cwd, {
+      storage: this.storage,
+      recent: this.recent,
+      notify: failed,
+    });
 
     journal.onChange.subscribe((change) => this.onUpdate.emit(['journalChanged', change]));
     questions.onChange.subscribe((waiting) => this.onUpdate.emit(['questionsChanged', waiting]));
@@ -124,20 +128,6 @@ export class Workspace {
     this.onUpdate.emit(['focus', focus]);
   }
 
-  /** Lists a server that has no name among the recent ones, once it has proved to work. */
-  rememberOnArrival(session: Session): void {
-    const stop = session.onServerChange.subscribe(() => {
-      stop();
-      const { form, transport } = session.state;
-      if (form.name !== '') return;
-      const [address, cwd] = [form.address, transport === 'stdio' ? form.cwd : ''];
-      this.storage.settings.update(({ recentServers }) => {
-        const others = recentServers.filter((recent) => recent.address !== address || recent.cwd !== cwd);
-        return { recentServers: [{ address, cwd }, ...others].slice(0, MAX_RECENT_SERVERS) };
-      });
-    });
-  }
-
   removeServer(serverId: string): void {
     this.runs.removeForServer(serverId);
     this.servers.remove(serverId);
@@ -148,8 +138,7 @@ export class Workspace {
     const session = this.session(serverId);
     const tool = session.state.catalogue.tools.find(({ name }) => name === toolName);
     if (!tool) throw new Error(missingToolMessage(session, toolName));
-    for (const [name, value] of Object.entries(args))
-      if (isSecretArgument(name) && typeof value === 'string') this.journal.credentials.add(value);
+    this.journal.credentials.addArguments(args);
     const run = this.runs.start(session, tool, args, this.requestMeta());
     session.noteUse();
     if (!this.options.isUnattended)
@@ -209,11 +198,11 @@ export class Workspace {
   }
 
   private preferences(): Preferences {
-    const { theme, recentServers, layouts } = this.storage.settings.current;
+    const { theme, layouts } = this.storage.settings.current;
     return {
       ...this.choices,
       theme: this.choices.borrowedTheme ?? (this.options.isUnattended ? 'system' : theme),
-      recentServers,
+      recentServers: this.recent.list(),
       layouts: this.options.isUnattended ? {} : layouts,
     };
   }

@@ -24,7 +24,7 @@ export async function launch(workspace: Workspace, request: LaunchRequest): Prom
       workspace.focus({ serverId: session.state.id });
       return undefined;
     }
-    workspace.rememberOnArrival(session);
+    workspace.recent.addOnceConnected(session);
     return await connectAndRun(workspace, session, tool, args, host === undefined);
   } catch (error) {
     return workspace.addNotice(errorMessage(error));

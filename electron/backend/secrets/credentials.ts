@@ -1,6 +1,7 @@
 import { isAbsolute } from 'node:path';
+import type { JsonObject } from '../../../shared/json';
 import { MASK } from '../../../shared/text';
-import { isSecretName } from './secret-names';
+import { isSecretArgument, isSecretName } from './secret-names';
 
 /** Masking anything shorter would mangle ordinary text. */
 const MIN_LENGTH = 6;
@@ -35,6 +36,11 @@ export class Credentials {
         new URLSearchParams({ value }).toString().slice('value='.length),
       ]);
     this.spellings = [...new Set([...this.spellings, ...spellings])].sort((a, b) => b.length - a.length);
+  }
+
+  addArguments(args: JsonObject): void {
+    for (const [name, value] of Object.entries(args))
+      if (isSecretArgument(name) && typeof value === 'string') this.add(value);
   }
 
   mask(text: string): string {

@@ -5,6 +5,8 @@ import type { Session } from '../sessions/session';
 import { readHostConfig } from './host-config-files';
 import { setupOf, type SavedServers } from './saved-servers';
 import type { ServerList } from './server-list';
+import type { Storage } from '../storage/storage';
+import type { RecentServers } from './recent-servers';
 
 /** Changes to servers' settings, which keep an open server and its saved entry in step. None of them connects. */
 export class ServerSettings {
@@ -12,6 +14,7 @@ export class ServerSettings {
     private readonly open: ServerList,
     private readonly saved: SavedServers,
     private readonly cwd: string,
+    readonly services: { storage: Storage; recent: RecentServers; notify(notice: string): void },
   ) {}
 
   /** Lists a server, or changes the one given. With a name it is saved too. */

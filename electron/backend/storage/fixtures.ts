@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../../shared/json';
-import type { FixtureSummary, LastArguments } from '../../../shared/stored';
+import type { FixtureSummary, LastArguments } from '../../../shared/fixture-api';
 import { formatBytes } from '../../../shared/text';
 import type { Credentials } from '../secrets/credentials';
 import { isSecretArgument } from '../secrets/secret-names';

@@ -2,7 +2,7 @@ import { Bookmark, BookmarkPlus, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { preview } from '../../../shared/json-rpc';
 import type { ServerState, Tool } from '../../../shared/servers';
-import type { FixtureSummary } from '../../../shared/stored';
+import type { FixtureSummary } from '../../../shared/fixture-api';
 import { Button, IconButton } from '../../kit/button';
 import { Dialog } from '../../kit/dialog';
 import { useAttempt } from '../../kit/use-attempt';
