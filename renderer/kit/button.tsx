@@ -3,10 +3,19 @@ import { use, useState, type ComponentProps, type ReactNode } from 'react';
 import { OutgoingText } from './outgoing-text';
 import './button.css';
 
-type ButtonProps = ComponentProps<'button'>;
+type ButtonProps = ComponentProps<'button'> & {
+  /** Disables the button, and is its tooltip meanwhile. */
+  disabledReason?: string;
+};
+
+function BaseButton({ disabledReason, ...props }: ButtonProps): ReactNode {
+  return (
+    <button type="button" {...props} {...(disabledReason && { disabled: true, title: disabledReason })} />
+  );
+}
 
 export function Button({ isPrimary, ...props }: ButtonProps & { isPrimary?: boolean }): ReactNode {
-  return <button type="button" className={isPrimary ? 'button is-primary' : 'button'} {...props} />;
+  return <BaseButton className={isPrimary ? 'button is-primary' : 'button'} {...props} />;
 }
 
 export function IconButton({
@@ -15,15 +24,15 @@ export function IconButton({
   ...props
 }: ButtonProps & { icon: LucideIcon; label: string }): ReactNode {
   return (
-    <button type="button" className="icon-button" aria-label={label} title={label} {...props}>
+    <BaseButton className="icon-button" aria-label={label} title={label} {...props}>
       <Icon />
-    </button>
+    </BaseButton>
   );
 }
 
 /** A small button that is either on or off. */
 export function Toggle({ isOn, ...props }: ButtonProps & { isOn: boolean }): ReactNode {
-  return <button type="button" className="toggle" aria-pressed={isOn} {...props} />;
+  return <BaseButton className="toggle" aria-pressed={isOn} {...props} />;
 }
 
 interface CopyButtonProps {

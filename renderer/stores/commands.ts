@@ -16,6 +16,10 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   palette: () => usePanes.setState({ isPaletteShown: true }),
   run: runSelectedTool,
   remount: () => stage.remount(),
+  'stop-widget': () => undefined,
+  'focus-widget': () => undefined,
+  allow: () => undefined,
+  deny: () => undefined,
   cancel: () => {
     const calls = useStage.getState().slots.flatMap(({ view }) => view?.calls ?? []);
     for (const handle of [useRuns.getState().shownId, ...calls.map((call) => call.handle)])

@@ -57,6 +57,8 @@ export const OutcomeNote = z.object({
   error: z.string().optional(),
   /** The user, or their setting, said no. */
   isDenied: z.boolean().optional(),
+  /** The widget went, or withdrew the request, before the user had answered. */
+  isUnanswered: z.boolean().optional(),
   /** What the user wrote in answer. */
   value: z.unknown().optional(),
   /** The event that holds the server's or the mock's answer. */
