@@ -1,4 +1,4 @@
-import { startBackend } from '../electron/backend/backend';
+import { startBackend, type Backend } from '../electron/backend/backend';
 import { mountControlSocket } from '../electron/backend/http/control-socket';
 import type { Invocation } from '../electron/backend/launch/command-line';
 import { launch } from '../electron/backend/launch/launch';
@@ -12,9 +12,9 @@ export async function runInBrowser(
   { port, shouldOpen }: NonNullable<Invocation['browser']>,
 ): Promise<void> {
   const backend = await startBackend({ distDir, dataDir: request.dataDir, cwd: request.cwd }, port);
+  let closing: Promise<void> | undefined;
   // Servers run in process groups of their own, which Ctrl+C does not reach.
-  for (const signal of QUIT_SIGNALS)
-    process.on(signal, () => void backend.close().finally(() => process.exit(0)));
+  for (const signal of QUIT_SIGNALS) process.on(signal, () => void (closing ??= quit(backend)));
 
   const address = mountControlSocket(backend);
   [...backend.workspace.snapshot().notices, ...request.problems].forEach(tell);
@@ -23,6 +23,16 @@ export async function runInBrowser(
   if (shouldOpen) void openBrowser(address);
   const problem = await launched;
   if (problem) tell(problem);
+}
+
+async function quit(backend: Backend): Promise<void> {
+  try {
+    await backend.close();
+    for (const problem of await backend.workspace.storage.flush()) tell(`Changes were lost. ${problem}`);
+  } catch (error) {
+    tell(errorMessage(error));
+  }
+  process.exit(0);
 }
 
 async function openBrowser(address: string): Promise<void> {
