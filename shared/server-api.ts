@@ -1,6 +1,6 @@
 import type { Mock } from './mocks';
 import type { Outcome } from './runs';
-import type { ServerForm } from './servers';
+import type { Consents, ServerForm } from './servers';
 import type { FileSource, ImportPreview } from './stored';
 
 export interface RecentServer {
@@ -18,7 +18,7 @@ export interface ServerApi {
   removeServer(serverId: string): void;
   refreshCatalogue(serverId: string): void;
   setAlwaysAllowed(serverId: string, toolName: string, isAllowed: boolean): void;
-  setRerunOnChange(serverId: string, isOn: boolean): void;
+  setRerunOnChange(serverId: string, toolName: string, isOn: boolean): void;
   setMock(serverId: string, toolName: string, mock?: Mock): void;
   answerInputs(serverId: string, values: Record<string, string>): void;
   /** Resolves to the page where the user signs in. The server connects once they have. */
@@ -30,7 +30,7 @@ export interface ServerApi {
   openSaved(name: string): Promise<void>;
   editSaved(name: string, form: ServerForm): Promise<void>;
   forgetSaved(name: string): void;
-  revokeSavedConsent(name: string, toolName: string): void;
+  revokeSavedConsent(name: string, kind: keyof Consents, toolName: string): void;
   findConfigFiles(): { host: string; path: string }[];
   previewImport(source: FileSource): ImportPreview;
   importServers(source: FileSource, names: string[]): Promise<void>;

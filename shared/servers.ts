@@ -50,6 +50,7 @@ export interface ServerConfig {
   timeoutSeconds: number;
   announceUi: boolean;
   watch?: string[];
+  /** Every tool is called again after a change, as if it were in `rerunTools`. */
   rerunOnChange?: boolean;
   host?: HostId;
   inputs?: Input[];
@@ -119,7 +120,17 @@ export interface Failure {
   kind?: 'down' | 'lasting' | 'sign-in';
 }
 
-export interface ServerState {
+/** What may be called without asking. It is given to one server, and lapses when an edit makes that another. */
+export interface Consents {
+  /** Tools that widgets may call. */
+  alwaysAllowed: string[];
+  /** Tools that are called again after a change, though they are not read-only. */
+  rerunTools: string[];
+}
+
+export const NO_CONSENTS: Consents = { alwaysAllowed: [], rerunTools: [] };
+
+export interface ServerState extends Consents {
   id: string;
   /** The same in every launch, and free of secrets. Fixtures and arguments are kept under it. */
   key: string;
@@ -148,8 +159,6 @@ export interface ServerState {
   /** A 2025 HTTP server without sessions, which forgets a client's capabilities after the handshake. */
   isSessionless?: boolean;
   catalogue: Catalogue;
-  /** Tools that widgets may call without asking. */
-  alwaysAllowed: string[];
 }
 
 /** A server's request for the user: to fill in a form, visit a URL, or stand in for the model. */

@@ -1,9 +1,8 @@
 import type { FixtureSummary, LastArguments } from './fixture-api';
-import type { ServerForm } from './servers';
+import type { Consents, ServerForm } from './servers';
 
-export interface SavedServer {
+export interface SavedServer extends Consents {
   form: ServerForm;
-  alwaysAllowed: string[];
 }
 
 /** What the window shows of the data directory. It holds no secret. */

@@ -53,8 +53,9 @@ export function serverApi(workspace: Workspace): ServerApi {
     removeServer: (serverId) => workspace.removeServer(serverId),
     refreshCatalogue: (serverId) => void session(serverId).refreshCatalogue(),
     setAlwaysAllowed: (serverId, toolName, isAllowed) =>
-      settings.setAlwaysAllowed(session(serverId), toolName, isAllowed),
-    setRerunOnChange: (serverId, isOn) => settings.setRerunOnChange(session(serverId), isOn),
+      settings.setConsent(session(serverId), 'alwaysAllowed', toolName, isAllowed),
+    setRerunOnChange: (serverId, toolName, isOn) =>
+      settings.setConsent(session(serverId), 'rerunTools', toolName, isOn),
     setMock: (serverId, toolName, mock) => {
       if (mock) checkMock(mock);
       const others = Object.entries(session(serverId).state.mocks).filter(([name]) => name !== toolName);
@@ -77,7 +78,7 @@ export function serverApi(workspace: Workspace): ServerApi {
     openSaved: async (name) => void workspace.turnTo(await settings.listSaved(name)),
     editSaved: (name, form) => settings.editSaved(name, form),
     forgetSaved: (name) => settings.forgetSaved(name),
-    revokeSavedConsent: (name, toolName) => settings.revokeSavedConsent(name, toolName),
+    revokeSavedConsent: (name, kind, toolName) => settings.revokeSavedConsent(name, kind, toolName),
     findConfigFiles: () => findConfigFiles(workspace.options.cwd),
     previewImport: (source) => settings.previewImport(source),
     importServers: (source, names) => settings.import(source, names),

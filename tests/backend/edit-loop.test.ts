@@ -114,7 +114,7 @@ describe('a watched file', () => {
     expect(shown()).toMatchObject({ id: before.id, resultEventId: before.resultEventId, revision: 1 });
     expect([isRunning(pid), scene.callCount('show')]).toEqual([false, 1]);
 
-    api.setRerunOnChange('s1', true);
+    api.setRerunOnChange('s1', 'show', true);
     scene.rewrite(version('third'));
     await expect.poll(shown).toMatchObject({ isAutomatic: true, status: 'succeeded' });
     await expect.poll(template).toContain('third');
@@ -220,7 +220,7 @@ test('a cut-off call that makes changes is not repeated, even with rerun on chan
   scene,
 }) => {
   const server = await open(await scene.scripted(version('a', { behaviour: 'crash' })));
-  server.api.setRerunOnChange('s1', true);
+  server.api.setRerunOnChange('s1', 'show', true);
   server.workspace.reloader.show(server.workspace.startRun('s1', 'show', {}).id);
   await expect.poll(() => watchRuns(server).shown().revision).toBe(1);
   expect(scene.callCount('show')).toBe(1);

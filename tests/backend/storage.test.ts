@@ -140,7 +140,7 @@ test('a saved server comes back with its settings and consents, and its secret i
   expect(JSON.stringify(snapshot)).not.toContain('t0ps3cret');
 
   await api.editSaved('board', { ...session.state.form, name: 'renamed' });
-  api.revokeSavedConsent('renamed', 'leak');
+  api.revokeSavedConsent('renamed', 'alwaysAllowed', 'leak');
   expect(workspace.snapshot().stored.servers).toMatchObject([
     { form: { name: 'renamed' }, alwaysAllowed: [] },
   ]);

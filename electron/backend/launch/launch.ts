@@ -8,8 +8,15 @@ import { missingToolMessage, type Workspace } from '../workspace';
 import { DEMO, exampleTarget, type BundledExample } from './examples';
 import type { LaunchRequest } from './launch-request';
 
-/** Does what a command line asks. Resolves to what went wrong, which the window shows too. */
-export async function launch(workspace: Workspace, request: LaunchRequest): Promise<string | undefined> {
+/**
+ * Does what a command line asks. Resolves to what went wrong, which the window shows too.
+ * `env` is the environment of a launch that was made in another process. It is never stored.
+ */
+export async function launch(
+  workspace: Workspace,
+  request: LaunchRequest,
+  env?: NodeJS.ProcessEnv,
+): Promise<string | undefined> {
   const { demo, tool, args = {}, consent, host, problems } = request;
 
   problems.forEach((problem) => workspace.addNotice(problem));
@@ -20,10 +27,13 @@ export async function launch(workspace: Workspace, request: LaunchRequest): Prom
     if (demo) return await openExample(workspace, DEMO, tool, args);
     const [session, ...others] = await listRequested(workspace, request);
     if (!session) return undefined;
+    const isOutdated = env !== undefined && session.access.inherit(env);
     if (others.length > 0) {
+      if (env) others.forEach(({ access }) => access.inherit(env));
       workspace.focus({ serverId: session.state.id });
       return undefined;
     }
+    if (isOutdated) void session.disconnect();
     workspace.recent.addOnceConnected(session);
     return await connectAndRun(workspace, session, tool, args, host === undefined);
   } catch (error) {
@@ -38,7 +48,7 @@ export async function listRequested(
 ): Promise<Session[]> {
   if (demo) return [listExample(workspace, DEMO)];
   if (savedName !== undefined) return [await workspace.serverSettings.listSaved(savedName, watch)];
-  return servers.map((config) => workspace.servers.add(setupOf({ ...config, watch })));
+  return servers.map((config) => workspace.servers.add(setupOf({ ...config, watch: watch ?? config.watch })));
 }
 
 export function openExample(

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { parseEnv } from 'node:util';
+import { isDeepStrictEqual, parseEnv } from 'node:util';
 import type { Input, ServerConfig, StdioTarget, Target } from '../../../shared/servers';
 import { errorMessage } from '../../../shared/text';
 import { parseServerUrl } from '../launch/target-text';
@@ -9,11 +9,16 @@ import { FailureError } from '../sessions/failure';
 import { fillPlaceholders } from './placeholders';
 import type { ServerSetup } from './saved-servers';
 
+/** These differ between two commands in one shell, and are no reason to restart a server. */
+const SHELL_STATE = { _: '', PWD: '', OLDPWD: '', SHLVL: '' };
+
 /** Turns a server's setup into a target that can be connected to. What the user answers stays in memory. */
 export class Access {
   constructor(
     readonly setup: ServerSetup,
     private readonly credentials: Credentials,
+    /** The environment of the launch that opened the server. */
+    public env: NodeJS.ProcessEnv = process.env,
     private readonly answers = new Map<string, string>(),
   ) {
     Object.values(setup.secrets).forEach((secret) => credentials.add(secret));
@@ -28,8 +33,20 @@ export class Access {
     return new Access(
       { ...this.setup, config: { ...this.setup.config, ...settings } },
       this.credentials,
+      this.env,
       this.answers,
     );
+  }
+
+  /** Takes a later launch's environment. Returns whether the server would be started or reached differently. */
+  inherit(env: NodeJS.ProcessEnv): boolean {
+    const effect = (): unknown[] => [
+      this.fill().target,
+      this.setup.config.target.transport === 'stdio' && { ...this.env, ...SHELL_STATE },
+    ];
+    const before = effect();
+    this.env = env;
+    return !isDeepStrictEqual(before, effect());
   }
 
   answer(values: Record<string, string>): void {
@@ -45,14 +62,15 @@ export class Access {
     this.answers.clear();
   }
 
-  /** Throws when it cannot be used. */
+  /** A command's `env` is the whole environment of its process. Throws when it cannot be used. */
   target(): Target {
     const { target: filled } = this.fill();
     try {
       const target =
         filled.transport === 'stdio' ? withEnvFile(filled) : { ...filled, url: checkedUrl(filled.url) };
       Object.values(conceal(target).secrets).forEach((secret) => this.credentials.add(secret));
-      return target;
+      if (target.transport === 'http') return target;
+      return { ...target, env: { ...(this.env as Record<string, string>), ...target.env } };
     } catch (error) {
       throw new FailureError({ message: errorMessage(error), kind: 'lasting' });
     }
@@ -62,7 +80,7 @@ export class Access {
     const secrets = Object.entries(this.setup.secrets).map(
       ([name, value]) => [`secret:${name}`, value] as const,
     );
-    return fillPlaceholders(this.setup.config, new Map([...secrets, ...this.answers]));
+    return fillPlaceholders(this.setup.config, new Map([...secrets, ...this.answers]), this.env);
   }
 }
 

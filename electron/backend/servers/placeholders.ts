@@ -18,6 +18,7 @@ export function mapTexts(target: Target, change: (text: string) => string): Targ
 export function fillPlaceholders(
   { target, inputs = [] }: ServerConfig,
   values: ReadonlyMap<string, string>,
+  inherited: NodeJS.ProcessEnv,
 ): { target: Target; missing: Input[] } {
   const missing = new Map<string, Input>();
 
@@ -25,7 +26,7 @@ export function fillPlaceholders(
     return text.replace(PLACEHOLDER, (placeholder, id: string, fallback: string | undefined) => {
       const name = id.slice(id.indexOf(':') + 1);
       const variable = id.startsWith('env:')
-        ? new Map(Object.entries({ ...process.env, ...ownVariables })).get(name)
+        ? new Map(Object.entries({ ...inherited, ...ownVariables })).get(name)
         : undefined;
       const value = values.get(id) ?? (fallback === undefined ? variable : variable || fallback);
       if (value === undefined)

@@ -1,4 +1,4 @@
-import type { ServerConfig } from '../../../shared/servers';
+import { NO_CONSENTS, type Consents, type ServerConfig } from '../../../shared/servers';
 import type { SavedServer } from '../../../shared/stored';
 import { excerpt } from '../../../shared/text';
 import { formOfConfig, keyOf } from '../launch/server-form';
@@ -17,25 +17,31 @@ export function setupOf(config: ServerConfig, known: Secrets = {}): ServerSetup 
   return { config: { ...config, target }, secrets };
 }
 
+export type SavedEntry = ServerConfig & { name: string } & Partial<Consents>;
+
+export function consentsOf({ alwaysAllowed = [], rerunTools = [] }: Partial<Consents>): Consents {
+  return { alwaysAllowed, rerunTools };
+}
+
 const ownerOf = (name: string): string => `server ${name}`;
 
 /** The servers in the data directory, by name. */
 export class SavedServers {
   constructor(private readonly storage: Storage) {}
 
-  all(): (ServerConfig & { name: string; alwaysAllowed: string[] })[] {
+  all(): SavedEntry[] {
     return this.storage.servers.current.servers;
   }
 
   list(): SavedServer[] {
-    return this.all().map((server) => ({ form: formOfConfig(server), alwaysAllowed: server.alwaysAllowed }));
+    return this.all().map((server) => ({ form: formOfConfig(server), ...consentsOf(server) }));
   }
 
   has(name: string): boolean {
     return this.all().some((server) => server.name === name);
   }
 
-  async load(name: string): Promise<ServerSetup & { alwaysAllowed: string[] }> {
+  async load(name: string): Promise<ServerSetup & { consents: Consents }> {
     this.storage.servers.refresh();
     const saved = this.all().find((server) => server.name === name);
     const names = excerpt(
@@ -45,8 +51,12 @@ export class SavedServers {
       300,
     );
     if (!saved) throw new Error(`No saved server is called "${name}". The saved ones: ${names || 'none'}.`);
-    const { alwaysAllowed, ...config } = saved;
-    return { config, alwaysAllowed, secrets: await this.storage.secrets.read(ownerOf(name)) };
+    const { alwaysAllowed, rerunTools, ...config } = saved;
+    return {
+      config,
+      consents: consentsOf({ alwaysAllowed, rerunTools }),
+      secrets: await this.storage.secrets.read(ownerOf(name)),
+    };
   }
 
   /** Adds a server, or replaces the one called `previousName`. Consents stay only with the same address. */
@@ -60,8 +70,8 @@ export class SavedServers {
     store.forget(ownerOf(name), (secret) => JSON.stringify(config.target).includes(`\${secret:${secret}}`));
     file.update(({ servers }) => {
       const previous = servers.find((server) => server.name === (previousName ?? name));
-      const alwaysAllowed = previous && keyOf(previous) === keyOf(config) ? previous.alwaysAllowed : [];
-      const entry = SavedServerFormat.parse({ ...config, name, alwaysAllowed });
+      const consents = previous && keyOf(previous) === keyOf(config) ? consentsOf(previous) : NO_CONSENTS;
+      const entry = SavedServerFormat.parse({ ...config, name, ...consents });
       return {
         servers: previous
           ? servers.map((server) => (server === previous ? entry : server))
@@ -70,17 +80,17 @@ export class SavedServers {
     });
   }
 
-  amend(name: string, change: { alwaysAllowed?: string[]; rerunOnChange?: boolean }): void {
+  amend(name: string, change: Consents): void {
     this.storage.servers.update(({ servers }) => ({
       servers: servers.map((server) => (server.name === name ? { ...server, ...change } : server)),
     }));
   }
 
   /** As a change and not a list, so that it cannot bring back what another instance has revoked. */
-  changeConsents(name: string, change: (toolNames: string[]) => string[]): void {
+  changeConsents(name: string, kind: keyof Consents, change: (toolNames: string[]) => string[]): void {
     this.storage.servers.update(({ servers }) => ({
       servers: servers.map((server) =>
-        server.name === name ? { ...server, alwaysAllowed: change(server.alwaysAllowed) } : server,
+        server.name === name ? { ...server, [kind]: change(server[kind] ?? []) } : server,
       ),
     }));
   }

@@ -1,9 +1,9 @@
-import type { ServerForm } from '../../../shared/servers';
+import type { Consents, ServerForm } from '../../../shared/servers';
 import type { FileSource, ImportPreview } from '../../../shared/stored';
 import { configOfForm, formOfConfig } from '../launch/server-form';
 import type { Session } from '../sessions/session';
 import { readHostConfig } from './host-config-files';
-import { setupOf, type SavedServers } from './saved-servers';
+import { consentsOf, setupOf, type SavedServers } from './saved-servers';
 import type { ServerList } from './server-list';
 import type { Storage } from '../storage/storage';
 import type { RecentServers } from './recent-servers';
@@ -25,17 +25,17 @@ export class ServerSettings {
     const session = edited ?? this.open.add(setup);
     this.open.reconfigure(session, setup);
     session.update({ savedAs: name });
-    if (name !== undefined) this.saved.amend(name, { alwaysAllowed: session.state.alwaysAllowed });
+    if (name !== undefined) this.saved.amend(name, consentsOf(session.state));
     return session;
   }
 
   /** `watch` is for this launch only. */
   async listSaved(name: string, watch?: string[]): Promise<Session> {
-    const { config, secrets, alwaysAllowed } = await this.saved.load(name);
+    const { config, secrets, consents } = await this.saved.load(name);
     const setup = { config: { ...config, watch: watch ?? config.watch }, secrets };
     const session = this.open.savedAs(name) ?? this.open.add(setup);
     this.open.reconfigure(session, setup);
-    session.update({ savedAs: name, alwaysAllowed });
+    session.update({ savedAs: name, ...consents });
     return session;
   }
 
@@ -52,26 +52,19 @@ export class ServerSettings {
     this.open.savedAs(name)?.update({ savedAs: undefined });
   }
 
-  setAlwaysAllowed(session: Session, toolName: string, isAllowed: boolean): void {
+  setConsent(session: Session, kind: keyof Consents, toolName: string, isGiven: boolean): void {
     const change = (names: string[]): string[] => [
       ...names.filter((name) => name !== toolName),
-      ...(isAllowed ? [toolName] : []),
+      ...(isGiven ? [toolName] : []),
     ];
-    session.update({ alwaysAllowed: change(session.state.alwaysAllowed) });
-    if (session.state.savedAs !== undefined) this.saved.changeConsents(session.state.savedAs, change);
+    session.update({ [kind]: change(session.state[kind]) });
+    if (session.state.savedAs !== undefined) this.saved.changeConsents(session.state.savedAs, kind, change);
   }
 
-  revokeSavedConsent(name: string, toolName: string): void {
+  revokeSavedConsent(name: string, kind: keyof Consents, toolName: string): void {
     const session = this.open.savedAs(name);
-    if (session) this.setAlwaysAllowed(session, toolName, false);
-    else this.saved.changeConsents(name, (names) => names.filter((other) => other !== toolName));
-  }
-
-  setRerunOnChange(session: Session, isOn: boolean): void {
-    const change = { rerunOnChange: isOn || undefined };
-    session.access = session.access.amended(change);
-    session.update({ form: formOfConfig(session.access.setup.config) });
-    if (session.state.savedAs !== undefined) this.saved.amend(session.state.savedAs, change);
+    if (session) this.setConsent(session, kind, toolName, false);
+    else this.saved.changeConsents(name, kind, (names) => names.filter((other) => other !== toolName));
   }
 
   previewImport(source: FileSource): ImportPreview {

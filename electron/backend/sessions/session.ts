@@ -2,7 +2,13 @@ import { Emitter } from '../../../shared/emitter';
 import type { Level } from '../../../shared/events';
 import { asString, type JsonObject } from '../../../shared/json';
 import type { Outcome } from '../../../shared/runs';
-import { describeFailure, type Failure, type ServerState, type Target } from '../../../shared/servers';
+import {
+  describeFailure,
+  NO_CONSENTS,
+  type Failure,
+  type ServerState,
+  type Target,
+} from '../../../shared/servers';
 import { excerpt } from '../../../shared/text';
 import { formOfConfig, keyOf, nameOfTarget } from '../launch/server-form';
 import type { Authorizer, Authorizers } from '../oauth/authorizer';
@@ -73,12 +79,16 @@ export class Session {
 
   reconfigure(setup: ServerSetup): void {
     void this.disconnect();
-    const { key, alwaysAllowed, mocks } = this.state;
-    this.access = new Access(setup, this.services.journal.credentials);
+    const { key, alwaysAllowed, rerunTools, mocks } = this.state;
+    this.access = new Access(setup, this.services.journal.credentials, this.access.env);
     this.opening = undefined;
     this.isLegacy = false;
     // Consent was given to one server, and does not pass to another put in its place.
-    this.update({ ...freshState(setup), ...(key === keyOf(setup.config) && { alwaysAllowed, mocks }) });
+    this.update({
+      ...freshState(setup),
+      mocks,
+      ...(key === keyOf(setup.config) && { alwaysAllowed, rerunTools }),
+    });
   }
 
   /** Settles when the catalogue is in or the attempt has failed; `state` tells which. */
@@ -296,7 +306,7 @@ function freshState({ config }: ServerSetup): Omit<ServerState, 'id' | 'status'>
     renewal: undefined,
     isSignedIn: undefined,
     catalogue: { tools: [], resources: [], resourceTemplates: [], prompts: [], problems: [] },
-    alwaysAllowed: [],
+    ...NO_CONSENTS,
     mocks: {},
   };
 }

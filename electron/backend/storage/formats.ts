@@ -18,6 +18,7 @@ export const SettingsFormat = z.looseObject({
 export const SavedServerFormat = ConfigSchema.extend({
   name: z.string(),
   alwaysAllowed: z.array(z.string()).default([]),
+  rerunTools: z.array(z.string()).optional(),
 });
 
 export const ServersFormat = z.looseObject({ version, servers: z.array(SavedServerFormat).default([]) });

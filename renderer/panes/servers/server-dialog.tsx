@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import type { Consents } from '../../../shared/servers';
 import { Button } from '../../kit/button';
 import { Dialog } from '../../kit/dialog';
 import { backend } from '../../stores/backend';
@@ -29,9 +30,13 @@ export function ServerDialog({ serverId, savedName }: { serverId?: string; saved
         {open && (
           <>
             <ServerForm initial={open.form} onSubmit={(form) => backend.saveServer(form, open.id)} />
-            <Consents
-              toolNames={open.alwaysAllowed}
-              onRevoke={(tool) => void backend.setAlwaysAllowed(open.id, tool, false)}
+            <ConsentList
+              consents={open}
+              onRevoke={(kind, tool) =>
+                void (kind === 'rerunTools'
+                  ? backend.setRerunOnChange(open.id, tool, false)
+                  : backend.setAlwaysAllowed(open.id, tool, false))
+              }
             />
           </>
         )}
@@ -42,9 +47,9 @@ export function ServerDialog({ serverId, savedName }: { serverId?: string; saved
               verb="Save"
               onSubmit={(form) => backend.editSaved(saved.form.name, form)}
             />
-            <Consents
-              toolNames={saved.alwaysAllowed}
-              onRevoke={(tool) => void backend.revokeSavedConsent(saved.form.name, tool)}
+            <ConsentList
+              consents={saved}
+              onRevoke={(kind, tool) => void backend.revokeSavedConsent(saved.form.name, kind, tool)}
             />
           </>
         )}
@@ -55,25 +60,34 @@ export function ServerDialog({ serverId, savedName }: { serverId?: string; saved
   );
 }
 
-function Consents({
-  toolNames,
+const CONSENT_KINDS = [
+  { kind: 'alwaysAllowed', caller: 'by widgets', verb: 'Revoke' },
+  { kind: 'rerunTools', caller: 'after a change', verb: 'Stop rerunning' },
+] as const;
+
+function ConsentList({
+  consents,
   onRevoke,
 }: {
-  toolNames: string[];
-  onRevoke(toolName: string): void;
+  consents: Consents;
+  onRevoke(kind: keyof Consents, toolName: string): void;
 }): ReactNode {
+  const rows = CONSENT_KINDS.flatMap(({ kind, caller, verb }) =>
+    consents[kind].map((toolName) => (
+      <div key={`${kind} ${toolName}`} className="dialog-buttons">
+        <span className="clip grow">
+          <span className="mono">{toolName}</span> <span className="muted">{caller}</span>
+        </span>
+        <Button aria-label={`${verb} ${toolName}`} onClick={() => onRevoke(kind, toolName)}>
+          {verb}
+        </Button>
+      </div>
+    )),
+  );
   return (
     <div className="labelled" role="group" aria-label="Standing consents">
-      Tools that widgets may call without asking
-      {toolNames.length === 0 && <small>None. Choosing “Always allow” adds one.</small>}
-      {toolNames.map((toolName) => (
-        <div key={toolName} className="dialog-buttons">
-          <span className="mono clip grow">{toolName}</span>
-          <Button aria-label={`Revoke ${toolName}`} onClick={() => onRevoke(toolName)}>
-            Revoke
-          </Button>
-        </div>
-      ))}
+      Tools that may be called without asking
+      {rows.length > 0 ? rows : <small>None. “Always allow” and “Rerun on change” add them.</small>}
     </div>
   );
 }

@@ -152,7 +152,7 @@ export function ServerForm({ initial, verb = 'Connect', onSubmit }: ServerFormPr
               checked={fields.rerunOnChange}
               onChange={({ target }) => change({ rerunOnChange: target.checked })}
             />
-            After a change, call the tool again even if it is not read-only
+            Rerun on change for every tool, even those that are not read-only
           </label>
           <label className="check is-wide">
             <input
