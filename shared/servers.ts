@@ -12,11 +12,15 @@ export interface HttpTarget {
   oauth?: OAuthClient;
 }
 
-/** How to sign in where the authorization server needs a client to be registered beforehand. */
+/** How to sign in, where registering a new client and asking for the server's own scopes will not do. */
 export interface OAuthClient {
   clientId?: string;
   clientSecret?: string;
+  /** A published client metadata document, whose address is the client's ID. */
+  clientMetadataUrl?: string;
   redirectPort?: number;
+  /** Separated by spaces. */
+  scope?: string;
 }
 
 export interface StdioTarget {
@@ -76,7 +80,9 @@ export interface ServerForm {
   host: HostId | '';
   clientId: string;
   clientSecret: string;
+  clientMetadataUrl: string;
   redirectPort: string;
+  scope: string;
   inputs?: Input[];
 }
 
@@ -94,7 +100,9 @@ export const BLANK_FORM: ServerForm = {
   host: '',
   clientId: '',
   clientSecret: '',
+  clientMetadataUrl: '',
   redirectPort: '',
+  scope: '',
 };
 
 /** Only the name is vouched for; the rest is as the server sent it. */
@@ -149,6 +157,8 @@ export interface ServerState extends Consents {
   /** What the user must give before it can connect. */
   missingInputs?: Input[];
   isSignedIn?: boolean;
+  /** A tool's result asked for a sign-in. The server is still connected. */
+  signInOffer?: { toolName: string; message: string };
   /** The page where the user is signing in. */
   signInUrl?: string;
   /** Present if it is not a server but a recording of one. */

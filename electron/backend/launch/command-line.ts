@@ -82,7 +82,7 @@ export function severalServersMessage(servers: { name?: string }[]): string {
   return `The file has several servers. Choose one with --server: ${namesOf(servers)}.`;
 }
 
-function chooseFromFile(path: string, name: string | undefined, cwd: string): HostConfig {
+function chooseFromFile(path: string, name: string | undefined, cwd: string): Omit<HostConfig, 'disabled'> {
   const { servers, problems } = readHostConfig({ path }, cwd);
   const chosen = servers.filter((server) => name === undefined || server.name === name);
   if (chosen.length > 0) return { servers: chosen, problems };

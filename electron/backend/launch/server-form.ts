@@ -7,27 +7,38 @@ import {
   type Target,
 } from '../../../shared/servers';
 import { hasPlaceholder } from '../servers/placeholders';
+import { quoteIfNeeded, unquote } from './quoting';
 import {
   expandHome,
   formatCommandLine,
+  formatEditableCommandLine,
   parseCommandLine,
   parseHeaders,
   parseServerUrl,
-  parseVariables,
 } from './target-text';
+import { formatVariableLines, parseVariableLines } from './variables-text';
 
 const MAX_TIMEOUT_SECONDS = 86_400;
+const OAUTH_TEXTS = ['clientId', 'clientSecret', 'clientMetadataUrl', 'scope'] as const;
 
-/** Throws, with a sentence for the user, when a field cannot be understood. */
-export function configOfForm(form: ServerForm, defaultCwd: string): ServerConfig {
+type IsUntouched = (field: keyof ServerForm) => boolean;
+
+/**
+ * `previous` is the configuration that the form was filled from. What the user has not touched stays as it was there.
+ * Throws, with a sentence for the user, when a field cannot be understood.
+ */
+export function configOfForm(form: ServerForm, defaultCwd: string, previous?: ServerConfig): ServerConfig {
   const { timeoutSeconds, announceUi } = form;
   if (!(timeoutSeconds >= 1 && timeoutSeconds <= MAX_TIMEOUT_SECONDS)) {
     throw new Error(`The timeout must be between 1 and ${MAX_TIMEOUT_SECONDS} seconds.`);
   }
-  const watch = linesOf(form.watch);
+  const shown = previous && formOfConfig(previous);
+  const isUntouched: IsUntouched = (field) => shown?.[field] === form[field];
+  const watch = linesOf(form.watch).map(unquote);
   return {
-    name: form.name.trim() || undefined,
-    target: targetOfForm(form, defaultCwd),
+    ...previous,
+    name: isUntouched('name') ? previous?.name : form.name.trim() || undefined,
+    target: targetOfForm(form, defaultCwd, previous?.target, isUntouched),
     timeoutSeconds,
     announceUi,
     watch: watch.length > 0 ? watch : undefined,
@@ -37,38 +48,72 @@ export function configOfForm(form: ServerForm, defaultCwd: string): ServerConfig
   };
 }
 
-function targetOfForm(form: ServerForm, defaultCwd: string): Target {
-  const url = parseServerUrl(form.address);
-  const cwd = pathOf(form.cwd, defaultCwd);
+function targetOfForm(
+  form: ServerForm,
+  defaultCwd: string,
+  old: Target | undefined,
+  isUntouched: IsUntouched,
+): Target {
+  const web = old?.transport === 'http' ? old : undefined;
+  const local = old?.transport === 'stdio' ? old : undefined;
+  const url = isUntouched('address') ? web?.url : parseServerUrl(form.address);
   if (url !== undefined)
     return {
+      ...web,
       transport: 'http',
       url,
-      headers: parseHeaders(linesOf(form.headers)),
-      cwd,
-      oauth: clientOf(form),
+      headers: web && isUntouched('headers') ? web.headers : parseHeaders(linesOf(form.headers)),
+      cwd: isUntouched('cwd') ? old?.cwd : pathOf(form.cwd, defaultCwd),
+      oauth: clientOf(form, web?.oauth, isUntouched),
     };
-  const { command, args, env } = parseCommandLine(form.address);
-  // Variables are often pasted from a .env file or a shell script.
-  const assignments = linesOf(form.env).map((line) =>
-    line.replace(/^export\s+/, '').replace(/^(\w+)\s*=\s*(["']?)(.*)\2$/, '$1=$3'),
-  );
+  const { command, args, env } =
+    local && isUntouched('address') ? { ...local, env: {} } : parseCommandLine(form.address);
+  const cwd = local && isUntouched('cwd') ? local.cwd : pathOf(form.cwd, defaultCwd);
   const envFile = form.envFile.trim() === '' ? undefined : pathOf(form.envFile, cwd);
-  return { transport: 'stdio', command, args, env: { ...parseVariables(assignments), ...env }, envFile, cwd };
+  return {
+    ...local,
+    transport: 'stdio',
+    command,
+    args,
+    env: { ...parseVariableLines(form.env), ...env },
+    envFile: isUntouched('envFile') ? local?.envFile : envFile,
+    cwd,
+  };
 }
 
 function pathOf(text: string, base: string): string {
   return hasPlaceholder(text) ? text.trim() : resolve(base, expandHome(text.trim()));
 }
 
-function clientOf(form: ServerForm): OAuthClient | undefined {
-  const [clientId, clientSecret, port] = [form.clientId, form.clientSecret, form.redirectPort].map(
-    (text) => text.trim() || undefined,
+function clientOf(
+  form: ServerForm,
+  old: OAuthClient | undefined,
+  isUntouched: IsUntouched,
+): OAuthClient | undefined {
+  if ([...OAUTH_TEXTS, 'redirectPort' as const].every(isUntouched)) return old;
+  const [clientId, clientSecret, clientMetadataUrl, scope] = OAUTH_TEXTS.map((field) =>
+    isUntouched(field) ? old?.[field] : form[field].trim() || undefined,
   );
+  const port = form.redirectPort.trim();
   if (port && !(/^\d+$/.test(port) && Number(port) <= 65535))
     throw new Error('A port is a number up to 65535.');
   if (clientSecret && !clientId) throw new Error('A client secret needs its client ID.');
-  return (clientId ?? port) ? { clientId, clientSecret, redirectPort: Number(port) || undefined } : undefined;
+  if (clientId && clientMetadataUrl) throw new Error('Give a client ID or a client metadata URL, not both.');
+  if (
+    clientMetadataUrl &&
+    !hasPlaceholder(clientMetadataUrl) &&
+    !/^https:\/\/[^\s/]+\/\S+$/i.test(clientMetadataUrl)
+  )
+    throw new Error('A client metadata URL starts with https:// and has a path.');
+  const client = {
+    ...old,
+    clientId,
+    clientSecret,
+    clientMetadataUrl,
+    scope,
+    redirectPort: Number(port) || undefined,
+  };
+  return Object.values(client).some(Boolean) ? client : undefined;
 }
 
 function linesOf(text: string): string[] {
@@ -89,22 +134,22 @@ export function formOfConfig(config: ServerConfig): ServerForm {
     host = '',
     inputs,
   } = config;
-  const lines = (values: Record<string, string>, separator: string): string =>
-    Object.entries(values)
-      .map((entry) => entry.join(separator))
-      .join('\n');
   const fields =
     target.transport === 'http'
       ? {
           address: target.url,
-          headers: lines(target.headers, ': '),
+          headers: Object.entries(target.headers)
+            .map((header) => header.join(': '))
+            .join('\n'),
           clientId: target.oauth?.clientId ?? '',
           clientSecret: target.oauth?.clientSecret ?? '',
+          clientMetadataUrl: target.oauth?.clientMetadataUrl ?? '',
+          scope: target.oauth?.scope ?? '',
           redirectPort: String(target.oauth?.redirectPort ?? ''),
         }
       : {
-          address: formatCommandLine([target.command, ...target.args]),
-          env: lines(target.env, '='),
+          address: formatEditableCommandLine([target.command, ...target.args]),
+          env: formatVariableLines(target.env),
           envFile: target.envFile ?? '',
         };
   return {
@@ -114,7 +159,7 @@ export function formOfConfig(config: ServerConfig): ServerForm {
     cwd: target.cwd ?? '',
     timeoutSeconds,
     announceUi,
-    watch: watch.join('\n'),
+    watch: watch.map(quoteIfNeeded).join('\n'),
     rerunOnChange,
     host,
     inputs,

@@ -2,6 +2,7 @@ import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { homedir } from 'node:os';
 import { parse } from 'shell-quote';
 import { hasPlaceholder } from '../servers/placeholders';
+import { ESCAPED, quoteEscaped, unquote } from './quoting';
 
 const SCHEME = /^[a-z][a-z\d+.-]*:\/\//i;
 const BARE_ADDRESS = /^(?:[\w.-]+|\[[\da-f:]+\]):\d+(?:[/?]\S*)?$/i;
@@ -32,7 +33,6 @@ export interface CommandLine {
 
 /** Splits a pasted line as a shell would, leading `NAME=value` words included. No shell ever runs it. */
 export function parseCommandLine(text: string, platform: NodeJS.Platform = process.platform): CommandLine {
-  const line = text.replace(/\\\r?\n/g, ' ').replace(/^\s*\$\s+/, '');
   const variable = (name: string): string => {
     if (name === '') return '$';
     if (hasPlaceholder(`\${${name}}`)) return `\${${name}}`;
@@ -43,10 +43,9 @@ export function parseCommandLine(text: string, platform: NodeJS.Platform = proce
   };
   // On Windows a backslash belongs to the path.
   const escape = platform === 'win32' ? '^' : '\\';
-  const unquoted = line.replace(new RegExp(`\\${escape}.|'[^']*'|"(?:\\${escape}.|[^"])*"`, 'g'), '');
-  if (/["']/.test(unquoted)) throw new Error('A quote is not closed.');
+  const line = simplifyLine(text.replace(/^\s*\$\s+/, ''), escape);
   const words = parse(line, variable, { escape }).map((entry) => {
-    if (typeof entry === 'string') return expandHome(entry);
+    if (typeof entry === 'string') return entry;
     if ('pattern' in entry) return entry.pattern;
     const sign = 'op' in entry ? entry.op : '#';
     throw new Error(`"${sign}" needs a shell. Quote it, set the working directory, or use sh -c '…'.`);
@@ -57,10 +56,36 @@ export function parseCommandLine(text: string, platform: NodeJS.Platform = proce
   return { command, args, env: parseVariables(words.slice(0, start)) };
 }
 
-/** The inverse of `parseCommandLine`. */
+/** Does what the parser does not: joins continued lines, expands `~` outside single quotes, and reads `$'…'`. */
+function simplifyLine(line: string, escape: string): string {
+  const continuation = /\\\r?\n/;
+  const home = /(?<=^|\s)~(?=$|[\s\\/])/;
+  const quoted = `\\${escape}.|${ESCAPED}|'[^']*'|"(?:\\${escape}.|[^"])*"`;
+  const parts = new RegExp(`${continuation.source}|${quoted}|${home.source}|["']`, 'gs');
+  return line.replace(parts, (part, offset: number) => {
+    if (part === '"' || part === "'") throw new Error('A quote is not closed.');
+    if (part === '~') return quoteWord(homedir());
+    if (/^"~[\\/"]/.test(part) && !line[offset - 1]?.trim())
+      return `${quoteWord(homedir())}"${part.slice(2)}`;
+    if (part.startsWith('$')) return quoteWord(unquote(part));
+    return part.search(continuation) === 0 ? ' ' : part;
+  });
+}
+
+function quoteWord(word: string): string {
+  return `'${word.replaceAll("'", `'"'"'`)}'`;
+}
+
+/** The inverse of `parseCommandLine`. Stored keys are made with it, so what it gives must not change. */
 export function formatCommandLine(words: string[]): string {
-  const quote = (word: string): string => `'${word.replaceAll("'", `'"'"'`)}'`;
-  return words.map((word) => (/^[\p{L}\d_@%+=:,./-]+$/u.test(word) ? word : quote(word))).join(' ');
+  return words.map((word) => (/^[\p{L}\d_@%+=:,./-]+$/u.test(word) ? word : quoteWord(word))).join(' ');
+}
+
+/** For a text area, which would turn a carriage return into a line feed. */
+export function formatEditableCommandLine(words: string[]): string {
+  return words
+    .map((word) => (/[\r\n]/.test(word) ? quoteEscaped(word) : formatCommandLine([word])))
+    .join(' ');
 }
 
 export function expandHome(path: string): string {

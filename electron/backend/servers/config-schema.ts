@@ -14,7 +14,9 @@ const TargetSchema = z.discriminatedUnion('transport', [
       .looseObject({
         clientId: z.string().optional(),
         clientSecret: z.string().optional(),
+        clientMetadataUrl: z.string().optional(),
         redirectPort: z.number().optional(),
+        scope: z.string().optional(),
       })
       .optional(),
   }),

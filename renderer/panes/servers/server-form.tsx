@@ -129,6 +129,14 @@ export function ServerForm({ initial, verb = 'Connect', onSubmit }: ServerFormPr
                 <input {...bind('clientSecret')} placeholder="None" />
               </label>
               <label className="labelled">
+                OAuth client metadata URL
+                <input {...bind('clientMetadataUrl')} placeholder="In place of a client ID" />
+              </label>
+              <label className="labelled">
+                OAuth scopes, separated by spaces
+                <input {...bind('scope')} placeholder="Those that the server names" />
+              </label>
+              <label className="labelled">
                 OAuth redirect port
                 <input {...bind('redirectPort')} inputMode="numeric" placeholder="Any free one" />
                 {fields.redirectPort && <small>http://localhost:{fields.redirectPort}/callback</small>}
