@@ -23,13 +23,19 @@ export interface ServerApi {
   answerInputs(serverId: string, values: Record<string, string>): void;
   /** Resolves to the page where the user signs in. The server connects once they have. */
   signIn(serverId: string): Promise<string>;
+  declineSignIn(serverId: string): void;
   signOut(serverId: string): Promise<void>;
 
   /** Takes in what another instance has saved. */
   refreshStored(): void;
   openSaved(name: string): Promise<void>;
   editSaved(name: string, form: ServerForm): Promise<void>;
-  forgetSaved(name: string): void;
+  forgetSaved(name: string): Promise<void>;
+  undoForget(id: string): Promise<void>;
+  /** Gives up the undo, and revokes the server's sign-in at once. */
+  confirmForget(id: string): Promise<void>;
+  openRecent(recent: RecentServer): Promise<void>;
+  removeRecent(recent: RecentServer): void;
   revokeSavedConsent(name: string, kind: keyof Consents, toolName: string): void;
   findConfigFiles(): { host: string; path: string }[];
   previewImport(source: FileSource): ImportPreview;

@@ -5,9 +5,20 @@ export interface SavedServer extends Consents {
   form: ServerForm;
 }
 
+/** A saved server that was forgotten, and can still be brought back. */
+export interface ForgottenServer {
+  id: string;
+  name: string;
+  wasSignedIn: boolean;
+}
+
+/** How long after Forget a sign-in is revoked. Until then, Undo restores it. */
+export const REVOKE_AFTER_SECONDS = 60;
+
 /** What the window shows of the data directory. It holds no secret. */
 export interface Stored {
   servers: SavedServer[];
+  forgotten?: ForgottenServer[];
   fixtures: FixtureSummary[];
   lastArguments: LastArguments[];
 }
@@ -21,6 +32,6 @@ export const MAX_RECORDING_BYTES = 180e6;
 export type FileSource = { path: string } | { name: string; base64: string };
 
 export interface ImportPreview {
-  servers: { name: string; address: string; isSaved: boolean }[];
+  servers: { name: string; address: string; isSaved: boolean; isDisabled: boolean }[];
   problems: string[];
 }

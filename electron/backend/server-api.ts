@@ -5,9 +5,10 @@ import type { Outcome } from '../../shared/runs';
 import { excerpt } from '../../shared/text';
 import { EXAMPLES } from './launch/examples';
 import { openExample } from './launch/launch';
-import { signIn, signOut } from './oauth/session-sign-in';
+import { declineSignIn, signIn, signOut } from './oauth/session-sign-in';
 import { checkMock } from './runs/mocked-call';
 import { findConfigFiles } from './servers/host-config-files';
+import type { Session } from './sessions/session';
 import type { Workspace } from './workspace';
 
 /** The part of the backend interface that is about servers, open and saved. */
@@ -34,11 +35,16 @@ export function serverApi(workspace: Workspace): ServerApi {
   const readResource = (serverId: string, uri: string): Promise<Outcome> =>
     fetchForUser(serverId, uri, 'resources/read', { uri });
 
+  function connectAndRemember(server: Session): void {
+    workspace.recent.addOnceConnected(server);
+    void workspace.turnTo(server);
+  }
+  /** The servers that can be brought back are in no file, so no save announces them. */
+  const announce = (change: Promise<void>): Promise<void> => change.finally(() => workspace.refreshStored());
+
   return {
     saveServer: async (form, serverId) => {
-      const saved = await settings.submit(form, serverId === undefined ? undefined : session(serverId));
-      workspace.recent.addOnceConnected(saved);
-      void workspace.turnTo(saved);
+      connectAndRemember(await settings.submit(form, serverId === undefined ? undefined : session(serverId)));
     },
     openExample: (exampleId) => {
       const example = EXAMPLES.find(({ id }) => id === exampleId);
@@ -66,6 +72,7 @@ export function serverApi(workspace: Workspace): ServerApi {
       void session(serverId).connect();
     },
     signIn: (serverId) => signIn(session(serverId)),
+    declineSignIn: (serverId) => declineSignIn(session(serverId)),
     signOut: (serverId) => signOut(session(serverId)),
 
     readResource,
@@ -77,7 +84,16 @@ export function serverApi(workspace: Workspace): ServerApi {
     refreshStored: () => workspace.refreshStored(),
     openSaved: async (name) => void workspace.turnTo(await settings.listSaved(name)),
     editSaved: (name, form) => settings.editSaved(name, form),
-    forgetSaved: (name) => settings.forgetSaved(name),
+    forgetSaved: (name) => announce(settings.forgotten.forget(name)),
+    undoForget: (id) => announce(settings.forgotten.undo(id)),
+    confirmForget: (id) => {
+      const revoked = settings.forgotten.confirm(id);
+      workspace.refreshStored();
+      return revoked;
+    },
+    openRecent: async (recent) =>
+      connectAndRemember(workspace.servers.add(await workspace.recent.load(recent, workspace.options.cwd))),
+    removeRecent: (recent) => workspace.recent.remove(recent),
     revokeSavedConsent: (name, kind, toolName) => settings.revokeSavedConsent(name, kind, toolName),
     findConfigFiles: () => findConfigFiles(workspace.options.cwd),
     previewImport: (source) => settings.previewImport(source),

@@ -144,7 +144,7 @@ test('a saved server comes back with its settings and consents, and its secret i
   expect(workspace.snapshot().stored.servers).toMatchObject([
     { form: { name: 'renamed' }, alwaysAllowed: [] },
   ]);
-  api.forgetSaved('renamed');
+  await api.forgetSaved('renamed');
   await workspace.storage.flush();
   expect(readdirSync(first.dataDir).filter(holdsSecret)).toEqual([]);
 });

@@ -21,7 +21,11 @@ test('an imported server asks for its input, keeps it out of the log and the cli
     file,
     JSON.stringify({
       inputs,
-      servers: { board: { command, args, env: { API_KEY: '${input:key}' } }, broken: {} },
+      servers: {
+        board: { command, args, env: { API_KEY: '${input:key}' } },
+        broken: {},
+        off: { command, disabled: true },
+      },
     }),
   );
 
@@ -32,6 +36,7 @@ test('an imported server asks for its input, keeps it out of the log and the cli
   await expect(page.getByRole('alert')).toContainText('There is no such file.');
   await page.locator('input[type=file]').setInputFiles(file);
   await expect(page.getByRole('dialog')).toContainText('"broken" was left out.');
+  await expect(page.getByRole('checkbox', { name: /^off.*disabled/ })).not.toBeChecked();
   await inspector.button('Import 1 server').click();
   await page
     .getByRole('group', { name: 'Saved' })

@@ -99,6 +99,54 @@ test('a bad entry is named and the rest load, with secrets masked; a syntax erro
   });
 });
 
+test('Cursor’s auth, Claude Code’s scopes and VS Code’s dev.watch are imported, and disabled entries are marked', async ({
+  open,
+  scene,
+}) => {
+  const auth = { CLIENT_ID: '${env:ID}', CLIENT_SECRET: 'hush-hush', scopes: ['read', 'write'] };
+  const { file } = saveAs(scene, '.vscode/mcp.json', {
+    servers: {
+      cursor: { url: remote, auth, disabled: true },
+      claude: {
+        url: remote,
+        oauth: { scopes: 'read write', callbackPort: 8123 },
+        auth: 'oauth',
+        disabled: false,
+      },
+      one: { command: 'node', dev: { watch: 'src/**/*.ts', debug: { type: 'node' } } },
+      nested: { command: 'node', cwd: 'server', dev: { watch: ['${workspaceFolder}/ui/**', '!ui/out'] } },
+      faulty: { url: remote, dev: { watch: 3 }, auth: { scopes: 7 } },
+    },
+    projects: { '/project': { mcpServers: { off: local }, disabledMcpServers: ['off'] } },
+  });
+  const { api, workspace } = await open([]);
+  const { servers: listed, problems } = api.previewImport({ path: file });
+  expect(listed.filter(({ isDisabled }) => isDisabled).map(({ name }) => name)).toEqual(['cursor', 'off']);
+  expect(problems).toEqual([
+    expect.stringMatching(/^"faulty": its "auth" was left out. scopes: expected text/),
+    expect.stringMatching(/^"faulty": its "dev" was left out. watch: expected a glob/),
+  ]);
+  await api.importServers({ path: file }, ['cursor', 'claude', 'one', 'nested', 'faulty']);
+  expect(workspace.snapshot().stored.servers.map(({ form }) => form)).toMatchObject([
+    { clientId: '${env:ID}', clientSecret: '${secret:client_secret}', scope: 'read write' },
+    { scope: 'read write', redirectPort: '8123' },
+    { watch: 'src/**/*.ts' },
+    { watch: '../ui/**\n!../ui/out' },
+    { watch: '', scope: '' },
+  ]);
+});
+
+test('dev.watch restarts a server of --config, from the project’s folder', async ({ open, scene }) => {
+  const [, command, ...args] = await scene.scripted({ tools: [] });
+  const { project, file } = saveAs(scene, '.vscode/mcp.json', {
+    servers: { board: { command, args, cwd: '.vscode', dev: { watch: '*.ts' } } },
+  });
+  const { session, events } = await open(['--config', file]);
+  await expect.poll(() => events().some(({ method }) => method === 'watch')).toBe(true);
+  writeFileSync(join(project, 'server.ts'), '');
+  await expect.poll(() => session.state.renewal?.reason).toMatch(/^Restarted for .*server.ts/);
+});
+
 test('--config fills in variables and asks for inputs when connecting, and starts none of several', async ({
   open,
   scene,

@@ -1,35 +1,41 @@
-import { extractWWWAuthenticateParams, OAuthError, refreshAuthorization } from '@modelcontextprotocol/client';
-import { asObject, asString } from '../../../shared/json';
-import type { HttpTarget, Target } from '../../../shared/servers';
+import { computeScopeUnion } from '@modelcontextprotocol/client';
+import type { Target } from '../../../shared/servers';
 import type { Journal } from '../journal/journal';
 import { isChallenge } from '../sessions/http-failures';
 import type { SecretStore } from '../storage/secret-store';
-import { parseGrant, type Grant } from './grant';
-import { beginSignIn, type Challenge } from './sign-in';
+import { challengeOfResponse, type Challenge } from './challenge';
+import { secretsOf, type Grant } from './grant';
+import { GrantStore, type GrantHolder } from './grant-store';
+import { describeOutage, refreshGrant, type Outage } from './refresh';
+import { revoke } from './revoke';
+import { beginSignIn } from './sign-in';
 import { StepLog } from './step-log';
 
 const SIGN_IN_MS = 600_000;
 
 /** One for each open server, so that its connections share a token and a refresh. */
 export class Authorizers {
+  readonly grants: GrantStore;
   private readonly byServer = new Map<string, Authorizer>();
 
   constructor(
     private readonly journal: Journal,
-    private readonly secrets: SecretStore,
-  ) {}
+    secrets: SecretStore,
+  ) {
+    this.grants = new GrantStore(secrets);
+  }
 
   /** There is none for a process, or where the user has given the header. */
-  async of(target: Target, serverId: string): Promise<Authorizer | undefined> {
+  async of({ name, target }: GrantHolder<Target>, serverId: string): Promise<Authorizer | undefined> {
     if (
       target.transport !== 'http' ||
-      Object.keys(target.headers).some((name) => /^authorization$/i.test(name))
+      Object.keys(target.headers).some((header) => /^authorization$/i.test(header))
     )
       return undefined;
     let authorizer = this.byServer.get(serverId);
-    if (!authorizer || JSON.stringify(authorizer.target) !== JSON.stringify(target)) {
+    if (!authorizer || JSON.stringify(authorizer.holder) !== JSON.stringify({ name, target })) {
       this.release(serverId);
-      authorizer = new Authorizer(target, serverId, this.journal, this.secrets);
+      authorizer = new Authorizer({ name, target }, serverId, this.journal, this.grants);
       this.byServer.set(serverId, authorizer);
     }
     await authorizer.load();
@@ -46,28 +52,31 @@ export class Authorizers {
 export class Authorizer {
   /** The last request that was challenged had a token. */
   hasSentToken = false;
+  /** The last one, which the next sign-in follows. */
+  challenge: Challenge = {};
   private grant?: Grant;
-  private challenge: Challenge = {};
+  private outage?: Outage;
   private refreshing?: Promise<void>;
   private signingIn?: AbortController;
-  private readonly owner: string;
 
   constructor(
-    readonly target: HttpTarget,
+    readonly holder: GrantHolder,
     private readonly serverId: string,
     private readonly journal: Journal,
-    private readonly secrets: SecretStore,
-  ) {
-    const { origin, pathname } = new URL(target.url);
-    this.owner = `oauth ${origin}${pathname}`;
-  }
+    private readonly grants: GrantStore,
+  ) {}
 
   get isSignedIn(): boolean {
     return this.grant !== undefined;
   }
 
+  /** Why the token in use could not be refreshed, if the sign-in is kept all the same. */
+  get refreshFailure(): string | undefined {
+    return this.outage && describeOutage(this.outage);
+  }
+
   async load(): Promise<void> {
-    this.adopt(parseGrant((await this.secrets.read(this.owner)).grant));
+    this.adopt(await this.grants.read(this.holder));
   }
 
   /** A request refused with 401 has not run, so it is safe to send once more with a fresh token. */
@@ -84,21 +93,29 @@ export class Authorizer {
   /** `finished` resolves to whether the user signed in, which they have not if this attempt was abandoned. */
   async signIn(): Promise<{ pageUrl: string; finished: Promise<boolean> }> {
     this.abandonSignIn();
+    const { target } = this.holder;
     const attempt = (this.signingIn = new AbortController());
     const patience = setTimeout(
       () => attempt.abort(new Error('Nobody signed in within ten minutes.')),
       SIGN_IN_MS,
     ).unref();
     attempt.signal.addEventListener('abort', () => clearTimeout(patience));
-    const steps = this.begin('sign-in', this.target.url);
+    const steps = this.begin('sign-in', target.url);
+    const { resourceMetadataUrl, scope, isStepUp } = this.challenge;
+    const scopes = isStepUp
+      ? computeScopeUnion(target.oauth?.scope, this.grant?.tokens.scope, scope)
+      : (target.oauth?.scope ?? scope);
     const fail = (error: unknown): never => {
       attempt.abort();
       steps.fail('sign-in', error);
       throw error;
     };
-    const { pageUrl, granted } = await beginSignIn(this.target, this.challenge, steps, attempt.signal).catch(
-      fail,
-    );
+    const { pageUrl, granted } = await beginSignIn(
+      target,
+      { resourceMetadataUrl, scope: scopes },
+      steps,
+      attempt.signal,
+    ).catch(fail);
     const finished = granted.then(
       async (grant) => {
         attempt.abort();
@@ -118,18 +135,14 @@ export class Authorizer {
 
   /** Forgets the grant, and revokes it where the authorization server allows. */
   async signOut(): Promise<void> {
+    this.abandonSignIn();
+    // Either may replace the tokens that are to be revoked.
+    await this.refreshing;
+    await this.load();
     const { grant } = this;
-    const steps = this.begin('sign-out', this.target.url);
+    const steps = this.begin('sign-out', this.holder.target.url);
     await this.keep(undefined);
-    const endpoint = asString(asObject(grant?.discovery.authorizationServerMetadata).revocation_endpoint);
-    if (!grant || !endpoint) return;
-    const { client_id, client_secret } = grant.client;
-    for (const token of [grant.tokens.refresh_token, grant.tokens.access_token]) {
-      if (token === undefined) continue;
-      const body = new URLSearchParams({ token, client_id, ...(client_secret && { client_secret }) });
-      // A failure is in the log, and the grant is forgotten regardless.
-      await steps.fetch(endpoint, { method: 'POST', body, redirect: 'manual' }).catch(() => undefined);
-    }
+    if (grant) await revoke(grant, steps);
   }
 
   private async fetchWithToken(url: string | URL, init: RequestInit): Promise<Response> {
@@ -138,10 +151,7 @@ export class Authorizer {
     const response = await fetch(url, { ...init, headers });
     if (isChallenge(response)) {
       this.hasSentToken = headers.has('Authorization');
-      const { resourceMetadataUrl, scope } = extractWWWAuthenticateParams(response);
-      const scopes =
-        response.status === 403 ? [this.grant?.tokens.scope, scope].filter(Boolean).join(' ') : scope;
-      this.challenge = { resourceMetadataUrl, scope: scopes };
+      this.challenge = challengeOfResponse(response);
     }
     return response;
   }
@@ -149,27 +159,15 @@ export class Authorizer {
   private async refresh(refused: string): Promise<void> {
     // Another instance may have refreshed it, and a refresh token is often good only once.
     await this.load();
-    if (this.grant?.tokens.access_token !== refused) return;
-    const { discovery, client, tokens } = this.grant;
+    const { grant } = this;
+    if (grant?.tokens.access_token !== refused || Date.now() < (this.outage?.retryAt ?? 0)) return;
     const steps = this.begin('refresh', 'The server refused the token (HTTP 401).');
-    if (tokens.refresh_token === undefined) {
-      steps.note('refresh', 'There is no refresh token.', 'warning');
-      return this.keep(undefined);
-    }
-    try {
-      const fresh = await refreshAuthorization(discovery.authorizationServerUrl, {
-        metadata: discovery.authorizationServerMetadata,
-        resource: discovery.resourceMetadata?.resource,
-        clientInformation: client,
-        refreshToken: tokens.refresh_token,
-        fetchFn: steps.fetch,
-      });
-      await this.keep({ discovery, client, tokens: fresh });
-    } catch (error) {
-      steps.fail('refresh', error);
-      // An authorization server that is only down has not ended the grant.
-      if (error instanceof OAuthError && error.code !== 'server_error') await this.keep(undefined);
-    }
+    const { fresh, outage } = await refreshGrant(grant, steps);
+    this.outage = outage;
+    // Meanwhile another instance may have won the race to refresh it, or the server may have been forgotten.
+    await this.load();
+    if (!this.grant && fresh) await revoke(fresh, steps);
+    else if (fresh || (!outage && this.grant?.tokens.access_token === refused)) await this.keep(fresh);
   }
 
   private begin(step: string, text: string): StepLog {
@@ -179,19 +177,13 @@ export class Authorizer {
   }
 
   private adopt(grant: Grant | undefined): void {
+    if (grant?.tokens.access_token !== this.grant?.tokens.access_token) this.outage = undefined;
     this.grant = grant;
-    for (const secret of [
-      grant?.tokens.access_token,
-      grant?.tokens.refresh_token,
-      grant?.tokens.id_token,
-      grant?.client.client_secret,
-    ])
-      this.journal.credentials.add(secret);
+    if (grant) secretsOf(grant).forEach((secret) => this.journal.credentials.add(secret));
   }
 
   private async keep(grant: Grant | undefined): Promise<void> {
     this.adopt(grant);
-    if (grant) await this.secrets.write(this.owner, { grant: JSON.stringify(grant) });
-    else this.secrets.forget(this.owner);
+    await this.grants.write(this.holder, grant);
   }
 }

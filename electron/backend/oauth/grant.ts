@@ -19,6 +19,12 @@ const GrantFormat = z.object({
   tokens: z.looseObject({ access_token: z.string(), token_type: z.string() }),
 });
 
+export function secretsOf({ tokens, client }: Grant): string[] {
+  return [tokens.access_token, tokens.refresh_token, tokens.id_token, client.client_secret].flatMap(
+    (secret) => secret ?? [],
+  );
+}
+
 export function parseGrant(text: string | undefined): Grant | undefined {
   return GrantFormat.safeParse(tryParseJson(text ?? '')).data;
 }

@@ -2,16 +2,14 @@ import { auth, type OAuthClientProvider } from '@modelcontextprotocol/client';
 import { PRODUCT } from '../../../shared/product';
 import type { HttpTarget } from '../../../shared/servers';
 import { asWebUrl } from '../../../shared/web-url';
+import type { Challenge } from './challenge';
 import type { Grant } from './grant';
 import { listenForRedirect } from './redirect-listener';
 import type { StepLog } from './step-log';
 import { errorMessage } from '../../../shared/text';
 
-/** What a server's refusal said about how to sign in. */
-export interface Challenge {
-  resourceMetadataUrl?: URL;
-  scope?: string;
-}
+const NO_METADATA_URLS =
+  'The authorization server does not set client_id_metadata_document_supported, so the client metadata URL is not used.';
 
 export interface SignIn {
   /** Where the user must go. */
@@ -22,7 +20,7 @@ export interface SignIn {
 /** One authorization-code flow with PKCE. A dynamic client is registered for each, as its redirect port differs. */
 export async function beginSignIn(
   { url: serverUrl, oauth = {} }: HttpTarget,
-  challenge: Challenge,
+  challenge: Pick<Challenge, 'resourceMetadataUrl' | 'scope'>,
   steps: StepLog,
   signal: AbortSignal,
 ): Promise<SignIn> {
@@ -34,6 +32,7 @@ export async function beginSignIn(
   };
   const provider: OAuthClientProvider = {
     redirectUrl: redirect.url,
+    clientMetadataUrl: oauth.clientMetadataUrl,
     clientMetadata: {
       client_name: PRODUCT.name,
       redirect_uris: [redirect.url],
@@ -44,7 +43,14 @@ export async function beginSignIn(
     sdkLogger: { warn: (message) => steps.note('warning', String(message), 'warning') },
     state: () => redirect.state,
     discoveryState: () => found.discovery,
-    saveDiscoveryState: (discovery) => void (found.discovery = discovery),
+    saveDiscoveryState: (discovery) => {
+      found.discovery = discovery;
+      if (
+        oauth.clientMetadataUrl &&
+        !discovery.authorizationServerMetadata?.client_id_metadata_document_supported
+      )
+        steps.note('warning', NO_METADATA_URLS, 'warning');
+    },
     clientInformation: () => found.client,
     saveClientInformation: (client) => void (found.client = client),
     codeVerifier: () => found.verifier ?? '',
@@ -65,6 +71,7 @@ export async function beginSignIn(
   const pageUrl = asWebUrl(found.pageUrl);
   if (!pageUrl) throw new Error('The authorization endpoint is not an http or https address.');
   steps.note('authorization', pageUrl);
+  const askedScope = new URL(pageUrl).searchParams.get('scope') ?? undefined;
 
   async function finish(): Promise<Grant> {
     const query = await redirect.returned;
@@ -77,7 +84,8 @@ export async function beginSignIn(
     await auth(provider, { ...options, authorizationCode, iss: query.get('iss') ?? undefined });
     const { discovery, client, tokens } = found;
     if (!discovery || !client || !tokens) throw new Error('The authorization server gave no token.');
-    return { discovery, client, tokens };
+    // An answer without a scope grants the one that was asked for.
+    return { discovery, client, tokens: { scope: askedScope, ...tokens } };
   }
   return { pageUrl, granted: finish() };
 }

@@ -13,7 +13,7 @@ export class StepLog {
 
   constructor(
     private readonly journal: Journal,
-    private readonly serverId: string,
+    private readonly serverId?: string,
   ) {}
 
   note(step: string, text: string, level?: Level, details?: unknown): void {

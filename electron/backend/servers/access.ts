@@ -28,6 +28,11 @@ export class Access {
     return this.fill().missing;
   }
 
+  /** The target with what is known filled in. Unlike `target`, it reads no file and never throws. */
+  get knownTarget(): Target {
+    return this.fill().target;
+  }
+
   /** The same target and answers, with other settings. */
   amended(settings: Partial<Omit<ServerConfig, 'target'>>): Access {
     return new Access(
@@ -41,7 +46,7 @@ export class Access {
   /** Takes a later launch's environment. Returns whether the server would be started or reached differently. */
   inherit(env: NodeJS.ProcessEnv): boolean {
     const effect = (): unknown[] => [
-      this.fill().target,
+      this.knownTarget,
       this.setup.config.target.transport === 'stdio' && { ...this.env, ...SHELL_STATE },
     ];
     const before = effect();

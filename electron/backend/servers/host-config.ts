@@ -1,16 +1,24 @@
 import { homedir } from 'node:os';
-import { basename, resolve, sep } from 'node:path';
+import { basename, isAbsolute, posix, relative, resolve, sep } from 'node:path';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { z } from 'zod';
 import { asArray, asObject, asString, isObject, type JsonObject } from '../../../shared/json';
-import { defaultConfig, type Input, type ServerConfig, type Target } from '../../../shared/servers';
+import {
+  defaultConfig,
+  type Input,
+  type OAuthClient,
+  type ServerConfig,
+  type Target,
+} from '../../../shared/servers';
 import { describeIssues, errorMessage } from '../../../shared/text';
 import { expandHome, parseCommandLine, parseHeaders, parseServerUrl } from '../launch/target-text';
 import { hasPlaceholder } from './placeholders';
 
 export interface HostConfig {
   servers: (ServerConfig & { name: string })[];
-  /** One for each entry that was left out. */
+  /** The names of those that are switched off in their host. */
+  disabled: string[];
+  /** One for each entry, or part of one, that was left out. */
   problems: string[];
 }
 
@@ -20,20 +28,31 @@ const Entry = z.object({
   url: z.string().nullish(),
   serverUrl: z.string().nullish(),
   headers: Words,
-  oauth: z
-    .object({
-      clientId: z.string().optional(),
-      clientSecret: z.string().optional(),
-      callbackPort: z.number().optional(),
-    })
-    .optional()
-    .catch(undefined),
   command: z.string().trim().nullish(),
   args: z.array(Word).nullish(),
   env: Words,
   envFile: z.string().nullish(),
   cwd: z.string().nullish(),
 });
+
+const Scopes = z
+  .union([z.string(), z.array(z.string())], 'expected text or a list of texts')
+  .transform((scopes) => [scopes].flat().join(' '))
+  .nullish();
+/** An entry is of use without these, so a fault in one leaves out only that part. */
+const PARTS = {
+  oauth: z.object({
+    clientId: Word.nullish(),
+    clientSecret: Word.nullish(),
+    callbackPort: z.number().nullish(),
+    scopes: Scopes,
+  }),
+  auth: z.object({ CLIENT_ID: Word.nullish(), CLIENT_SECRET: Word.nullish(), scopes: Scopes }),
+  dev: z.object({
+    watch: z.union([z.string(), z.array(z.string())], 'expected a glob or a list of globs').nullish(),
+  }),
+};
+type Parts = { [Name in keyof typeof PARTS]?: z.infer<(typeof PARTS)[Name]> };
 
 /** Reads the servers in a config file of Claude Desktop, Claude Code, Cursor, VS Code or Windsurf. */
 export function parseHostConfig(text: string, project: string): HostConfig {
@@ -47,32 +66,43 @@ export function parseHostConfig(text: string, project: string): HostConfig {
     ...[root.mcpServers, root.servers, mcp.servers, settings['mcp.servers']].map((entries) => ({
       entries,
       folder: project,
+      switchedOff: [],
     })),
     ...Object.entries(asObject(root.projects)).map(([folder, own]) => ({
       entries: asObject(own).mcpServers,
       folder,
+      switchedOff: asArray(asObject(own).disabledMcpServers),
     })),
   ].filter(({ entries }) => entries !== undefined);
   if (groups.length === 0) throw new Error('It has no "mcpServers", "servers" or "mcp.servers".');
 
   const servers = new Map<string, HostConfig['servers'][number]>();
+  const disabled: string[] = [];
   const problems: string[] = [];
-  for (const { entries, folder } of groups) {
+  for (const { entries, folder, switchedOff } of groups) {
     if (!isObject(entries))
       problems.push('A list of servers was left out: it must be an object, with each server under its name.');
     for (const [ownName, entry] of Object.entries(asObject(entries))) {
       let name = ownName;
       for (let count = 2; servers.has(name); count++) name = `${ownName} (${count})`;
       try {
-        const target = targetOf(entry, folder);
+        const parts = partsOf(asObject(entry), (problem) => problems.push(`"${ownName}": ${problem}`));
+        const target = targetOf(entry, parts, folder);
         const used = inputs.filter(({ id }) => JSON.stringify(target).includes(`\${${id}}`));
-        servers.set(name, { name, ...defaultConfig(target), inputs: used.length > 0 ? used : undefined });
+        servers.set(name, {
+          name,
+          ...defaultConfig(target),
+          watch: watchOf(parts, folder, target.cwd ?? folder),
+          inputs: used.length > 0 ? used : undefined,
+        });
+        if (asObject(entry).disabled === true || switchedOff.some((other) => other === ownName))
+          disabled.push(name);
       } catch (error) {
         problems.push(`"${ownName}" was left out. ${errorMessage(error)}`);
       }
     }
   }
-  return { servers: [...servers.values()], problems };
+  return { servers: [...servers.values()], disabled, problems };
 }
 
 function parseWithComments(text: string): JsonObject {
@@ -98,10 +128,48 @@ function inputOf({ id, description, password, default: preset, options }: JsonOb
   };
 }
 
-function targetOf(raw: unknown, folder: string): Target {
+function partsOf(entry: JsonObject, report: (problem: string) => void): Parts {
+  function read<Part>(name: keyof Parts, schema: z.ZodType<Part>): Part | undefined {
+    // Other hosts use these keys for a word or a switch, such as "auth": "oauth".
+    if (!isObject(entry[name])) return undefined;
+    const { data, error } = schema.safeParse(entry[name]);
+    if (error) report(`its "${name}" was left out. ${describeIssues(error.issues)}.`);
+    return data;
+  }
+  return { oauth: read('oauth', PARTS.oauth), auth: read('auth', PARTS.auth), dev: read('dev', PARTS.dev) };
+}
+
+/** `oauth` is Claude Code's and VS Code's; `auth` is Cursor's. */
+function clientOf({ oauth, auth }: Parts, folder: string): OAuthClient | undefined {
+  if (!oauth && !auth) return undefined;
+  const expand = (text: string | null | undefined): string | undefined =>
+    text ? expandVariables(text, folder) : undefined;
+  return {
+    clientId: expand(oauth?.clientId ?? auth?.CLIENT_ID),
+    clientSecret: expand(oauth?.clientSecret ?? auth?.CLIENT_SECRET),
+    redirectPort: oauth?.callbackPort ?? undefined,
+    scope: expand(oauth?.scopes ?? auth?.scopes),
+  };
+}
+
+/** VS Code's globs start in the project's folder, and ours in the server's working directory. */
+function watchOf({ dev }: Parts, folder: string, cwd: string): string[] | undefined {
+  const way = (hasPlaceholder(cwd) ? folder : relative(cwd, folder)).split(sep).join('/');
+  const globs = [dev?.watch ?? []]
+    .flat()
+    .filter((glob) => glob.trim() !== '')
+    .map((text) => {
+      const sign = text.startsWith('!') ? '!' : '';
+      const glob = text.slice(sign.length).replace(/^\$\{workspace(?:Folder|Root)\}[\\/]/, '');
+      return sign + (isAbsolute(glob) ? glob : posix.join(way, glob));
+    });
+  return globs.length > 0 ? globs : undefined;
+}
+
+function targetOf(raw: unknown, parts: Parts, folder: string): Target {
   const parsed = Entry.safeParse(raw);
   if (!parsed.success) throw new Error(`${describeIssues(parsed.error.issues)}.`);
-  const { url, serverUrl, headers, oauth, command, args, env, envFile, cwd } = parsed.data;
+  const { url, serverUrl, headers, command, args, env, envFile, cwd } = parsed.data;
   const expand = (text: string): string => expandVariables(text, folder);
   const expandEach = (values: z.infer<typeof Words>): [string, string][] =>
     Object.entries(values ?? {}).flatMap(([name, value]) => (value === null ? [] : [[name, expand(value)]]));
@@ -117,11 +185,7 @@ function targetOf(raw: unknown, folder: string): Target {
       url: spelled,
       headers: parseHeaders(expandEach(headers).map((header) => header.join(': '))),
       cwd: folder,
-      oauth: oauth && {
-        clientId: oauth.clientId && expand(oauth.clientId),
-        clientSecret: oauth.clientSecret && expand(oauth.clientSecret),
-        redirectPort: oauth.callbackPort,
-      },
+      oauth: clientOf(parts, folder),
     };
   }
   if (!command) throw new Error('It has neither a "command" nor a "url".');

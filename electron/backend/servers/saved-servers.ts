@@ -1,9 +1,11 @@
+import type { z } from 'zod';
 import { NO_CONSENTS, type Consents, type ServerConfig } from '../../../shared/servers';
 import type { SavedServer } from '../../../shared/stored';
 import { excerpt } from '../../../shared/text';
 import { formOfConfig, keyOf } from '../launch/server-form';
 import { conceal, type Secrets } from '../secrets/conceal';
 import { SavedServerFormat } from '../storage/formats';
+import type { SecretStore, StoredSecret } from '../storage/secret-store';
 import type { Storage } from '../storage/storage';
 
 /** A configuration with placeholders for its secrets, and those secrets. */
@@ -17,10 +19,27 @@ export function setupOf(config: ServerConfig, known: Secrets = {}): ServerSetup 
   return { config: { ...config, target }, secrets };
 }
 
+/** Stores a setup's secrets, and drops those of the owner that it no longer refers to. */
+export async function writeSecrets(
+  store: SecretStore,
+  owner: string,
+  { config, secrets }: ServerSetup,
+): Promise<void> {
+  await store.write(owner, secrets);
+  store.forget(owner, (name) => JSON.stringify(config.target).includes(`\${secret:${name}}`));
+}
+
 export type SavedEntry = ServerConfig & { name: string } & Partial<Consents>;
 
 export function consentsOf({ alwaysAllowed = [], rerunTools = [] }: Partial<Consents>): Consents {
   return { alwaysAllowed, rerunTools };
+}
+
+/** All that the data directory held of a server, but for its sign-in. */
+export interface RemovedEntry {
+  entry: z.infer<typeof SavedServerFormat>;
+  index: number;
+  secrets: StoredSecret[];
 }
 
 const ownerOf = (name: string): string => `server ${name}`;
@@ -62,12 +81,9 @@ export class SavedServers {
   /** Adds a server, or replaces the one called `previousName`. Consents stay only with the same address. */
   async save(name: string, { config, secrets }: ServerSetup, previousName?: string): Promise<void> {
     const { servers: file, secrets: store } = this.storage;
-    file.refresh();
-    if (name !== previousName && this.has(name))
-      throw new Error(`A saved server is already called "${name}".`);
+    if (name !== previousName) this.assertFree(name);
     if (previousName !== undefined && previousName !== name) store.move(ownerOf(previousName), ownerOf(name));
-    await store.write(ownerOf(name), secrets);
-    store.forget(ownerOf(name), (secret) => JSON.stringify(config.target).includes(`\${secret:${secret}}`));
+    await writeSecrets(store, ownerOf(name), { config, secrets });
     file.update(({ servers }) => {
       const previous = servers.find((server) => server.name === (previousName ?? name));
       const consents = previous && keyOf(previous) === keyOf(config) ? consentsOf(previous) : NO_CONSENTS;
@@ -80,7 +96,7 @@ export class SavedServers {
     });
   }
 
-  amend(name: string, change: Consents): void {
+  setConsents(name: string, change: Consents): void {
     this.storage.servers.update(({ servers }) => ({
       servers: servers.map((server) => (server.name === name ? { ...server, ...change } : server)),
     }));
@@ -95,10 +111,24 @@ export class SavedServers {
     }));
   }
 
-  forget(name: string): void {
+  remove(name: string): RemovedEntry | undefined {
+    const { servers: file, secrets } = this.storage;
+    const index = file.current.servers.findIndex((server) => server.name === name);
+    const entry = file.current.servers[index];
+    file.update(({ servers }) => ({ servers: servers.filter((server) => server.name !== name) }));
+    return entry && { entry, index, secrets: secrets.forget(ownerOf(name)) };
+  }
+
+  restore({ entry, index, secrets }: RemovedEntry): void {
+    this.assertFree(entry.name);
+    this.storage.secrets.restore(secrets);
     this.storage.servers.update(({ servers }) => ({
-      servers: servers.filter((server) => server.name !== name),
+      servers: [...servers.slice(0, index), entry, ...servers.slice(index)],
     }));
-    this.storage.secrets.forget(ownerOf(name));
+  }
+
+  private assertFree(name: string): void {
+    this.storage.servers.refresh();
+    if (this.has(name)) throw new Error(`A saved server is already called "${name}".`);
   }
 }

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { Emitter } from '../../../shared/emitter';
 import type { ServerState } from '../../../shared/servers';
 import type { WatchListener } from '../reload/file-watch';
@@ -7,13 +8,18 @@ import type { ServerSetup } from './saved-servers';
 
 type StopWatching = () => Promise<void>;
 
+/** An authorization server that does not answer must not hold up quitting. */
+const BEFORE_CLOSE_MS = 1500;
+
 const spell = ({ config, secrets }: ServerSetup): string =>
-  JSON.stringify([ConfigSchema.parse(config), secrets]);
+  JSON.stringify([ConfigSchema.parse(config), Object.entries(secrets).sort()]);
 
 /** The servers that are open, each with the watch on its files. */
 export class ServerList {
   readonly onState = new Emitter<ServerState>();
   readonly onServerChange = new Emitter<{ session: Session; change: ServerChange }>();
+  /** Work that closing starts, and waits a moment for. */
+  readonly beforeClose = new Set<() => Promise<unknown>>();
   private readonly sessions = new Map<string, Session>();
   private readonly watches = new Map<Session, Promise<StopWatching>>();
   private readonly removals = new Set<Promise<unknown>>();
@@ -83,7 +89,11 @@ export class ServerList {
       this.services.authorizers.release(session.state.id);
       this.removals.add(Promise.all([session.dispose(), this.unwatch(session)]));
     }
-    await Promise.all(this.removals);
+    const lastWork = Promise.all(Array.from(this.beforeClose, (work) => work()));
+    await Promise.all([
+      ...this.removals,
+      Promise.race([lastWork, delay(BEFORE_CLOSE_MS, undefined, { ref: false })]),
+    ]);
   }
 
   private watch(session: Session): void {

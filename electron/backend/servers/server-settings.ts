@@ -1,31 +1,43 @@
-import type { Consents, ServerForm } from '../../../shared/servers';
+import type { Consents, ServerConfig, ServerForm } from '../../../shared/servers';
 import type { FileSource, ImportPreview } from '../../../shared/stored';
-import { configOfForm, formOfConfig } from '../launch/server-form';
+import { excerpt } from '../../../shared/text';
+import { configOfForm, formOfConfig, keyOf } from '../launch/server-form';
+import type { GrantStore } from '../oauth/grant-store';
 import type { Session } from '../sessions/session';
-import { readHostConfig } from './host-config-files';
-import { consentsOf, setupOf, type SavedServers } from './saved-servers';
-import type { ServerList } from './server-list';
 import type { Storage } from '../storage/storage';
+import { ForgottenServers } from './forgotten-servers';
+import { readHostConfig } from './host-config-files';
+import { mergeImport } from './merge-import';
+import { moveFixtures } from './move-fixtures';
 import type { RecentServers } from './recent-servers';
+import { consentsOf, setupOf, type SavedServers, type ServerSetup } from './saved-servers';
+import type { ServerList } from './server-list';
 
 /** Changes to servers' settings, which keep an open server and its saved entry in step. None of them connects. */
 export class ServerSettings {
+  readonly forgotten: ForgottenServers;
+
   constructor(
     private readonly open: ServerList,
     private readonly saved: SavedServers,
     private readonly cwd: string,
-    readonly services: { storage: Storage; recent: RecentServers; notify(notice: string): void },
-  ) {}
+    private readonly services: { storage: Storage; recent: RecentServers; notify(notice: string): void },
+  ) {
+    this.forgotten = new ForgottenServers(open, saved, services.storage.secrets, services.notify);
+  }
 
   /** Lists a server, or changes the one given. With a name it is saved too. */
   async submit(form: ServerForm, edited?: Session): Promise<Session> {
-    const setup = setupOf(configOfForm(form, this.cwd), edited?.access.setup.secrets);
+    const setup = this.setupOfForm(form, edited?.access.setup);
+    if (edited) {
+      await this.changeOpen(edited, setup);
+      return edited;
+    }
     const { name } = setup.config;
-    if (name !== undefined) await this.saved.save(name, setup, edited?.state.savedAs);
-    const session = edited ?? this.open.add(setup);
-    this.open.reconfigure(session, setup);
+    if (name !== undefined) await this.saved.save(name, setup);
+    const session = this.open.add(setup);
     session.update({ savedAs: name });
-    if (name !== undefined) this.saved.amend(name, consentsOf(session.state));
+    if (name !== undefined) this.saved.setConsents(name, consentsOf(session.state));
     return session;
   }
 
@@ -40,16 +52,9 @@ export class ServerSettings {
   }
 
   async editSaved(name: string, form: ServerForm): Promise<void> {
-    const setup = setupOf(configOfForm(form, this.cwd), (await this.saved.load(name)).secrets);
+    const setup = this.setupOfForm(form, await this.saved.load(name));
     if (setup.config.name === undefined) throw new Error('A saved server needs a name.');
-    const session = this.open.savedAs(name);
-    if (session) await this.submit(form, session);
-    else await this.saved.save(setup.config.name, setup, name);
-  }
-
-  forgetSaved(name: string): void {
-    this.saved.forget(name);
-    this.open.savedAs(name)?.update({ savedAs: undefined });
+    await this.changeSaved(name, setup);
   }
 
   setConsent(session: Session, kind: keyof Consents, toolName: string, isGiven: boolean): void {
@@ -68,28 +73,93 @@ export class ServerSettings {
   }
 
   previewImport(source: FileSource): ImportPreview {
-    const { servers, problems } = readHostConfig(source, this.cwd);
+    const { servers, disabled, problems } = readHostConfig(source, this.cwd);
     return {
       problems,
       servers: servers.map((server) => ({
         name: server.name,
         address: formOfConfig(setupOf(server).config).address,
         isSaved: this.saved.has(server.name),
+        isDisabled: disabled.includes(server.name),
       })),
     };
   }
 
-  /** One that is saved under the same name is replaced, but keeps the settings that a host's file cannot hold. */
+  /** One that is saved under the same name is replaced. If it is open it takes the new settings, and is not started. */
   async import(source: FileSource, names: string[]): Promise<void> {
-    for (const server of readHostConfig(source, this.cwd).servers.filter(({ name }) =>
-      names.includes(name),
-    )) {
-      const old = this.saved.all().find(({ name }) => name === server.name);
-      await this.saved.save(
-        server.name,
-        setupOf({ ...server, ...old, target: server.target, inputs: server.inputs }),
-        old?.name,
-      );
+    this.services.storage.servers.refresh();
+    const chosen = readHostConfig(source, this.cwd).servers.filter(({ name }) => names.includes(name));
+    for (const server of chosen) {
+      const { name } = server;
+      if (this.saved.has(name)) {
+        const wasConnected = this.open.savedAs(name)?.state.status === 'connected';
+        await this.changeSaved(name, mergeImport(server, await this.saved.load(name)));
+        if (wasConnected && this.open.savedAs(name)?.state.status === 'disconnected')
+          this.services.notify(
+            `The import changed ${name}, so it was disconnected. Connect to use the new settings.`,
+          );
+        continue;
+      }
+      const setup = setupOf(server);
+      // It may be open from the same file, through --config.
+      const session = this.open
+        .all()
+        .find(({ state }) => state.form.name === name && state.key === keyOf(setup.config));
+      await (session ? this.changeOpen(session, setup) : this.saved.save(name, setup));
     }
+  }
+
+  private setupOfForm(form: ServerForm, previous: ServerSetup | undefined): ServerSetup {
+    return setupOf(configOfForm(form, this.cwd, previous?.config), previous?.secrets);
+  }
+
+  private async changeSaved(name: string, setup: ServerSetup): Promise<void> {
+    const session = this.open.savedAs(name);
+    if (session) return this.changeOpen(session, setup);
+    const { config, consents } = await this.saved.load(name);
+    await this.saved.save(setup.config.name ?? name, setup, name);
+    this.carryOver(config, setup.config, consents);
+  }
+
+  private async changeOpen(session: Session, setup: ServerSetup): Promise<void> {
+    const { access, state } = session;
+    const { name } = setup.config;
+    if (name !== undefined) await this.saved.save(name, setup, state.savedAs);
+    this.open.reconfigure(session, setup);
+    session.update({ savedAs: name });
+    if (name !== undefined && state.savedAs === undefined)
+      this.saved.setConsents(name, consentsOf(session.state));
+    if (name !== undefined && state.form.name === '')
+      this.grants.rename({ target: access.knownTarget }, name);
+    this.carryOver(access.setup.config, setup.config, state);
+  }
+
+  /** The user's work follows an edited server. Consents do not follow it to another address, and the user is told. */
+  private carryOver(
+    before: ServerConfig,
+    after: ServerConfig,
+    { alwaysAllowed, rerunTools }: Consents,
+  ): void {
+    const { storage, recent, notify } = this.services;
+    if (before.name !== undefined && after.name !== undefined && !this.saved.has(before.name))
+      this.grants.rename(before, after.name);
+    const [from, to] = [keyOf(before), keyOf(after)];
+    if (from === to) return;
+    const keys = [...this.saved.all().map(keyOf), ...this.open.all().map(({ state }) => state.key)];
+    moveFixtures(storage, { from, to, isCopy: keys.includes(from) || recent.hasKey(from) });
+
+    const lapsed = [
+      ...alwaysAllowed.map((tool) => `“Always allow” for ${tool}`),
+      ...rerunTools.map((tool) => `“Rerun on change” for ${tool}`),
+      ...(before.rerunOnChange && !after.rerunOnChange ? ['“Rerun on change” for every tool'] : []),
+    ];
+    if (lapsed.length > 0)
+      notify(
+        `${after.name ?? 'The server'} has a new URL, command or folder, so these were turned off: ${excerpt(lapsed.join(', '), 300)}.`,
+      );
+  }
+
+  private get grants(): GrantStore {
+    return this.open.services.authorizers.grants;
   }
 }

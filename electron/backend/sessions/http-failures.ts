@@ -38,7 +38,7 @@ export function describeRefusal(
   response: Response,
   body: string,
   url: URL,
-  oauth?: { hasSentToken: boolean },
+  oauth?: { hasSentToken: boolean; refreshFailure?: string },
 ): Failure {
   const status = statusLine(response);
   const fail = (message: string): Failure => ({
@@ -53,6 +53,8 @@ export function describeRefusal(
   if (response.status === 404 || response.status === 405) {
     return fail(`Wrong path? ${url.pathname} is not an MCP endpoint (${status}).${pathHint(url)}`);
   }
+  if (response.status === 401 && oauth?.refreshFailure)
+    return { message: oauth.refreshFailure, kind: 'down' };
   if (oauth && isChallenge(response))
     return { ...fail(describeChallenge(response, oauth.hasSentToken)), kind: 'sign-in' };
   if (response.status === 401)

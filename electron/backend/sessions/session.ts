@@ -12,6 +12,7 @@ import {
 import { excerpt } from '../../../shared/text';
 import { formOfConfig, keyOf, nameOfTarget } from '../launch/server-form';
 import type { Authorizer, Authorizers } from '../oauth/authorizer';
+import { challengeOfResult, describeToolChallenge } from '../oauth/challenge';
 import { Access } from '../servers/access';
 import type { ServerSetup } from '../servers/saved-servers';
 import { CatalogueKeeper } from './catalogue-keeper';
@@ -81,6 +82,8 @@ export class Session {
     void this.disconnect();
     const { key, alwaysAllowed, rerunTools, mocks } = this.state;
     this.access = new Access(setup, this.services.journal.credentials, this.access.env);
+    this.services.authorizers.release(this.state.id);
+    this.authorizer = undefined;
     this.opening = undefined;
     this.isLegacy = false;
     // Consent was given to one server, and does not pass to another put in its place.
@@ -113,7 +116,7 @@ export class Session {
     let target: Target | undefined;
     try {
       const config = { ...this.access.setup.config, target: (target = this.access.target()) };
-      this.authorizer = await this.services.authorizers.of(target, this.state.id);
+      this.authorizer = await this.services.authorizers.of(config, this.state.id);
       // The old process may hold a port or a lock that the new one needs.
       await closed;
       // Between two saves a server seldom changes its revision, and if it does the handshake fails and the probe follows.
@@ -231,7 +234,27 @@ export class Session {
     if (method !== 'tools/call') return this.connection.request(method, params, context);
     const name = asString(params.name) ?? '';
     const tool = this.state.catalogue.tools.find((listed) => listed.name === name) ?? { name };
-    return this.connection.callTool(tool, params, context);
+    const outcome = await this.connection.callTool(tool, params, context);
+    if (outcome.ok) this.offerSignIn(name, outcome.result, outcome.eventId);
+    return outcome;
+  }
+
+  /** Offers the sign-in that a tool's result asks for, until that tool gives one that does not. */
+  private offerSignIn(toolName: string, result: JsonObject, cause: string): void {
+    const challenge = challengeOfResult(result);
+    if (!challenge) {
+      if (this.state.signInOffer?.toolName === toolName) this.update({ signInOffer: undefined });
+      return;
+    }
+    const message = excerpt(
+      this.services.journal.credentials.mask(describeToolChallenge(toolName, challenge)),
+      500,
+    );
+    const obstacle = this.authorizer ? '' : ' Signing in needs a URL without an Authorization header.';
+    this.note('oauth challenge', message + obstacle, cause, 'warning');
+    if (!this.authorizer) return;
+    this.authorizer.challenge = challenge;
+    this.update({ signInOffer: { toolName, message } });
   }
 
   private follow(connection: Connection, target: Target, cause: string): void {
@@ -281,7 +304,13 @@ export class Session {
     if (shouldRetry && !isRetrying)
       failure.message += ` It was restarted ${RESTART_DELAYS_MS.length} times, and is now left stopped.`;
     this.note('connection', describeFailure(failure), cause, 'error');
-    this.update({ status: 'failed', failure, isRetrying, isSignedIn: this.authorizer?.isSignedIn });
+    this.update({
+      status: 'failed',
+      failure,
+      isRetrying,
+      signInOffer: undefined,
+      isSignedIn: this.authorizer?.isSignedIn,
+    });
   }
 
   private dropConnection(reason: Failure): Promise<unknown> {
@@ -294,7 +323,12 @@ export class Session {
   }
 }
 
-const UNTROUBLED = { failure: undefined, isRetrying: false, missingInputs: undefined };
+const UNTROUBLED = {
+  failure: undefined,
+  isRetrying: false,
+  missingInputs: undefined,
+  signInOffer: undefined,
+};
 
 function freshState({ config }: ServerSetup): Omit<ServerState, 'id' | 'status'> {
   return {

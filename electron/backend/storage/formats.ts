@@ -11,7 +11,9 @@ const ToolArguments = z.looseObject({ serverKey: z.string(), tool: z.string(), a
 export const SettingsFormat = z.looseObject({
   version,
   theme: z.enum(THEME_CHOICES).default('system'),
-  recentServers: z.array(z.looseObject({ address: z.string(), cwd: z.string() })).default([]),
+  recentServers: z
+    .array(z.looseObject({ address: z.string(), cwd: z.string(), config: ConfigSchema.optional() }))
+    .default([]),
   layouts: z.record(z.string(), z.record(z.string(), z.number())).default({}),
 });
 

@@ -10,6 +10,9 @@ export interface Cipher {
   decrypt(encrypted: string): Promise<string>;
 }
 
+/** A secret as the file holds it, which may be encrypted. */
+export type StoredSecret = z.infer<typeof SecretsFormat>['secrets'][number];
+
 /** Secrets by owner and name. One that this launch cannot decrypt is absent when read, and survives its saves. */
 export class SecretStore {
   constructor(
@@ -36,22 +39,38 @@ export class SecretStore {
       if (known[name] === value) continue;
       const encrypted = await this.cipher?.encrypt(value);
       const entry = { owner, name, ...(encrypted === undefined ? { plain: value } : { encrypted }) };
-      this.file.update(({ secrets }) => ({
-        secrets: [...secrets.filter((old) => old.owner !== owner || old.name !== name), entry],
-      }));
+      this.file.update(({ secrets }) => ({ secrets: replacing(secrets, [entry]) }));
     }
   }
 
-  forget(owner: string, isKept: (name: string) => boolean = () => false): void {
-    const isForgotten = (secret: { owner: string; name: string }): boolean =>
-      secret.owner === owner && !isKept(secret.name);
-    if (this.file.current.secrets.some(isForgotten))
+  /** Returns what was removed, for `restore`. */
+  forget(owner: string, isKept: (name: string) => boolean = () => false): StoredSecret[] {
+    const isForgotten = (secret: StoredSecret): boolean => secret.owner === owner && !isKept(secret.name);
+    const forgotten = this.file.current.secrets.filter(isForgotten);
+    if (forgotten.length > 0)
       this.file.update(({ secrets }) => ({ secrets: secrets.filter((secret) => !isForgotten(secret)) }));
+    return forgotten;
   }
 
-  move(from: string, to: string): void {
+  restore(restored: StoredSecret[]): void {
+    if (restored.length > 0) this.file.update(({ secrets }) => ({ secrets: replacing(secrets, restored) }));
+  }
+
+  move(from: string, to: string, isMoved: (name: string) => boolean = () => true): void {
+    const moves = (secret: StoredSecret): boolean => secret.owner === from && isMoved(secret.name);
+    this.file.refresh();
+    if (!this.file.current.secrets.some(moves)) return;
     this.file.update(({ secrets }) => ({
-      secrets: secrets.map((secret) => (secret.owner === from ? { ...secret, owner: to } : secret)),
+      secrets: replacing(
+        secrets.filter((secret) => !moves(secret)),
+        secrets.filter(moves).map((secret) => ({ ...secret, owner: to })),
+      ),
     }));
   }
+}
+
+function replacing(secrets: StoredSecret[], added: StoredSecret[]): StoredSecret[] {
+  const isReplaced = (old: StoredSecret): boolean =>
+    added.some(({ owner, name }) => old.owner === owner && old.name === name);
+  return [...secrets.filter((old) => !isReplaced(old)), ...added];
 }

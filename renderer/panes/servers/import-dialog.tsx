@@ -77,7 +77,9 @@ function ServerChoice({
   preview: { servers, problems },
   onBack,
 }: Chosen & { onBack(): void }): ReactNode {
-  const [names, setNames] = useState(() => servers.filter(({ isSaved }) => !isSaved).map(({ name }) => name));
+  const [names, setNames] = useState(() =>
+    servers.filter(({ isSaved, isDisabled }) => !isSaved && !isDisabled).map(({ name }) => name),
+  );
   const { attempt, refusal } = useAttempt();
 
   function showSaved(): void {
@@ -96,7 +98,7 @@ function ServerChoice({
         <p className="mono muted clip">{'path' in source ? source.path : source.name}</p>
         {servers.length === 0 && <p>The file has no server to import.</p>}
         <div className="import-choices">
-          {servers.map(({ name, address, isSaved }) => (
+          {servers.map(({ name, address, isSaved, isDisabled }) => (
             <label key={name} className="check" title={address}>
               <input
                 type="checkbox"
@@ -107,6 +109,7 @@ function ServerChoice({
               />
               <strong className="clip">{name}</strong>
               <span className="mono muted clip grow">{address}</span>
+              {isDisabled && <span className="tag">disabled</span>}
               {isSaved && <span className="tag is-warning">replaces a saved one</span>}
             </label>
           ))}
@@ -122,7 +125,7 @@ function ServerChoice({
           <Button onClick={onBack}>Back</Button>
           <Button
             isPrimary
-            disabled={names.length === 0}
+            disabledReason={names.length === 0 ? 'Tick a server to import.' : undefined}
             onClick={() => attempt(backend.importServers(source, names), showSaved)}
           >
             Import {countOf(names.length, 'server')}

@@ -1,6 +1,5 @@
-import { Bookmark, History, Pencil } from 'lucide-react';
+import { Bookmark, History, Pencil, X } from 'lucide-react';
 import { useId, type ReactNode } from 'react';
-import { BLANK_FORM } from '../../../shared/servers';
 import { Button, IconButton } from '../../kit/button';
 import { useAttempt } from '../../kit/use-attempt';
 import { backend } from '../../stores/backend';
@@ -50,17 +49,23 @@ export function ServerPicker(): ReactNode {
         <div role="group" aria-labelledby={`${id}-recent`}>
           <h3 id={`${id}-recent`}>Recent</h3>
           {recentServers.map(({ address, cwd }) => (
-            <button
-              key={`${cwd} ${address}`}
-              type="button"
-              className="recent-server"
-              title={cwd && `In ${cwd}`}
-              onClick={() => open(backend.saveServer({ ...BLANK_FORM, address, cwd }))}
-            >
-              <History />
-              <span className="mono clip">{address}</span>
-              {cwd && <span className="muted clip recent-folder">in {cwd.split(/[\\/]/).at(-1)}</span>}
-            </button>
+            <div key={`${cwd} ${address}`} className="saved-server">
+              <button
+                type="button"
+                className="recent-server"
+                title={cwd && `In ${cwd}`}
+                onClick={() => open(backend.openRecent({ address, cwd }))}
+              >
+                <History />
+                <span className="mono clip">{address}</span>
+                {cwd && <span className="muted clip recent-folder">in {cwd.split(/[\\/]/).at(-1)}</span>}
+              </button>
+              <IconButton
+                icon={X}
+                label="Remove from Recent"
+                onClick={() => void backend.removeRecent({ address, cwd })}
+              />
+            </div>
           ))}
         </div>
       )}

@@ -1,7 +1,8 @@
+import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ServerState } from '../../../shared/servers';
 import { Banner } from '../../kit/banner';
-import { Button } from '../../kit/button';
+import { Button, IconButton } from '../../kit/button';
 import { useAttempt } from '../../kit/use-attempt';
 import { backend, openExternal } from '../../stores/backend';
 import { openServerDialog, selectedServer, useServers } from '../../stores/servers';
@@ -13,8 +14,18 @@ export function ServerStatus(): ReactNode {
   const server = useServers(selectedServer);
   if (!server) return null;
   if (server.recording) return <RecordingBanner serverId={server.id} recording={server.recording} />;
-  const { id, name, status, failure, isRetrying, missingInputs, catalogue, protocolVersion, transport } =
-    server;
+  const {
+    id,
+    name,
+    status,
+    failure,
+    isRetrying,
+    missingInputs,
+    catalogue,
+    protocolVersion,
+    transport,
+    signInOffer,
+  } = server;
   const edit = <Button onClick={() => openServerDialog(id)}>Edit…</Button>;
   const connect = (verb: string): ReactNode => (
     <>
@@ -25,7 +36,13 @@ export function ServerStatus(): ReactNode {
 
   if (missingInputs) return <InputsForm key={id} server={server} inputs={missingInputs} />;
   if (failure?.kind === 'sign-in')
-    return <SignInBanner key={id} server={server} message={failure.message} edit={edit} />;
+    return <SignInBanner key={id} server={server} message={failure.message} otherAction={edit} />;
+  if (signInOffer) {
+    const decline = (
+      <IconButton icon={X} label="Do not sign in" onClick={() => void backend.declineSignIn(id)} />
+    );
+    return <SignInBanner key={id} server={server} message={signInOffer.message} otherAction={decline} />;
+  }
   if (failure) {
     const retry = transport === 'stdio' ? 'Restarting it…' : 'Waiting for it, to connect again.';
     return (
@@ -47,11 +64,11 @@ export function ServerStatus(): ReactNode {
 function SignInBanner({
   server: { id, name, signInUrl },
   message,
-  edit,
+  otherAction,
 }: {
   server: ServerState;
   message: string;
-  edit: ReactNode;
+  otherAction: ReactNode;
 }): ReactNode {
   const { attempt, refusal } = useAttempt();
   const signIn = (): void => attempt(backend.signIn(id).then(openExternal));
@@ -61,16 +78,21 @@ function SignInBanner({
       <Button onClick={signIn}>Start over</Button>
     </>
   ) : (
-    <>
-      <Button isPrimary onClick={signIn}>
-        Sign in
-      </Button>
-      {edit}
-    </>
+    <Button isPrimary onClick={signIn}>
+      Sign in
+    </Button>
   );
   return (
     <>
-      <Banner tone={signInUrl ? 'info' : 'warning'} actions={actions}>
+      <Banner
+        tone={signInUrl ? 'info' : 'warning'}
+        actions={
+          <>
+            {actions}
+            {otherAction}
+          </>
+        }
+      >
         <strong>{name}:</strong>{' '}
         {signInUrl ? `Waiting for you to sign in at ${new URL(signInUrl).host}, in your browser.` : message}
       </Banner>
