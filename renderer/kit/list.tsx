@@ -23,6 +23,8 @@ interface ListProps<Item> {
   onKeyDown?(key: string): void;
   /** A row to keep in view. */
   followIndex?: number;
+  /** When it changes, the selected row is scrolled to the middle. */
+  revealCount?: number;
   /** The user has scrolled. */
   onScrolled?(isAtEnd: boolean): void;
 }
@@ -38,7 +40,7 @@ const OVERSCAN = 8;
 
 /** A listbox that draws only the rows in view. They have one height, so its work does not grow with their number. */
 export function List<Item>(props: ListProps<Item>): ReactNode {
-  const { label, items, rowHeight, selectedKey, keyOf, followIndex } = props;
+  const { label, items, rowHeight, selectedKey, keyOf, followIndex, revealCount } = props;
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   /** Where our own scrolling left the list, to tell it from the user's. */
@@ -54,10 +56,12 @@ export function List<Item>(props: ListProps<Item>): ReactNode {
   const selectedIndex =
     selectedKey === undefined ? -1 : items.findIndex((item) => keyOf(item) === selectedKey);
 
-  function reveal(index: number): void {
+  function reveal(index: number, isCentred = false): void {
     const element = scroller.current;
     if (!element || index < 0) return;
-    element.scrollTop = topToReveal(index, { top: element.scrollTop, height: element.clientHeight });
+    const height = element.clientHeight;
+    const from = isCentred ? (index + 0.5) * rowHeight - height / 2 : element.scrollTop;
+    element.scrollTop = topToReveal(index, { top: from, height });
     ownScrollTop.current = element.scrollTop;
     measure();
   }
@@ -77,6 +81,7 @@ export function List<Item>(props: ListProps<Item>): ReactNode {
   const viewHeight = view.height;
   /* eslint-disable react-hooks/exhaustive-deps -- each scrolls for its own change only, never back over the user's scrolling */
   useLayoutEffect(() => reveal(followIndex ?? -1), [followIndex, items, viewHeight]);
+  useLayoutEffect(() => reveal(revealCount ? selectedIndex : -1, true), [revealCount]);
   useEffect(() => reveal(selectedIndex), [selectedKey]);
   /* eslint-enable react-hooks/exhaustive-deps */
 

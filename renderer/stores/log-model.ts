@@ -8,19 +8,12 @@ export interface LogEntry {
   pair?: LogEntry;
 }
 
-/** The journal's headers, arranged as chains: an event stands under whatever first set it off. */
+/** The journal's headers in the journal's order, each with the chain that its causes put it in. */
 export class LogModel {
   private readonly entries = new Map<string, LogEntry>();
-  private readonly chainIndexes = new Map<string, number>();
-  private readonly grown = new Set<number>();
-  private hasRemoved = false;
-  chains: LogEntry[][] = [];
+  private added: LogEntry[] | undefined = [];
   lastSequence = 0;
   evictedCount = 0;
-
-  get size(): number {
-    return this.entries.size;
-  }
 
   get(id: string | undefined): LogEntry | undefined {
     return id === undefined ? undefined : this.entries.get(id);
@@ -33,21 +26,15 @@ export class LogModel {
   apply({ added, removed, evictedCount }: JournalChange): void {
     for (const header of added) this.add(header);
     for (const id of removed) this.entries.delete(id);
-    this.hasRemoved ||= removed.length > 0;
+    if (removed.length > 0) this.added = undefined;
     this.evictedCount = evictedCount;
   }
 
-  /** Brings the chains up to date. Returns the indexes of those that have grown since the last time, or nothing if all are new. */
-  settle(): number[] | undefined {
-    const grown = this.hasRemoved ? undefined : [...this.grown].sort((a, b) => a - b);
-    if (this.hasRemoved) {
-      this.chains = [];
-      this.chainIndexes.clear();
-      for (const entry of this.entries.values()) this.link(entry);
-    }
-    this.grown.clear();
-    this.hasRemoved = false;
-    return grown;
+  /** The entries added since the last call, or nothing if some were removed meanwhile. */
+  takeAdded(): LogEntry[] | undefined {
+    const { added } = this;
+    this.added = [];
+    return added;
   }
 
   private add(header: EventHeader): void {
@@ -58,16 +45,7 @@ export class LogModel {
       cause.pair = entry;
     }
     this.entries.set(header.id, entry);
-    this.link(entry);
+    this.added?.push(entry);
     this.lastSequence = header.sequence;
-  }
-
-  private link(entry: LogEntry): void {
-    const index = this.chainIndexes.get(entry.chainId) ?? this.chains.length;
-    this.chainIndexes.set(entry.chainId, index);
-    const chain = this.chains[index];
-    if (!chain) return void this.chains.push([entry]);
-    chain.push(entry);
-    this.grown.add(index);
   }
 }

@@ -1,63 +1,78 @@
-import type { LogEntry, LogModel } from './log-model';
+import type { EventHeader } from '../../shared/events';
+import type { LogEntry } from './log-model';
 
 export interface LogRow {
   entry: LogEntry;
   place: 'alone' | 'head' | 'link' | 'last-link';
-  /** On a folded head, the rows hidden under it. */
-  folded?: LogEntry[];
+  /** Other rows come between this one and the next of its chain. */
+  isInterrupted?: boolean;
+  /** On the first row after such a gap, the head of its chain. */
+  continues?: EventHeader;
+  /** On a folded head, what is hidden under it. */
+  folded?: { count: number; hasError: boolean };
 }
 
-/** The log's rows under one filter. An update redoes only the chains that have grown, and adds the new ones. */
+/** Folding a chain changes none of these. */
+export interface LogCounts {
+  /** The rows of the unfiltered log. */
+  total: number;
+  /** Those of them that pass the filter. */
+  matching: number;
+  /** The verbose rows that pass it, which are not part of the total. */
+  verbose: number;
+}
+
+export interface LogView {
+  isShown(entry: LogEntry): boolean;
+  showsChains: boolean;
+  foldedChains: ReadonlySet<string>;
+}
+
+/** These would drown the traffic, so the unfiltered log leaves them out. */
+export function isVerbose({ kind }: EventHeader): boolean {
+  return kind === 'echo' || kind === 'observation';
+}
+
+/** The log's rows under one filter. Rows are only ever appended, so no cause can put one out of order. */
 export class LogRows {
   private rows: LogRow[] = [];
-  /** For each chain, how many rows it has. */
-  private readonly counts: number[] = [];
-  private newest?: LogRow;
+  private readonly counts: LogCounts = { total: 0, matching: 0, verbose: 0 };
+  /** For each chain whose head is shown, where its first and last rows are. */
+  private readonly chains = new Map<string, { head: number; last: number }>();
 
-  constructor(
-    private readonly model: LogModel,
-    private readonly isShown: (entry: LogEntry) => boolean,
-    private readonly foldedChains: ReadonlySet<string>,
-  ) {}
+  constructor(private readonly view: LogView) {}
 
-  /** A late answer joins its chain, so the newest row need not be the last. */
-  update(grown: number[]): { rows: LogRow[]; newestIndex: number } {
-    const { counts, model } = this;
-    const known = counts.length;
-    let chainIndex = 0;
-    let start = 0;
-    for (const index of grown.filter((candidate) => candidate < known)) {
-      while (chainIndex < index) start += counts[chainIndex++] ?? 0;
-      const end = start + (counts[index] ?? 0);
-      this.rows = this.rows.slice(0, start).concat(this.redo(index), this.rows.slice(end));
+  append(entries: Iterable<LogEntry>): { rows: LogRow[]; counts: LogCounts } {
+    // React still holds the old list.
+    this.rows = this.rows.slice();
+    for (const entry of entries) {
+      const isExtra = isVerbose(entry.header);
+      if (!isExtra) this.counts.total++;
+      if (!this.view.isShown(entry)) continue;
+      this.counts[isExtra ? 'verbose' : 'matching']++;
+      this.add(entry);
     }
-    const added: LogRow[] = [];
-    for (let index = known; index < model.chains.length; index++)
-      for (const row of this.redo(index)) added.push(row);
-    this.rows = this.rows.concat(added);
-    return { rows: this.rows, newestIndex: this.newest ? this.rows.lastIndexOf(this.newest) : -1 };
+    return { rows: this.rows, counts: { ...this.counts } };
   }
 
-  private redo(index: number): LogRow[] {
-    const rows = this.rowsOf(this.model.chains[index] ?? []);
-    const last = rows.at(-1);
-    this.counts[index] = rows.length;
-    if (last && last.entry.header.sequence >= (this.newest?.entry.header.sequence ?? -1)) this.newest = last;
-    return rows;
-  }
-
-  private rowsOf(chain: LogEntry[]): LogRow[] {
-    // A flood is all lone events.
-    if (chain.length === 1 && chain[0])
-      return this.isShown(chain[0]) ? [{ entry: chain[0], place: 'alone' }] : [];
-    const shown = chain.filter(this.isShown);
-    const [head] = shown;
-    if (!head || head.header.id !== head.chainId || shown.length === 1)
-      return shown.map((entry) => ({ entry, place: 'alone' }));
-    if (this.foldedChains.has(head.chainId)) return [{ entry: head, place: 'head', folded: shown.slice(1) }];
-    return shown.map((entry, index) => ({
-      entry,
-      place: index === 0 ? 'head' : index === shown.length - 1 ? 'last-link' : 'link',
-    }));
+  private add(entry: LogEntry): void {
+    const { rows } = this;
+    const { chainId, header } = entry;
+    const chain = header.id === chainId ? undefined : this.chains.get(chainId);
+    const [head, last] = chain ? [rows[chain.head], rows[chain.last]] : [];
+    if (!chain || !head || !last) {
+      if (this.view.showsChains && header.id === chainId)
+        this.chains.set(chainId, { head: rows.length, last: rows.length });
+      rows.push({ entry, place: 'alone' });
+    } else if (this.view.foldedChains.has(chainId)) {
+      const { count = 0, hasError = false } = head.folded ?? {};
+      const folded = { count: count + 1, hasError: hasError || header.level === 'error' };
+      rows[chain.head] = { ...head, place: 'head', folded };
+    } else {
+      const isInterrupted = chain.last !== rows.length - 1;
+      rows[chain.last] = { ...last, place: last === head ? 'head' : 'link', isInterrupted };
+      chain.last = rows.length;
+      rows.push({ entry, place: 'last-link', continues: isInterrupted ? head.entry.header : undefined });
+    }
   }
 }

@@ -2,71 +2,77 @@ import { create } from 'zustand';
 import type { EventHeader, JournalChange, Source } from '../../shared/events';
 import { backend } from './backend';
 import { LogModel, type LogEntry } from './log-model';
-import { LogRows, type LogRow } from './log-rows';
+import { isVerbose, LogRows, type LogCounts, type LogRow } from './log-rows';
 import { afterWidgetStart } from './widget-start';
 
 interface LogState {
   rows: LogRow[];
-  newestIndex: number;
-  total: number;
+  counts: LogCounts;
   evictedCount: number;
   text: string;
   /** None means all. */
   sources: Source[];
   /** Only the chains of these events are shown. */
   subject?: { title: string; eventIds: string[] };
+  showsChains: boolean;
   foldedChains: ReadonlySet<string>;
   selectedId?: string;
+  /** Goes up when a new filter has moved the selected row, which is then scrolled to. */
+  revealCount: number;
 }
 
 /** A click and its answer take less, and should not wait for their own rows to be drawn. */
 const REDRAW_MS = 80;
 /** Rows that come by the hundred cannot be read, so they are drawn less often. */
 const FLOOD = { events: 200, redrawMs: 400 };
-const MAX_REDONE = 50;
 
 export const logModel = new LogModel();
 
 export const useLog = create<LogState>(() => ({
   rows: [],
-  newestIndex: -1,
-  total: 0,
+  counts: { total: 0, matching: 0, verbose: 0 },
   evictedCount: 0,
   text: '',
   sources: [],
+  showsChains: true,
   foldedChains: new Set(),
+  revealCount: 0,
 }));
 
 /** Payloads stay in the backend, so it does the matching, each event once. */
 let search: { text: string; matches: Set<string>; upTo: number } | undefined;
 let isRedrawDue = false;
 let isFlooded = false;
+let isFilterNew = false;
 let arrangement: LogRows | undefined;
 
 function arrange(): LogRows {
-  const { sources, subject, foldedChains, selectedId } = useLog.getState();
+  const { sources, subject, showsChains, foldedChains, selectedId } = useLog.getState();
   const chainIds = subject?.eventIds.map((id) => logModel.get(id)?.chainId);
-  // These would drown the traffic, so they show only when their source is asked for, or as a finding's evidence.
-  const isQuiet = ({ kind, id }: EventHeader): boolean =>
-    (kind === 'echo' || kind === 'observation') &&
-    id !== selectedId &&
-    !search?.text.includes(`kind:${kind}`);
+  // A verbose row shows when its source or kind is asked for, or as a finding's evidence.
+  const isQuiet = (header: EventHeader): boolean =>
+    isVerbose(header) && header.id !== selectedId && !search?.text.includes(`kind:${header.kind}`);
   const isShown = ({ header, chainId }: LogEntry): boolean =>
     (chainIds?.includes(chainId) ?? true) &&
     (sources.length === 0 ? !isQuiet(header) : sources.includes(header.source)) &&
     (!search || search.matches.has(header.id));
-  return new LogRows(logModel, isShown, foldedChains);
+  return new LogRows({ isShown, showsChains, foldedChains });
 }
 
 function redraw(): void {
-  isFlooded = logModel.size - useLog.getState().total > FLOOD.events;
-  const grown = logModel.settle();
-  // Past a point, putting rows into their places costs more than making all anew.
-  if (!grown || grown.length > MAX_REDONE || !arrangement) arrangement = arrange();
+  const added = logModel.takeAdded();
+  isFlooded = !added || added.length > FLOOD.events;
+  const entries = added && arrangement ? added : logModel.all();
+  if (!added || !arrangement) arrangement = arrange();
+  const { rows, counts } = arrangement.append(entries);
+  const { selectedId, revealCount } = useLog.getState();
+  const reveals = isFilterNew && rows.some(({ entry }) => entry.header.id === selectedId);
+  isFilterNew = false;
   useLog.setState({
-    ...arrangement.update(grown ?? []),
-    total: logModel.size,
+    rows,
+    counts,
     evictedCount: logModel.evictedCount,
+    revealCount: revealCount + Number(reveals),
   });
 }
 
@@ -74,6 +80,11 @@ function rearrange(change: Partial<LogState>): void {
   useLog.setState(change);
   arrangement = undefined;
   redraw();
+}
+
+function refilter(change: Partial<LogState>): void {
+  isFilterNew = true;
+  rearrange(change);
 }
 
 function scheduleRedraw(): void {
@@ -90,9 +101,10 @@ async function continueSearch(): Promise<void> {
   if (current) {
     const after = current.upTo;
     current.upTo = logModel.lastSequence;
-    const ids = await backend.searchJournal(current.text, after, current.upTo);
-    for (const id of ids) current.matches.add(id);
-    if (ids.length > 0) arrangement = undefined;
+    const { matching, noLongerMatching } = await backend.searchJournal(current.text, after, current.upTo);
+    for (const id of matching) current.matches.add(id);
+    const removed = noLongerMatching.filter((id) => current.matches.delete(id));
+    if (matching.length + removed.length > 0) arrangement = undefined;
   }
   scheduleRedraw();
 }
@@ -106,15 +118,19 @@ export function filterByText(text: string): void {
   search = text.trim() === '' ? undefined : { text: text.trim(), matches: new Set(), upTo: 0 };
   useLog.setState({ text });
   arrangement = undefined;
-  void continueSearch();
+  void continueSearch().then(() => (isFilterNew = true));
 }
 
 export function filterBySources(sources: Source[]): void {
-  rearrange({ sources });
+  refilter({ sources });
 }
 
 export function filterByChain(subject: LogState['subject']): void {
-  rearrange({ subject });
+  refilter({ subject });
+}
+
+export function showChains(showsChains: boolean): void {
+  refilter({ showsChains });
 }
 
 export function clearFilters(): void {
@@ -127,9 +143,16 @@ export function setChainFolded(chainId: string, isFolded: boolean): void {
   const foldedChains = new Set(useLog.getState().foldedChains);
   if (isFolded) foldedChains.add(chainId);
   else foldedChains.delete(chainId);
+  // The selection must not vanish into the fold.
+  if (isFolded && logModel.get(chainId) && logModel.get(useLog.getState().selectedId)?.chainId === chainId)
+    selectEvent(chainId);
   rearrange({ foldedChains });
 }
 
 export function selectEvent(selectedId: string | undefined): void {
   useLog.setState({ selectedId });
+  // Under a filter, a row of a folded chain can be selected. It must still be there without the filter.
+  const chainId = logModel.get(selectedId)?.chainId;
+  if (chainId && chainId !== selectedId && useLog.getState().foldedChains.has(chainId))
+    setChainFolded(chainId, false);
 }

@@ -15,6 +15,12 @@ interface PanesState {
 
 export const usePanes = create<PanesState>(() => ({ bottom: 'Log', details: 'Model', isFollowingLog: true }));
 
+// Following the newest row would scroll the selected one out of view.
+useLog.subscribe(({ revealCount, rows, selectedId }, before) => {
+  if (revealCount !== before.revealCount && rows.at(-1)?.entry.header.id !== selectedId)
+    usePanes.setState({ isFollowingLog: false });
+});
+
 /** Turns to an event in the log, past whatever filter or fold hides it. */
 export function revealEvent(eventId: string): void {
   const entry = logModel.get(eventId);

@@ -80,6 +80,45 @@ test('the list is virtualised, follows until scrolled, and filters on payloads',
   await expect(inspector.log).toContainText('The filter hides');
 });
 
+test('rows keep their order with and without chains, and a selected row outlasts its filter', async ({
+  inspector,
+}) => {
+  // The handshake is the click's doing, and what it lets through is the run's.
+  const script = `button('Connect', () => connect());
+    button('Go', () => { for (let line = 0; line < 200; line++) console.log('line ' + line); show('logged'); });`;
+  await inspector.show(withTemplate(page(script)));
+  await inspector.press('Connect');
+  const { log, rows } = inspector;
+  const start = [/mount/, /ui\/initialize/, /ui\/initialize/, /initialized/, /tool-input/, /tool-result/];
+  const startRows = rows.filter({
+    hasText: /mount|ui\/initialize|widget → host.*initialized|tool-input|tool-result/,
+  });
+  await expect(startRows).toHaveText(start);
+  await expect(startRows.last().getByTitle(/Continues the chain of .*show/)).toBeVisible();
+  const times = await log.locator('time').allTextContents();
+  expect(times[0]).toMatch(/^\d\d:\d\d:\d\d\.\d{3}$/);
+  await inspector.button('Show chains').click();
+  await expect(log.locator('.is-head, .is-link, .is-last-link')).toHaveCount(0);
+  await expect(startRows).toHaveText(start);
+  await inspector.button('Show chains').click();
+
+  await inspector.press('Go');
+  await expect(rows.filter({ hasText: 'line 199' })).toBeInViewport();
+  await (await inspector.find('line 77')).click();
+  await inspector.find('');
+  await expect(rows.filter({ hasText: 'line 78' })).toBeInViewport();
+  await expect(log.getByRole('option', { selected: true })).toBeInViewport();
+
+  const count = log.locator('.log-count');
+  const total = await rows.first().getAttribute('aria-setsize');
+  await expect(count).toHaveText(`${total} rows`);
+  await inspector.find('"no such line"');
+  await expect(count).toHaveText(`0 of ${total}`);
+  await expect(log).toContainText(`The filter hides ${total} rows`);
+  await inspector.button('Show them').click();
+  await expect(log.getByRole('option', { selected: true })).toBeInViewport();
+});
+
 test('polling stays out of a click’s chain, which folds', async ({ inspector }) => {
   const script = `connect(); let polls = 0;
     const poll = () => request('ping'), poller = setInterval(() => poll().then(() => ++polls === 12 && show('polling')), 200);

@@ -23,5 +23,24 @@ test('an oversized payload keeps its start and its true size', () => {
 test('a search is literal, ignores case and keeps to its range', () => {
   const journal = new Journal();
   const ids = ['a.b(', 'axb(', 'A.B(', 'a.b('].map((payload) => journal.append(event(payload)));
-  expect(journal.search(parseFilter('a.b(', String), 1, 3)).toEqual([ids[2]]);
+  expect(journal.search(parseFilter('a.b(', String), 1, 3).matching).toEqual([ids[2]]);
+});
+
+test('a request and its response are searched as one, also when the response comes later', () => {
+  const journal = new Journal();
+  const ask = (order) => journal.append({ ...event(order), kind: 'request' });
+  const answer = (cause, level) => journal.append({ ...event('{}'), kind: 'response', cause, level });
+  const [failing, fine, other] = ['ord-317', 'ord-317', 'ord-9'].map(ask);
+  const [failure, success] = [answer(failing, 'error'), answer(fine), answer(other, 'error')];
+  const search = (text, after, upTo) => journal.search(parseFilter(text, String), after, upTo);
+
+  expect(search('level:error ord-317', 0, 3).matching).toEqual([]);
+  for (const after of [0, 3])
+    expect(search('level:error ord-317', after, 6).matching).toEqual([failing, failure]);
+  expect(search('level:error ord-317 kind:response', 0, 6).matching).toEqual([failure]);
+  expect(search('-level:error', 0, 3).matching).toEqual([failing, fine, other]);
+  expect(search('-level:error', 3, 6)).toEqual({
+    matching: [fine, success],
+    noLongerMatching: [failing, other],
+  });
 });

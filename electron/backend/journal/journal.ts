@@ -1,5 +1,6 @@
 import { Emitter } from '../../../shared/emitter';
 import type { EventDraft, EventHeader, JournalChange } from '../../../shared/events';
+import type { SearchResult } from '../../../shared/log-api';
 import { Credentials } from '../secrets/credentials';
 import { TypedPasswords } from '../secrets/typed-passwords';
 import type { Envelope } from './curl';
@@ -126,14 +127,25 @@ export class Journal {
     return entry.header.bytes;
   }
 
-  search(matches: EventTest, after: number, upTo: number): string[] {
-    const ids: string[] = [];
-    for (const { header, payload } of this.log.values()) {
-      if (header.sequence <= after) continue;
-      if (header.sequence > upTo) break;
-      if (matches(header, payload)) ids.push(header.id);
+  /** Tests the events in the sequence range (`after`, `upTo`], and again the earlier requests that they answer. */
+  search(matches: EventTest, after: number, upTo: number): SearchResult {
+    const entries: Entry[] = [];
+    const pairs = new Map<Entry, Entry>();
+    for (const entry of this.log.values()) {
+      const { sequence, kind, cause = '' } = entry.header;
+      if (sequence <= after) continue;
+      if (sequence > upTo) break;
+      const request = kind === 'response' && this.log.get(cause);
+      if (request) pairs.set(entry, request).set(request, entry);
+      if (request && request.header.sequence <= after) entries.push(request);
+      entries.push(entry);
     }
-    return ids;
+    const result: SearchResult = { matching: [], noLongerMatching: [] };
+    for (const entry of entries) {
+      if (matches(entry, pairs.get(entry))) result.matching.push(entry.header.id);
+      else if (entry.header.sequence <= after) result.noLongerMatching.push(entry.header.id);
+    }
+    return result;
   }
 
   /** The log as it stands. Later changes come through `onChange`, with none repeated or missed. */

@@ -1,4 +1,4 @@
-import { ArrowDownToLine, Trash2, FileDown, X } from 'lucide-react';
+import { ArrowDownToLine, Trash2, FileDown, ListTree, X } from 'lucide-react';
 import { useDeferredValue, type ReactNode } from 'react';
 import { SOURCES, type Source } from '../../../shared/events';
 import { countOf } from '../../../shared/text';
@@ -17,6 +17,7 @@ import {
   useLog,
   filterByChain,
   clearFilters,
+  showChains,
 } from '../../stores/log';
 import { usePanes } from '../../stores/panes';
 import { exportRecording } from '../../stores/recordings';
@@ -39,11 +40,11 @@ const FILTER_HELP =
 
 export function LogPane({ heading }: { heading: ReactNode }): ReactNode {
   const log = useLog();
-  const { selectedId, text } = log;
+  const { selectedId, text, showsChains } = log;
   const isFollowing = usePanes((state) => state.isFollowingLog);
   // Deferred, so that a screenful of new rows is drawn a few at a time.
   const followed = useDeferredValue(log);
-  const { rows, newestIndex, total } = isFollowing ? followed : log;
+  const { rows, counts, revealCount } = isFollowing ? followed : log;
   const setFollowing = (isFollowingLog: boolean): void => usePanes.setState({ isFollowingLog });
 
   const selected = logModel.get(selectedId);
@@ -61,27 +62,28 @@ export function LogPane({ heading }: { heading: ReactNode }): ReactNode {
             {...row}
             pair={row.entry.pair}
             isPairSelected={selected !== undefined && row.entry.pair === selected}
+            isChainSelected={row.entry.chainId === selected?.chainId}
           />
         )}
         onSelect={({ entry }) => selectEvent(entry.header.id)}
         onKeyDown={(key) => {
           if (key === 'Escape') selectEvent(undefined);
-          if (!selected || (key !== 'ArrowLeft' && key !== 'ArrowRight')) return;
+          if (!selected || !showsChains || (key !== 'ArrowLeft' && key !== 'ArrowRight')) return;
           setChainFolded(selected.chainId, key === 'ArrowLeft');
-          if (key === 'ArrowLeft' && logModel.get(selected.chainId)) selectEvent(selected.chainId);
         }}
-        followIndex={isFollowing ? newestIndex : undefined}
+        followIndex={isFollowing ? rows.length - 1 : undefined}
+        revealCount={revealCount}
         onScrolled={setFollowing}
       />
       {rows.length === 0 && (
         <Empty>
-          {total === 0 ? (
+          {counts.total === 0 ? (
             <p>
               Nothing has happened yet. Run a tool with <kbd>{spellKeys('run')}</kbd>
             </p>
           ) : (
             <>
-              <p>The filter hides {countOf(total, 'message')}.</p>
+              <p>The filter hides {countOf(counts.total, 'row')}.</p>
               {text.includes(':') && <p>{FILTER_HELP}</p>}
               <Button onClick={clearFilters}>Show them</Button>
             </>
@@ -112,13 +114,21 @@ function LogControls({
   isFollowing: boolean;
   onFollow(isFollowing: boolean): void;
 }): ReactNode {
-  const { rows, total, evictedCount, text, sources, subject } = useLog();
+  const { counts, evictedCount, text, sources, subject, showsChains } = useLog();
   const server = useServers(selectedServer);
   const toggle = (source: Source): void =>
     filterBySources(
       sources.includes(source) ? sources.filter((other) => other !== source) : [...sources, source],
     );
   const count = (value: number): string => value.toLocaleString('en-US');
+  const isFiltered = text.trim() !== '' || sources.length > 0 || subject !== undefined;
+  const totals = [
+    isFiltered ? `${count(counts.matching)} of ${count(counts.total)}` : countOf(counts.total, 'row'),
+    counts.verbose > 0 && `plus ${count(counts.verbose)} verbose`,
+    evictedCount > 0 && `${count(evictedCount)} older dropped`,
+  ]
+    .filter(Boolean)
+    .join(', ');
   return (
     <>
       <input
@@ -145,12 +155,21 @@ function LogControls({
           {subject.title} <X />
         </Toggle>
       )}
-      <span className="muted clip grow log-count">
-        {text === '' && sources.length === 0 && !subject
-          ? countOf(rows.length, 'row')
-          : `${count(rows.length)} of ${count(total)}`}
-        {evictedCount > 0 && `, ${count(evictedCount)} older dropped`}
+      <span className="muted clip grow log-count" title={totals}>
+        {totals}
       </span>
+      <Toggle
+        isOn={showsChains}
+        aria-label="Show chains"
+        title={
+          showsChains
+            ? 'Hide the chains, for a plain chronological list'
+            : 'Show the chains of cause and effect'
+        }
+        onClick={() => showChains(!showsChains)}
+      >
+        <ListTree />
+      </Toggle>
       <Toggle
         isOn={isFollowing}
         aria-label="Follow the newest"

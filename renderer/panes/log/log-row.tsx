@@ -9,7 +9,7 @@ import {
 import { memo, type ReactNode } from 'react';
 import type { EventHeader } from '../../../shared/events';
 import { formatDuration, revealControls } from '../../../shared/text';
-import { setChainFolded } from '../../stores/log';
+import { selectEvent, setChainFolded } from '../../stores/log';
 import type { LogRow } from '../../stores/log-rows';
 import { useServers } from '../../stores/servers';
 
@@ -29,26 +29,39 @@ interface LogRowProps extends LogRow {
   /** Given apart from the entry, which stays the same object when its answer arrives. */
   pair: LogRow['entry']['pair'];
   isPairSelected: boolean;
+  isChainSelected: boolean;
 }
 
 export const LogRowView = memo(function LogRowView({
   entry,
   place,
+  isInterrupted,
+  continues,
   folded,
   pair,
   isPairSelected,
+  isChainSelected,
 }: LogRowProps): ReactNode {
   const { header } = entry;
   const isLink = place === 'link' || place === 'last-link';
   const serverName = useServers(({ servers }) =>
     servers.length > 1 && !isLink ? servers.find(({ id }) => id === header.serverId)?.name : undefined,
   );
-  const level = folded?.some((hidden) => hidden.header.level === 'error') ? 'error' : header.level;
+  const level = folded?.hasError ? 'error' : header.level;
   const [family = ''] = /^(?:ui\/)?notifications\//.exec(header.method) ?? [];
   const durationMs = header.durationMs ?? pair?.header.durationMs;
-  const classes = ['log-row', `is-${place}`, level && `level-${level}`, isPairSelected && 'is-pair'];
+  const classes = [
+    'log-row',
+    `is-${place}`,
+    level && `level-${level}`,
+    isInterrupted && 'is-interrupted',
+    continues && 'is-continued',
+    isPairSelected && 'is-pair',
+    isChainSelected && 'is-in-selected-chain',
+  ];
   return (
-    <div className={classes.filter(Boolean).join(' ')} title={clock.format(header.time)}>
+    <div className={classes.filter(Boolean).join(' ')} data-chain={entry.chainId}>
+      <time className="log-time">{clock.format(header.time)}</time>
       <span
         className="log-chain"
         onClick={(event) => {
@@ -73,10 +86,27 @@ export const LogRowView = memo(function LogRowView({
       {level === 'error' && <CircleAlert role="img" aria-label="error" />}
       {level === 'warning' && <TriangleAlert role="img" aria-label="warning" />}
       <span className="log-summary clip">{revealControls(header.summary)}</span>
+      {continues && <ChainLink head={continues} />}
       {header.isMocked && <span className="tag is-warning">mocked</span>}
       {serverName && <span className="tag">{serverName}</span>}
-      {folded && <span className="tag">{folded.length} more</span>}
+      {folded && <span className="tag">{folded.count} more</span>}
       <span className="log-duration">{durationMs !== undefined && formatDuration(durationMs)}</span>
     </div>
   );
 });
+
+/** Names the chain that a row continues. The name is drawn by CSS, since it is no part of this row's message. */
+function ChainLink({ head }: { head: EventHeader }): ReactNode {
+  const name = revealControls(`${head.method} ${head.summary}`);
+  return (
+    <span
+      className="log-continues clip"
+      data-name={revealControls(head.method)}
+      title={`Continues the chain of ${clock.format(head.time)}: ${name}\nClick to go to its start.`}
+      onClick={(event) => {
+        event.stopPropagation();
+        selectEvent(head.id);
+      }}
+    />
+  );
+}
