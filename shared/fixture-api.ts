@@ -1,4 +1,5 @@
 import type { JsonObject } from './json';
+import type { MaskedValue } from './recording-api';
 import type { Run } from './runs';
 
 export interface FixtureSummary {
@@ -15,10 +16,25 @@ export interface LastArguments {
   arguments: JsonObject;
 }
 
+/** What is about to be saved as a fixture. */
+export interface FixtureDraft {
+  args: JsonObject;
+  /** With this, that run's result and widget are saved too. */
+  runId?: string;
+  /** The values that the user wants saved though they look secret. */
+  kept: string[];
+}
+
+export interface FixturePreview {
+  /** As they will be saved. */
+  args: JsonObject;
+  masked: MaskedValue[];
+}
+
 /** What the page can ask about fixtures. */
 export interface FixtureApi {
-  /** With `runId`, that run's result is saved too. */
-  saveFixture(serverId: string, toolName: string, name: string, args: JsonObject, runId?: string): void;
+  previewFixture(draft: FixtureDraft): FixturePreview;
+  saveFixture(serverId: string, toolName: string, name: string, draft: FixtureDraft): void;
   deleteFixture(serverId: string, toolName: string, name: string): void;
   /** Shows the fixture's saved result. */
   showFixture(serverId: string, toolName: string, name: string): Promise<Run>;

@@ -76,7 +76,7 @@ export class Replay {
         kind,
         message,
         expected,
-        actual: workspace.journal.passwords.mask(actual, Date.now()),
+        actual: workspace.journal.credentials.dataMasker().mask(actual),
       }));
       const status =
         position === failedAt ? 'failed' : differences.length > 0 && failedAt === -1 ? 'updated' : 'passed';

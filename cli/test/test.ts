@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, parse, relative } from 'node:path';
-import { writeFile } from 'atomically';
 import { exportRecording } from '../../electron/backend/recordings/write';
+import { replaceFile } from '../../electron/backend/storage/replace-file';
 import { countOf } from '../../shared/text';
 import { connectTarget, withUnattended, type Unattended } from '../headless/unattended';
 import { tell } from '../terminal';
@@ -34,7 +34,7 @@ export function runTest(argv: string[], distDir: string): Promise<number> {
       );
     }
     const passed = reports.every((report) => report.passed);
-    const report = unattended.workspace.journal.credentials.maskValue<Report>({
+    const report = unattended.workspace.journal.credentials.codeMasker().maskValue<Report>({
       version: 1,
       passed,
       recordings: reports,
@@ -94,7 +94,7 @@ async function testRecording(
     report.failure = { step: failed.number, screenshot: await photograph('failed'), recording };
     writeFileSync(recording, exportRecording(workspace, serverId));
   } else if (options.update) {
-    await writeFile(baseline.path, exportRecording(workspace, serverId));
+    await replaceFile(baseline.path, exportRecording(workspace, serverId));
     const skipped = steps.filter(({ status }) => status === 'skipped');
     if (skipped.length > 0)
       tell(`${file} no longer has the ${countOf(skipped.length, 'step')} that could not be replayed.`);

@@ -1,28 +1,44 @@
-import type { FixtureApi } from '../../shared/fixture-api';
-import { showEdit } from './runs/edits';
-import { resultIn } from './runs/replay';
-import type { ToolKey } from './storage/fixtures';
+import type { FixtureApi, FixtureDraft } from '../../shared/fixture-api';
+import { exactResultIn, showFixture } from './runs/edits';
+import { Review } from './secrets/review';
+import type { FixtureContents, ToolKey } from './storage/fixtures';
 import type { Workspace } from './workspace';
 
 export function fixtureApi(workspace: Workspace): FixtureApi {
-  const { journal, runs } = workspace;
+  const { journal, runs, fixtures } = workspace;
   const toolKey = (serverId: string, tool: string): ToolKey => ({
     serverKey: workspace.session(serverId).state.key,
     tool,
   });
 
+  function contentsOf({ args, runId }: FixtureDraft): FixtureContents {
+    const run = runs.get(runId);
+    if (runId !== undefined && !run)
+      throw new Error('The run whose result was to be saved has been removed.');
+    const link = run?.template;
+    const read = exactResultIn(journal, link?.eventId);
+    return {
+      arguments: args,
+      result: exactResultIn(journal, run?.resultEventId),
+      // With neither, it is only the stand-in for a tool that is not known.
+      definition: link || run?.tool.inputSchema ? run?.tool : undefined,
+      template: link && read && { uri: link.uri, listing: link.listing, result: read },
+    };
+  }
+
   return {
-    saveFixture: (serverId, tool, name, args, runId) =>
-      workspace.fixtures.save(
-        toolKey(serverId, tool),
-        name,
-        args,
-        resultIn(journal, runs.get(runId)?.resultEventId),
-      ),
-    deleteFixture: (serverId, tool, name) => workspace.fixtures.delete(toolKey(serverId, tool), name),
-    showFixture: (serverId, toolName, fixture) => {
-      const { arguments: args, result } = workspace.fixtures.get(toolKey(serverId, toolName), fixture);
-      return showEdit(workspace, { serverId, toolName, args, result: JSON.stringify(result), fixture });
+    previewFixture: (draft) => {
+      const review = new Review(draft.kept);
+      return { args: fixtures.withoutSecrets(contentsOf(draft), review).arguments, masked: review.masked };
     },
+    saveFixture: (serverId, tool, name, draft) =>
+      fixtures.save(toolKey(serverId, tool), name, contentsOf(draft), new Review(draft.kept)),
+    deleteFixture: (serverId, tool, name) => fixtures.delete(toolKey(serverId, tool), name),
+    showFixture: (serverId, toolName, fixture) =>
+      showFixture(
+        workspace,
+        { serverId, toolName, fixture },
+        fixtures.get(toolKey(serverId, toolName), fixture),
+      ),
   };
 }

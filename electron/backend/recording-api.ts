@@ -1,25 +1,36 @@
 import type { RecordingApi } from '../../shared/recording-api';
 import { openRecording, Playback } from './recordings/playback';
 import { noticeIfUnrepeatable } from './recordings/recorder';
-import { exportRecording } from './recordings/write';
+import { prepareRecording } from './recordings/write';
+import { Review } from './secrets/review';
 import type { Workspace } from './workspace';
 
 export function recordingApi(workspace: Workspace): RecordingApi {
   const { journal } = workspace;
   const playback = (serverId: string): Playback | undefined =>
     [workspace.session(serverId)].find((session) => session instanceof Playback);
+  let writeReviewed: ((review: Review) => string) | undefined;
 
   return {
-    notePassword: (field, value) => journal.passwords.add(field, value),
-    exportRecording: (serverId) => {
+    notePassword: (field, value) => journal.credentials.passwords.add(field, value),
+    startExport: (serverId) => {
       journal
         .select((header) => header.serverId === serverId)
         .forEach((header) => noticeIfUnrepeatable(workspace, header));
-      return exportRecording(workspace, serverId);
+      const [write, review] = [prepareRecording(workspace, serverId), new Review()];
+      const text = write(review);
+      writeReviewed = review.masked.length > 0 ? write : undefined;
+      return writeReviewed ? review.masked : text;
+    },
+    finishExport: (kept) => {
+      if (!writeReviewed) throw new Error('No export was started.');
+      const text = writeReviewed(new Review(kept));
+      writeReviewed = undefined;
+      return text;
     },
     openRecording: (source) => openRecording(workspace, source),
     allowNetwork: (serverId, isAllowed) => playback(serverId)?.allowNetwork(isAllowed),
     rewind: (serverId, stepIndex) => playback(serverId)?.rewind(stepIndex),
-    mask: (text) => journal.credentials.mask(text),
+    mask: (text) => journal.credentials.dataMasker().mask(text),
   };
 }

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { MaskedValue } from '../../shared/recording-api';
 import { MAX_RECORDING_BYTES, type FileSource } from '../../shared/stored';
 import { errorMessage } from '../../shared/text';
 import { safeFileName } from '../../shared/widgets/downloads';
@@ -24,9 +25,27 @@ export async function openRecording(file: File | FileSource): Promise<void> {
   }
 }
 
+export interface PendingExport {
+  fileName: string;
+  masked: MaskedValue[];
+}
+
+/** An export that waits for the user to look at what will be masked. */
+export const useExport = create<{ pending?: PendingExport }>(() => ({}));
+
 export async function exportRecording(): Promise<void> {
   const server = selectedServer(useServers.getState());
   if (!server || server.recording) return;
-  const name = safeFileName(server.name.toLowerCase().replace(/[^\p{L}\d]+/gu, '-'));
-  saveFile(`${name}.jsonl`, await backend.exportRecording(server.id));
+  const fileName = `${safeFileName(server.name.toLowerCase().replace(/[^\p{L}\d]+/gu, '-'))}.jsonl`;
+  const started = await backend.startExport(server.id);
+  if (typeof started === 'string') saveFile(fileName, started);
+  else useExport.setState({ pending: { fileName, masked: started } });
+}
+
+export async function finishExport(fileName: string, kept: string[]): Promise<void> {
+  saveFile(fileName, await backend.finishExport(kept));
+}
+
+export function closeExport(): void {
+  useExport.setState({ pending: undefined });
 }

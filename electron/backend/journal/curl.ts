@@ -13,7 +13,7 @@ const quoted = (text: string): string => `'${revealControls(text).replaceAll("'"
 
 export function curlCommand({ url, headers }: Envelope, body: string, credentials: Credentials): string {
   const masked = (name: string, value: string): string =>
-    name !== 'mcp-session-id' && isSecretName(name) ? value.replace(/\S+$/, MASK) : value;
+    name !== 'mcp-session-id' && isSecretName(name) ? (/^\w+ /.exec(value)?.[0] ?? '') + MASK : value;
   const options = [
     ['--url', url],
     ...headers.map(([name, value]) => ['--header', `${name}: ${masked(name, value)}`]),

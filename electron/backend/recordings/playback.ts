@@ -51,7 +51,7 @@ export class Playback extends Session {
     this.heldIds = events
       .filter(
         ({ source, kind, method }) =>
-          (source === 'server' && kind === 'response') || method.startsWith('edited '),
+          (source === 'server' && kind === 'response') || /^(?:edited|saved) /.test(method),
       )
       .map(({ id }) => id);
     this.heldIds.forEach((id) => workspace.journal.pin(id));

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { ZodType } from 'zod';
+import { parseExactJson } from '../../../shared/exact-json';
 import { asObject, tryParseJson } from '../../../shared/json';
 import type { Run } from '../../../shared/runs';
 import { MAX_RECORDING_BYTES, type FileSource } from '../../../shared/stored';
@@ -56,15 +57,19 @@ export function parseRecording(text: string): Recording {
     const value = line === '' ? {} : tryParseJson(line);
     isCutShort = value === undefined;
     if (isCutShort && index < last) throw new Error(`Line ${index + 1} is not JSON.`);
-    const take = <Line extends { id: string }>(into: Map<string, Line>, schema: ZodType<Line>): void => {
-      const parsed = schema.safeParse(value);
+    const take = <Line extends { id: string }>(
+      into: Map<string, Line>,
+      schema: ZodType<Line>,
+      exact = {},
+    ): void => {
+      const parsed = schema.safeParse({ ...asObject(value), ...exact });
       if (!parsed.success)
         throw new Error(`Line ${index + 1} is faulty. ${describeIssues(parsed.error.issues)}`);
       into.set(parsed.data.id, parsed.data);
     };
     const { type } = asObject(value);
     if (type === 'server') take(servers, LINES.server);
-    else if (type === 'run') take(runs, LINES.run);
+    else if (type === 'run') take(runs, LINES.run, { args: asObject(parseExactJson(line)).args });
     else if (type === 'event') take(events, LINES.event);
   }
   const isOfServer = ({ serverId }: { serverId: string }): boolean => servers.has(serverId);

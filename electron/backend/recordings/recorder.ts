@@ -1,5 +1,14 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import {
+  appendFileSync,
+  constants,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join, parse } from 'node:path';
 import type { EventHeader } from '../../../shared/events';
 import type { ServerState } from '../../../shared/servers';
 import { errorMessage } from '../../../shared/text';
@@ -7,7 +16,7 @@ import type { Workspace } from '../workspace';
 import { checkHeader } from './read';
 import { eventLine, headerLine, runLine, serverLine } from './write';
 
-/** Throws if recording there would overwrite anything but an earlier recording. */
+/** Throws if recording there would replace anything but an earlier recording. */
 export function checkRecordPath(path: string): void {
   try {
     const text = existsSync(path) ? new TextDecoder().decode(readFileSync(path).subarray(0, 1000)) : '';
@@ -17,6 +26,24 @@ export function checkRecordPath(path: string): void {
   } catch (error) {
     throw new Error(`${path} cannot be recorded to. ${errorMessage(error)}`, { cause: error });
   }
+}
+
+/** Copies an earlier recording to the first free name beside it, since it may be that of a crash. */
+function keepEarlier(workspace: Workspace, path: string): void {
+  if (statSync(path).size === 0) return;
+  const { dir, name, ext } = parse(path);
+  const numbered = (number: number): string => join(dir, `${name}.${number}${ext}`);
+  let number = 1;
+  while (existsSync(numbered(number))) number++;
+  try {
+    copyFileSync(path, numbered(number), constants.COPYFILE_EXCL);
+  } catch (error) {
+    throw new Error(
+      `${path} cannot be recorded to. The recording in it cannot be kept: ${errorMessage(error)}`,
+      { cause: error },
+    );
+  }
+  workspace.addNotice(`The earlier recording was kept as ${numbered(number)}.`);
 }
 
 export function noticeIfUnrepeatable(workspace: Workspace, { kind, level, summary }: EventHeader): void {
@@ -63,6 +90,7 @@ export function startRecorder(workspace: Workspace, path: string): () => void {
   }
 
   checkRecordPath(path);
+  keepEarlier(workspace, path);
   writeFileSync(path, headerLine());
   const stops = [
     servers.onState.subscribe(noteServer),

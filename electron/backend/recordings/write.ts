@@ -1,13 +1,16 @@
+import { stringifyExactJson } from '../../../shared/exact-json';
 import { PRODUCT } from '../../../shared/product';
 import type { Run } from '../../../shared/runs';
 import type { ServerState } from '../../../shared/servers';
-import { excerpt } from '../../../shared/text';
 import type { Journal, JournalEvent } from '../journal/journal';
+import type { Review } from '../secrets/review';
 import type { Workspace } from '../workspace';
 import { FORMAT, LINES, RECORDING_VERSION } from './format';
 import { heldBy } from '../runs/run-list';
 
-const line = (type: string, fields: object): string => `${JSON.stringify({ type, ...fields })}\n`;
+const TEMPLATE_METHODS = ['resources/read', 'edited template', 'saved template'];
+
+const line = (type: string, fields: object): string => `${stringifyExactJson({ type, ...fields })}\n`;
 
 export function headerLine(): string {
   return line('header', {
@@ -18,35 +21,43 @@ export function headerLine(): string {
   });
 }
 
-export function serverLine({ credentials }: Journal, state: ServerState): string {
-  return line('server', credentials.maskValue(LINES.server.parse({ ...state, address: state.form.address })));
+export function serverLine({ credentials }: Journal, state: ServerState, review?: Review): string {
+  const { id, ...server } = LINES.server.parse({ ...state, address: state.form.address });
+  return line('server', { id, ...credentials.codeMasker(review).maskValue(server) });
 }
 
-export function runLine({ credentials, passwords }: Journal, run: Run): string {
-  const { widgetState, viewState } = JSON.parse(
-    passwords.mask(JSON.stringify({ widgetState: run.widgetState, viewState: run.viewState }), Date.now()),
-  ) as Partial<Run>;
-  return line('run', credentials.maskValue(LINES.run.parse({ ...run, widgetState, viewState })));
+export function runLine({ credentials }: Journal, run: Run, review?: Review): string {
+  const { args, widgetState, viewState, failure, ...rest } = LINES.run.parse(run);
+  const entered = credentials
+    .dataMasker(review, Date.now())
+    .maskData({ args, widgetState, viewState, failure });
+  return line('run', { ...credentials.codeMasker(review).maskValue(rest), ...entered });
 }
 
-export function eventLine({ credentials, passwords }: Journal, event: JournalEvent): string {
-  // A list or a template cannot hold what was typed, and a password such as "password" would mangle it.
-  const isStatic =
-    event.method.endsWith('/list') || (event.method === 'resources/read' && event.payload.includes('"ui://'));
-  const masked = isStatic ? event.payload : passwords.mask(event.payload, event.time);
-  const payload = credentials.mask(masked);
-  // A summary may hold the start of a password, which would not be recognised.
-  const summary =
-    masked === event.payload
-      ? event.summary
-      : event.summary.includes('…')
-        ? excerpt(payload)
-        : passwords.mask(event.summary, event.time);
-  return line('event', LINES.event.parse({ ...event, payload, summary: credentials.maskExcerpt(summary) }));
+export function eventLine({ credentials }: Journal, event: JournalEvent, review?: Review): string {
+  const { method, summary, payload, widgetUri, time } = event;
+  const isCode =
+    method.endsWith('/list') || (TEMPLATE_METHODS.includes(method) && payload.includes('"ui://'));
+  const masker = isCode ? credentials.codeMasker(review) : credentials.dataMasker(review, time);
+  return line(
+    'event',
+    LINES.event.parse({
+      ...event,
+      payload: masker.mask(payload),
+      summary: masker.mask(summary),
+      method: masker.maskName(method),
+      widgetUri: widgetUri && credentials.codeMasker(review).mask(widgetUri),
+    }),
+  );
 }
 
 /** One server's catalogue, its log and the runs in that, without credentials or typed passwords. */
 export function exportRecording(workspace: Workspace, serverId: string): string {
+  return prepareRecording(workspace, serverId)();
+}
+
+/** Takes what the log holds now. Returns the way to write it, so that what the user reviewed is what is saved. */
+export function prepareRecording(workspace: Workspace, serverId: string): (review?: Review) => string {
   const { journal } = workspace;
   const logged = journal.select((header) => header.serverId === serverId);
   const loggedIds = new Set(logged.map(({ id }) => id));
@@ -59,12 +70,13 @@ export function exportRecording(workspace: Workspace, serverId: string): string 
   );
   const neededIds = new Set(runs.flatMap(heldBy));
   const otherRunsIds = new Set(all.flatMap(heldBy).filter((id) => !neededIds.has(id) && !loggedIds.has(id)));
-  return [
-    headerLine(),
-    serverLine(journal, workspace.session(serverId).state),
-    ...journal
-      .selectAll((header) => header.serverId === serverId && !otherRunsIds.has(header.id))
-      .map((event) => eventLine(journal, event)),
-    ...runs.map((run) => runLine(journal, run)),
-  ].join('');
+  const { state } = workspace.session(serverId);
+  const events = journal.selectAll((header) => header.serverId === serverId && !otherRunsIds.has(header.id));
+  return (review) =>
+    [
+      headerLine(),
+      serverLine(journal, state, review),
+      ...events.map((event) => eventLine(journal, event, review)),
+      ...runs.map((run) => runLine(journal, run, review)),
+    ].join('');
 }

@@ -1,23 +1,49 @@
 import { embeddedWidgetResources } from '../../../shared/dialects';
+import { parseExactJson, stringifyExactJson, unwrapNumbers } from '../../../shared/exact-json';
 import { gistOfResult } from '../../../shared/json-rpc';
 import { asArray, asObject, parseJsonObject, type JsonObject } from '../../../shared/json';
 import type { Edit, Run, RunTemplate } from '../../../shared/runs';
 import type { Tool } from '../../../shared/servers';
 import { excerpt } from '../../../shared/text';
+import type { Journal } from '../journal/journal';
 import type { Session } from '../sessions/session';
+import type { FixtureContents, SavedWidget } from '../storage/fixtures';
 import { missingToolMessage, type Workspace } from '../workspace';
 import { resultIn } from './replay';
 import { isBeingRead, linkOf, readTemplate } from './run-template';
 
 const NO_RESULT = '{"content":[]}';
 
+const NO_SAVED_TEMPLATE =
+  'This fixture was saved without it. Open the fixture again once the server is up, and save it.';
+
+/** A journaled response's result, with every number's digits. */
+export function exactResultIn(journal: Journal, eventId: string | undefined): JsonObject | undefined {
+  const payload = resultIn(journal, eventId) && journal.payloadOf(eventId ?? '');
+  return payload ? asObject(asObject(parseExactJson(payload)).result) : undefined;
+}
+
+/** Shows a saved result: in the server's widget, or without the server in the one that was saved with it. */
+export function showFixture(
+  workspace: Workspace,
+  subject: Pick<Edit, 'serverId' | 'toolName' | 'fixture'>,
+  { arguments: args, result, definition = { name: subject.toolName }, template }: FixtureContents,
+): Promise<Run> {
+  return showEdit(
+    workspace,
+    { ...subject, args, result: stringifyExactJson(result) },
+    { definition, template },
+  );
+}
+
 /** Lists an edit as a run of its own, so that what the server gave stays as it was. No tool is called. */
-export async function showEdit(workspace: Workspace, edit: Edit): Promise<Run> {
+export async function showEdit(workspace: Workspace, edit: Edit, saved?: SavedWidget): Promise<Run> {
   const { journal, runs } = workspace;
   const { serverId, toolName, args, widget, fixture } = edit;
   const session = workspace.session(serverId);
   const base = runs.get(edit.runId);
-  const tool = base?.tool ?? session.state.catalogue.tools.find(({ name }) => name === toolName);
+  const listed = session.state.catalogue.tools.find(({ name }) => name === toolName);
+  const tool = base?.tool ?? listed ?? saved?.definition;
   if (!tool) throw new Error(missingToolMessage(session, toolName));
   if (edit.result !== undefined) parseJsonObject(edit.result, 'The result');
 
@@ -34,7 +60,7 @@ export async function showEdit(workspace: Workspace, edit: Edit): Promise<Run> {
   const head = note(
     fixture ? 'fixture' : 'edit',
     [toolName, fixture].join(' '),
-    JSON.stringify({ name: toolName, arguments: args }),
+    stringifyExactJson({ name: toolName, arguments: args }),
   );
   const parts = new Set(base?.edit?.parts);
   const keep = (part: 'result' | 'template', json: string): string => {
@@ -48,6 +74,17 @@ export async function showEdit(workspace: Workspace, edit: Edit): Promise<Run> {
   };
 
   let template = base?.template?.eventId ? base.template : await findTemplate(workspace, session, tool, head);
+  const isServed = listed !== undefined && session.state.status === 'connected';
+  const isMissing = saved !== undefined && !isServed && template?.failure !== undefined;
+  if (isMissing && saved.template) {
+    const { result: read, ...link } = saved.template;
+    template = {
+      ...link,
+      eventId: note('saved template', link.uri, stringifyExactJson({ result: read }), head),
+    };
+  } else if (isMissing && template) {
+    template = { ...template, failure: { message: NO_SAVED_TEMPLATE } };
+  }
   let resultEventId =
     edit.result === undefined && base?.resultEventId
       ? base.resultEventId
@@ -62,13 +99,15 @@ export async function showEdit(workspace: Workspace, edit: Edit): Promise<Run> {
       eventId: keep('template', JSON.stringify({ contents: [withText(item, widget.body)] })),
     };
   } else if (widget) {
-    const result = resultIn(journal, resultEventId) ?? {};
+    const result = exactResultIn(journal, resultEventId) ?? {};
     const resource = embeddedWidgetResources(result).find(({ uri }) => uri === widget.uri);
     if (!resource) throw new Error(`The result holds no widget ${widget.uri}.`);
     resultEventId = keep(
       'template',
-      JSON.stringify(result, (_key, value: unknown) =>
-        value === resource ? withText(resource, widget.body) : value,
+      unwrapNumbers(
+        JSON.stringify(result, (_key, value: unknown) =>
+          value === resource ? withText(resource, widget.body) : value,
+        ),
       ),
     );
   }

@@ -1,5 +1,6 @@
 import type { Target } from '../../../shared/servers';
 import { hasPlaceholder } from '../servers/placeholders';
+import { replaceEmbeddedSecrets } from './embedded-secrets';
 import { isSecretName, looksSecret } from './secret-names';
 
 export type Secrets = Record<string, string>;
@@ -9,8 +10,8 @@ export function conceal(target: Target, known: Secrets = {}): { target: Target; 
   const kept = JSON.stringify(target);
   const secrets = new Map(Object.entries(known).filter(([name]) => kept.includes(`\${secret:${name}}`)));
 
-  function hide(name: string, value: string): string {
-    if (value === '' || hasPlaceholder(value) || !(isSecretName(name) || looksSecret(value))) return value;
+  function takeOut(name: string, value: string): string {
+    if (value === '' || hasPlaceholder(value)) return value;
     const stem = name.replace(/[^\w-]/g, '').replace(/^-+/, '') || 'argument';
     let label = stem;
     for (let count = 2; secrets.has(label) || kept.includes(`\${secret:${label}}`); count++)
@@ -18,20 +19,19 @@ export function conceal(target: Target, known: Secrets = {}): { target: Target; 
     secrets.set(label, value);
     return `\${secret:${label}}`;
   }
+  function hide(name: string, value: string): string {
+    const isWholeSecret = (isSecretName(name) || looksSecret(value)) && !hasPlaceholder(value);
+    return isWholeSecret ? takeOut(name, value) : replaceEmbeddedSecrets(value, takeOut);
+  }
   const hideEach = (values: Secrets): Secrets =>
     Object.fromEntries(Object.entries(values).map(([name, value]) => [name, hide(name, value)]));
-  const hideInQuery = (url: string): string =>
-    url.replace(
-      /(?<=[?&])([^=&#]+)=([^&#]*)/g,
-      (_, name: string, value: string) => `${name}=${hide(name, value)}`,
-    );
 
   /** Finds `--token x`, `--token=x`, `TOKEN=x` and `Authorization: x`. */
   function hideArgument(word: string, before = ''): string {
     const [, name, sign, value] = /^([\w-]+)(=|: ?(?!\/\/))(.+)$/s.exec(word) ?? [];
     if (name && value && isSecretName(name)) return `${name}${sign}${hide(name, value)}`;
     const flag = /^--[\w-]+$/.test(before) && !/^--no-/.test(before) && !word.startsWith('-') ? before : '';
-    return hideInQuery(hide(flag, word));
+    return hide(flag, word);
   }
 
   const concealed: Target =
@@ -43,7 +43,7 @@ export function conceal(target: Target, known: Secrets = {}): { target: Target; 
         }
       : {
           ...target,
-          url: hideInQuery(target.url),
+          url: replaceEmbeddedSecrets(target.url, takeOut),
           headers: hideEach(target.headers),
           oauth: target.oauth && {
             ...target.oauth,

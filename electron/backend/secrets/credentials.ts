@@ -1,71 +1,88 @@
 import { isAbsolute } from 'node:path';
-import type { JsonObject } from '../../../shared/json';
-import { MASK } from '../../../shared/text';
-import { isSecretArgument, isSecretName } from './secret-names';
+import { numberText } from '../../../shared/exact-json';
+import { isObject, type JsonObject } from '../../../shared/json';
+import { embeddedSecrets, partsOfSecret } from './embedded-secrets';
+import { Masker } from './masker';
+import type { Review } from './review';
+import { isCommonText, isSecretField, isSecretName, looksSecret } from './secret-names';
+import { DISTINCT_LENGTH, Secret, SecretSet } from './secret-set';
+import { TypedPasswords } from './typed-passwords';
 
-/** Masking anything shorter would mangle ordinary text. */
-const MIN_LENGTH = 6;
-const BEARER = /\b(Bearer )(?=[\w.~+/-]*\d|[\w.~+/-]{20})[\w.~+/=-]{8,}/g;
-/** The quotes may be escaped, since results often hold JSON as text. */
-const TOKEN_FIELD =
-  /("(?:(?:access|refresh|id|registration_access)_token|client_secret|code_verifier)\\*"\s*:\s*\\*")[^"\\]+/g;
+/** A time when no keystroke is on its way any more. */
+const LATER = Number.MAX_SAFE_INTEGER;
 
-/** Every secret that Widgetscope knows of, so that none is shown in the log, copied or exported. */
+/** Every secret that Widgetscope was given, so that none is shown in the log, copied or exported. */
 export class Credentials {
-  /** Longest first, so that one inside another leaves nothing of the longer. */
-  private spellings: string[] = [];
+  /** The log shows these, since what a widget sends is what the user came to see. */
+  readonly passwords = new TypedPasswords();
+  private readonly secrets = new Map<string, Secret>();
+  private cached?: SecretSet;
 
   /** Servers inherit the environment, and may print it. */
   constructor(env: NodeJS.ProcessEnv = process.env) {
     for (const [name, value = ''] of Object.entries(env))
-      if (isSecretName(name) && !isAbsolute(value)) this.add(value);
+      if (!isAbsolute(value)) this.addNamed(name, value, isSecretName(name));
   }
 
-  add(secret: string | undefined): void {
-    if (!secret) return;
-    const inner = [/^\w+ (\S+)$/, /:\/\/[^/:@]*:([^/@]+)@/].flatMap(
-      (pattern) => pattern.exec(secret)?.[1] ?? [],
+  /** `label` tells the user where it comes from. */
+  add(secret: string | undefined, label = 'Credential'): void {
+    if (!secret || secret.length < DISTINCT_LENGTH || this.secrets.has(secret)) return;
+    this.remember(
+      secret,
+      new Secret(secret, { label, value: secret }, isCommonText(secret) ? 'alone' : 'anywhere'),
     );
-    const escape = (text: string): string => JSON.stringify(text).slice(1, -1);
-    const spellings = [secret, ...inner]
-      .filter(({ length }) => length >= MIN_LENGTH)
-      .flatMap((value) => [
-        value,
-        escape(value),
-        escape(escape(value)),
-        new URLSearchParams({ value }).toString().slice('value='.length),
-      ]);
-    this.spellings = [...new Set([...this.spellings, ...spellings])].sort((a, b) => b.length - a.length);
+    for (const part of partsOfSecret(secret)) this.add(part, label);
   }
 
+  /** Takes in a tool's secret arguments, at any depth. */
   addArguments(args: JsonObject): void {
-    for (const [name, value] of Object.entries(args))
-      if (isSecretArgument(name) && typeof value === 'string') this.add(value);
+    for (const [name, value] of Object.entries(args)) this.addArgument(name, value);
   }
 
   mask(text: string): string {
-    return this.spellings
-      .reduce((masked, spelling) => masked.replaceAll(spelling, MASK), text)
-      .replace(BEARER, `$1${MASK}`)
-      .replace(TOKEN_FIELD, `$1${MASK}`);
+    return new Masker([this.set]).mask(text);
   }
 
-  /** Also masks a secret that an excerpt has cut in two. */
   maskExcerpt(text: string): string {
-    return this.spellings.reduce((masked, spelling) => {
-      const start = masked.lastIndexOf(spelling.slice(0, MIN_LENGTH));
-      const end = start === -1 ? -1 : masked.indexOf('…', start);
-      return end !== -1 && spelling.startsWith(masked.slice(start, end))
-        ? masked.slice(0, start) + MASK + masked.slice(end)
-        : masked;
-    }, this.mask(text));
+    return this.mask(text);
   }
 
-  /** Masks each string in a JSON value, which keeps it valid whatever the secrets look like. */
   maskValue<Value>(value: Value): Value {
-    return JSON.parse(JSON.stringify(value), (key, item: unknown) => {
-      if (typeof item !== 'string') return item;
-      return `"${key}":"x`.search(TOKEN_FIELD) === 0 ? MASK : this.mask(item);
-    }) as Value;
+    return new Masker([this.set]).maskValue(value);
+  }
+
+  /** For data that leaves Widgetscope: also masks the passwords that had been typed by `time`. */
+  dataMasker(review?: Review, time = LATER): Masker {
+    return new Masker([this.set, this.passwords.at(time)], review);
+  }
+
+  /** For templates and lists that leave Widgetscope, which a typed password such as "password" would break. */
+  codeMasker(review?: Review): Masker {
+    return new Masker([this.set, this.passwords.distinct()], review);
+  }
+
+  private get set(): SecretSet {
+    return (this.cached ??= new SecretSet([...this.secrets.values()]));
+  }
+
+  private addArgument(name: string, value: unknown): void {
+    const text = typeof value === 'string' ? value : numberText(value);
+    if (Array.isArray(value)) value.forEach((item) => this.addArgument(name, item));
+    else if (isObject(value) && text === undefined) this.addArguments(value);
+    if (!text) return;
+    const isSecret = isSecretField(name, text);
+    if (isSecret && text.length < DISTINCT_LENGTH)
+      this.remember(`${name}\0${text}`, new Secret(text, { label: name, value: text }, 'alone', name));
+    else this.addNamed(name, text, isSecret);
+  }
+
+  private addNamed(name: string, value: string, isSecret: boolean): void {
+    for (const secret of isSecret || looksSecret(value) ? [value] : embeddedSecrets(value))
+      this.add(secret, name);
+  }
+
+  private remember(key: string, secret: Secret): void {
+    this.secrets.set(key, secret);
+    this.cached = undefined;
   }
 }

@@ -1,88 +1,67 @@
-import { tryParseJson } from '../../../shared/json';
-import { escapeRegExp, MASK } from '../../../shared/text';
+import { isCommonText } from './secret-names';
+import { DISTINCT_LENGTH, Secret, SecretSet } from './secret-set';
 
-/** Anything shorter is masked only as a whole word, and only while it may still be on its way. */
-const DISTINCT_LENGTH = 6;
+/** The first few keystrokes are masked only while they may still be on their way. */
 const IN_FLIGHT_MS = 2000;
 const MAX_KEPT = 5000;
-const BASE64 = /(?<![\w+/-])[\w+/-]{8,4000}={0,2}(?![\w+/-])/g;
-/** These give a message its shape, and hold nothing that was typed. */
-const STRUCTURE = new Set([
-  'jsonrpc',
-  'id',
-  'messageId',
-  'method',
-  'type',
-  'kind',
-  'action',
-  'role',
-  'openai',
-  'answerId',
-]);
 
 interface Typed {
   field: string;
-  value: string;
-  pattern: RegExp;
+  secret: Secret;
   from: number;
   until: number;
+  /** The user typed on from it, or corrected it. */
+  isPartial?: boolean;
+  isCleared?: boolean;
 }
 
 /** All that password fields have held, a keystroke at a time, since a widget may send each. */
 export class TypedPasswords {
   private typed: Typed[] = [];
+  private cached?: { set: SecretSet; from: number; until: number };
+  private cachedDistinct?: SecretSet;
 
   add(field: string, value: string): void {
     const now = Date.now();
-    const previous = this.typed.findLast((entry) => entry.field === field);
-    // One that was cleared, and not typed on from or corrected, was the whole password.
-    if (previous && previous.value.length < DISTINCT_LENGTH && value !== '')
-      previous.until = now + IN_FLIGHT_MS;
-    if (value !== '')
-      this.typed = [
-        ...this.typed.slice(-MAX_KEPT),
-        { field, value, pattern: patternOf(value), from: now, until: Infinity },
-      ];
+    const last = this.typed.findLast((entry) => entry.field === field);
+    const previous = last?.isCleared ? undefined : last;
+    this.cached = this.cachedDistinct = undefined;
+    if (value === '') {
+      if (previous) previous.isCleared = true;
+      return;
+    }
+    if (previous) {
+      const typedBefore = previous.secret.value;
+      previous.isPartial = true;
+      if (typedBefore.length < DISTINCT_LENGTH) previous.until = now + IN_FLIGHT_MS;
+      // "passwo" is on the way to a password, and also the start of a word.
+      if (isCommonText(typedBefore)) previous.secret = new Secret(typedBefore, previous.secret.name, 'word');
+    }
+    // The user is shown one password, and not each keystroke.
+    const shown = previous?.secret.name;
+    if (shown && value.startsWith(shown.value)) shown.value = value;
+    const name = shown?.value.startsWith(value) ? shown : { label: 'Typed password', value };
+    const secret = new Secret(value, name, value.length < DISTINCT_LENGTH ? 'word' : 'anywhere');
+    this.typed = [...this.typed.slice(-MAX_KEPT), { field, secret, from: now, until: Infinity }];
   }
 
-  /** Masks what had been typed by then. JSON stays valid. */
-  mask(text: string, time: number): string {
-    const typed = this.typed.filter(({ from, until }) => from <= time && time <= until);
-    const known = typed
-      .filter(({ pattern }) => text.search(pattern) !== -1)
-      .sort((a, b) => b.value.length - a.value.length);
-    // Behind a user name, as in Basic authentication, its base64 is another.
-    const isEncoded = (word: string): boolean => {
-      const bytes = Buffer.from(word, 'base64');
-      return typed.some(({ value }) => value.length >= DISTINCT_LENGTH && bytes.includes(value));
+  /** What had been typed by then. */
+  at(time: number): SecretSet {
+    if (this.cached && this.cached.from <= time && time < this.cached.until) return this.cached.set;
+    const changes = this.typed.flatMap(({ from, until }) => [from, until]);
+    const current = this.typed.filter(({ from, until }) => from <= time && time < until);
+    this.cached = {
+      set: new SecretSet(current.map(({ secret }) => secret)),
+      from: Math.max(...changes.filter((change) => change <= time)),
+      until: Math.min(...changes.filter((change) => change > time)),
     };
-    if (typed.length === 0 || (known.length === 0 && !text.match(BASE64)?.some(isEncoded))) return text;
-    const maskText = (plain: string): string =>
-      known.reduce(
-        (masked, { pattern }) => masked.replace(pattern, MASK),
-        plain.replace(BASE64, (word) => (isEncoded(word) ? MASK : word)),
-      );
-
-    const json = /^\s*[[{]/.test(text) ? tryParseJson(text) : undefined;
-    if (json === undefined) return maskText(text);
-    return JSON.stringify(json, (key, item: unknown) => {
-      if (STRUCTURE.has(key) && typeof item !== 'object') return item;
-      // A PIN may be sent as a number.
-      if (typeof item === 'number')
-        return known.some(({ value }) => value.length > 3 && value === String(item)) ? MASK : item;
-      return typeof item === 'string' ? maskText(item) : item;
-    });
+    return this.cached.set;
   }
-}
 
-function patternOf(value: string): RegExp {
-  const escape = (text: string): string => JSON.stringify(text).slice(1, -1);
-  const encoded = [
-    encodeURIComponent(Buffer.from(value).toString()),
-    new URLSearchParams({ value }).toString().slice('value='.length),
-    Buffer.from(value).toString('base64'),
-  ];
-  const spellings = new Set([escape(escape(value)), escape(value), value, ...encoded]);
-  const any = Array.from(spellings, escapeRegExp).join('|');
-  return new RegExp(value.length < DISTINCT_LENGTH ? `(?<![a-zA-Z\\d])(?:${any})(?![a-zA-Z\\d])` : any, 'g');
+  /** The whole passwords that cannot be mistaken for anything else, so that they can be masked even in code. */
+  distinct(): SecretSet {
+    return (this.cachedDistinct ??= new SecretSet(
+      this.typed.flatMap(({ secret, isPartial }) => (isPartial || secret.isCommon ? [] : secret)),
+    ));
+  }
 }

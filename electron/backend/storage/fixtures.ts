@@ -1,8 +1,11 @@
-import type { JsonObject } from '../../../shared/json';
+import { z } from 'zod';
+import { numberText, stringifyExactJson } from '../../../shared/exact-json';
 import type { FixtureSummary, LastArguments } from '../../../shared/fixture-api';
+import { asObject, isObject, type JsonObject } from '../../../shared/json';
 import { formatBytes } from '../../../shared/text';
 import type { Credentials } from '../secrets/credentials';
-import { isSecretArgument } from '../secrets/secret-names';
+import type { Masker } from '../secrets/masker';
+import type { Review } from '../secrets/review';
 import type { Storage } from './storage';
 
 const MAX_REMEMBERED_TOOLS = 500;
@@ -11,10 +14,30 @@ const MAX_FIXTURE_BYTES = 10e6;
 
 export type ToolKey = Pick<LastArguments, 'serverKey' | 'tool'>;
 
+/** What it takes to show a saved result in its widget without the server. */
+const SavedWidget = z.object({
+  definition: z.looseObject({ name: z.string() }),
+  template: z
+    .object({
+      uri: z.string(),
+      listing: z.looseObject({ uri: z.string() }).optional(),
+      /** Of `resources/read`. */
+      result: z.record(z.string(), z.unknown()),
+    })
+    .optional(),
+});
+export type SavedWidget = z.infer<typeof SavedWidget>;
+
+export interface FixtureContents extends Partial<SavedWidget> {
+  arguments: JsonObject;
+  result?: JsonObject;
+}
+
 const isOf = (key: ToolKey, entry: ToolKey): boolean =>
   entry.serverKey === key.serverKey && entry.tool === key.tool;
+const fits = (contents: FixtureContents): boolean => JSON.stringify(contents).length <= MAX_FIXTURE_BYTES;
 
-/** What is kept for each tool: named fixtures, and the arguments of its last run. Neither holds a secret. */
+/** What is kept for each tool: named fixtures, and the arguments of its last run. */
 export class Fixtures {
   constructor(
     private readonly storage: Storage,
@@ -33,24 +56,37 @@ export class Fixtures {
     );
   }
 
-  get(key: ToolKey, name: string): { arguments: JsonObject; result?: JsonObject } {
-    const fixture = this.storage.fixtures.current.fixtures.find(
-      (entry) => isOf(key, entry) && entry.name === name,
-    );
+  /** One that was saved without its widget gets that of the tool's newest fixture which has it. */
+  get(key: ToolKey, name: string): FixtureContents {
+    const ofTool = this.storage.fixtures.current.fixtures.filter((entry) => isOf(key, entry));
+    const fixture = ofTool.find((entry) => entry.name === name);
     if (!fixture) throw new Error(`${key.tool} has no fixture called "${name}".`);
-    return fixture;
+    const widgets = [fixture, ...ofTool.reverse()].flatMap(
+      (entry) => SavedWidget.safeParse(entry).data ?? [],
+    );
+    const widget = widgets.find(({ template }) => template) ?? widgets[0];
+    return { arguments: fixture.arguments, result: fixture.result, ...widget };
   }
 
-  save(key: ToolKey, name: string, args: JsonObject, result: JsonObject | undefined): void {
-    if (name.trim() === '') throw new Error('A fixture needs a name.');
-    if (JSON.stringify([args, result]).length > MAX_FIXTURE_BYTES)
+  /** The contents as they would be saved. Throws if they are too large. */
+  withoutSecrets(contents: FixtureContents, review: Review): FixtureContents {
+    const { arguments: args, result, definition, template } = contents;
+    if (!fits({ arguments: args, result }))
       throw new Error(`A fixture holds at most ${formatBytes(MAX_FIXTURE_BYTES)}.`);
-    const fixture = {
-      ...key,
-      name: name.trim(),
-      arguments: this.withoutSecrets(args),
-      result: result && this.credentials.maskValue(result),
+    this.credentials.addArguments(args);
+    const masker = this.credentials.dataMasker(review);
+    return {
+      arguments: asObject(leaveOutSecrets(args, masker)),
+      result: result && masker.maskData(result),
+      ...this.credentials
+        .codeMasker(review)
+        .maskValue({ definition, template: fits(contents) ? template : undefined }),
     };
+  }
+
+  save(key: ToolKey, name: string, contents: FixtureContents, review: Review): void {
+    if (name.trim() === '') throw new Error('A fixture needs a name.');
+    const fixture = { ...key, name: name.trim(), ...this.withoutSecrets(contents, review) };
     this.storage.fixtures.update(({ fixtures }) => ({
       fixtures: [...fixtures.filter((old) => !isOf(key, old) || old.name !== fixture.name), fixture],
     }));
@@ -63,22 +99,27 @@ export class Fixtures {
   }
 
   rememberArguments(key: ToolKey, args: JsonObject): void {
-    const entry = { ...key, arguments: this.withoutSecrets(args) };
-    const text = JSON.stringify(entry.arguments);
+    const entry = { ...key, arguments: asObject(leaveOutSecrets(args, this.credentials.dataMasker())) };
+    const text = stringifyExactJson(entry.arguments);
     const before =
       this.storage.arguments.current.lastArguments.find((old) => isOf(key, old))?.arguments ?? {};
-    if (text.length > MAX_REMEMBERED_BYTES || text === JSON.stringify(before)) return;
+    if (text.length > MAX_REMEMBERED_BYTES || text === stringifyExactJson(before)) return;
     this.storage.arguments.update(({ lastArguments }) => ({
       lastArguments: [...lastArguments.filter((old) => !isOf(key, old)), entry].slice(-MAX_REMEMBERED_TOOLS),
     }));
   }
+}
 
-  /** They are left out, not masked, since a mask would be sent to the server as the value. */
-  private withoutSecrets(args: JsonObject): JsonObject {
-    const isSecret = (name: string, value: unknown): boolean =>
-      typeof value === 'string' && (isSecretArgument(name) || this.credentials.mask(value) !== value);
-    return JSON.parse(
-      JSON.stringify(args, (name, value: unknown) => (isSecret(name, value) ? undefined : value)),
-    ) as JsonObject;
+/** An argument that holds a secret is left out, not masked, since a mask would be sent to the server as the value. */
+function leaveOutSecrets(value: unknown, masker: Masker, field = ''): unknown {
+  if (Array.isArray(value))
+    return value.map((item) => leaveOutSecrets(item, masker, field)).filter((item) => item !== undefined);
+  if (isObject(value) && numberText(value) === undefined) {
+    const entries = Object.entries(value)
+      .filter(([key]) => masker.maskName(key) === key)
+      .map(([key, item]) => [key, leaveOutSecrets(item, masker, key)] as const);
+    return Object.fromEntries(entries.filter(([, item]) => item !== undefined));
   }
+  const argument = { [field]: value };
+  return masker.maskData(argument) === argument ? value : undefined;
 }

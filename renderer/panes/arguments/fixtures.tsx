@@ -1,42 +1,95 @@
-import { Bookmark, BookmarkPlus, Trash2 } from 'lucide-react';
+import { Bookmark, BookmarkPlus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { preview } from '../../../shared/json-rpc';
-import type { ServerState, Tool } from '../../../shared/servers';
+import { stringifyExactJson } from '../../../shared/exact-json';
 import type { FixtureSummary } from '../../../shared/fixture-api';
+import type { ServerState, Tool } from '../../../shared/servers';
 import { Button, IconButton } from '../../kit/button';
-import { Dialog } from '../../kit/dialog';
+import { Empty } from '../../kit/pane';
 import { useAttempt } from '../../kit/use-attempt';
-import { draftOf, sendable, useArguments } from '../../stores/arguments';
-import { backend } from '../../stores/backend';
 import { openFixture } from '../../stores/edits';
 import { shownRun, useRuns } from '../../stores/runs';
-import { useStored } from '../../stores/stored';
+import { selectTool } from '../../stores/servers';
+import { useFixtures } from '../../stores/stored';
+import { FixtureDialog } from './fixture-dialog';
+import './fixtures.css';
 
 interface Subject {
   server: ServerState;
   tool: Tool;
 }
 
-function useFixtures({ server, tool }: Subject): FixtureSummary[] {
-  return useStored((state) => state.fixtures).filter(
-    (fixture) => fixture.serverKey === server.key && fixture.tool === tool.name,
+/** The tool's fixtures, each a click away. */
+export function FixtureButtons({ server, tool }: Subject): ReactNode {
+  const fixtures = useFixtures(server, tool.name);
+  return (
+    fixtures.length > 0 && (
+      <ButtonRow label="Fixtures" fixtures={fixtures} open={(fixture) => openFixture(server.id, fixture)} />
+    )
   );
 }
 
-/** The tool's fixtures, each a click away. */
-export function FixtureButtons(subject: Subject): ReactNode {
-  const fixtures = useFixtures(subject);
-  const { attempt, refusal } = useAttempt();
-  if (fixtures.length === 0) return null;
+/** Stands in for the form while no tool is selected, as when the server fails to start. */
+export function FixturesWithoutTool({ server }: { server: ServerState | undefined }): ReactNode {
+  const fixtures = useFixtures(server);
+  const shown = useRuns(shownRun);
+  const [opened, setOpened] = useState<FixtureSummary>();
+  if (!server || fixtures.length === 0) return <Empty>No tool selected.</Empty>;
+
+  const open = (fixture: FixtureSummary): Promise<void> => {
+    setOpened(fixture);
+    selectTool(server.id, fixture.tool);
+    return openFixture(server.id, fixture);
+  };
+  const lacksWidget =
+    shown?.serverId === server.id && shown.edit?.fixture && !shown.tool.inputSchema && !shown.embedsWidget;
   return (
-    <div className="fixture-buttons" role="group" aria-label="Fixtures">
+    <div className="pane-body offline-fixtures">
+      <p className="muted">These fixtures open without the server.</p>
+      {[...new Set(fixtures.map(({ tool }) => tool))].map((toolName) => (
+        <div key={toolName}>
+          <h3 className="clip">{toolName}</h3>
+          <ButtonRow
+            label={`Fixtures of ${toolName}`}
+            fixtures={fixtures.filter(({ tool }) => tool === toolName)}
+            open={open}
+          />
+        </div>
+      ))}
+      {lacksWidget && (
+        <p className="is-warning" role="status">
+          “{shown.edit?.fixture}” was saved without its tool and template, so only its result is shown. Save
+          it again once the server is up.
+        </p>
+      )}
+      {opened?.serverKey === server.key && (
+        <div>
+          <p className="muted">
+            The arguments of “{opened.name}”{!opened.hasResult && ', which has no saved result'}:
+          </p>
+          <pre>{stringifyExactJson(opened.arguments, 2)}</pre>
+        </div>
+      )}
+    </div>
+  );
+}
+
+interface ButtonRowProps {
+  label: string;
+  fixtures: FixtureSummary[];
+  open(fixture: FixtureSummary): Promise<void>;
+}
+
+function ButtonRow({ label, fixtures, open }: ButtonRowProps): ReactNode {
+  const { attempt, refusal } = useAttempt();
+  return (
+    <div className="fixture-buttons" role="group" aria-label={label}>
       {fixtures.map((fixture) => (
         <Button
           key={fixture.name}
           title={
             fixture.hasResult ? 'Show its saved result, without calling the tool' : 'Fill in its arguments'
           }
-          onClick={() => attempt(openFixture(subject.server.id, fixture))}
+          onClick={() => attempt(open(fixture))}
         >
           <Bookmark />
           <span className="clip">{fixture.name}</span>
@@ -54,81 +107,5 @@ export function SaveFixtureButton(subject: Subject): ReactNode {
       <IconButton icon={BookmarkPlus} label="Save as a fixture" onClick={() => setOpen(true)} />
       {isOpen && <FixtureDialog {...subject} onClose={() => setOpen(false)} />}
     </>
-  );
-}
-
-function FixtureDialog({ server, tool, onClose }: Subject & { onClose(): void }): ReactNode {
-  const fixtures = useFixtures({ server, tool });
-  const { args, error } = sendable(useArguments((state) => draftOf(state, server.id, tool)));
-  const shown = useRuns(shownRun);
-  const run =
-    shown?.serverId === server.id && shown.tool.name === tool.name && shown.resultEventId ? shown : undefined;
-  const [name, setName] = useState('');
-  const [keepsResult, setKeepsResult] = useState(false);
-  const { attempt, refusal } = useAttempt();
-  // A result belongs with the arguments that gave it, whatever the form says by now.
-  const saved = keepsResult ? run?.args : args;
-
-  return (
-    <Dialog title={`Fixtures of ${tool.name}`} onClose={onClose}>
-      <form
-        className="dialog-body"
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (saved)
-            attempt(
-              backend.saveFixture(server.id, tool.name, name, saved, keepsResult ? run?.id : undefined),
-              onClose,
-            );
-        }}
-      >
-        <div className="server-address">
-          <label className="labelled grow">
-            Name
-            <input
-              className="field"
-              data-autofocus
-              required
-              placeholder="Empty board"
-              value={name}
-              onChange={({ target }) => setName(target.value)}
-            />
-          </label>
-          <Button isPrimary type="submit" disabled={!saved}>
-            {fixtures.some((fixture) => fixture.name === name.trim()) ? 'Replace' : 'Save'}
-          </Button>
-        </div>
-        <p className={saved ? 'mono muted clip' : 'is-error'}>
-          {saved ? preview(saved) || 'No arguments' : error}
-        </p>
-        <label className="check">
-          <input
-            type="checkbox"
-            disabled={!run}
-            checked={keepsResult}
-            onChange={({ target }) => setKeepsResult(target.checked)}
-          />
-          With the shown result, to see it again without calling the tool
-        </label>
-        {refusal}
-        {fixtures.length > 0 && (
-          <div className="labelled" role="group" aria-label="Saved fixtures">
-            Saved
-            {fixtures.map((fixture) => (
-              <div key={fixture.name} className="dialog-buttons">
-                <span className="clip">{fixture.name}</span>
-                <span className="mono muted clip grow">{preview(fixture.arguments)}</span>
-                {fixture.hasResult && <span className="tag">with result</span>}
-                <IconButton
-                  icon={Trash2}
-                  label={`Delete ${fixture.name}`}
-                  onClick={() => void backend.deleteFixture(server.id, tool.name, fixture.name)}
-                />
-              </div>
-            ))}
-          </div>
-        )}
-      </form>
-    </Dialog>
   );
 }

@@ -1,6 +1,7 @@
 import type { Gesture } from '../../../shared/recording/gesture';
 import type { Reporter } from '../probe-report';
 import { isEditable, isField, nameElement } from './element-names';
+import { watchPasswordFields } from './password-fields';
 import type { TextWatch } from './text-changes';
 import { commandOf, WIDGET_COMMANDS } from '../../../shared/commands';
 
@@ -22,9 +23,7 @@ export type Announce = (element: Element, details: Details, act?: () => void) =>
 
 export function watchGestures(report: Reporter, text: TextWatch): Announce {
   const later = setTimeout.bind(window);
-  /** Fields that hold a password, or did until it was revealed. */
-  const passwordFields = new WeakMap<Element, number>();
-  let passwordFieldCount = 0;
+  const passwordFields = watchPasswordFields(report);
   let last: { element: Element; action: Gesture['action'] } | undefined;
   /** A reported key is down, and the click or input that it brings is part of it. */
   let isKeyHeld = false;
@@ -68,19 +67,9 @@ export function watchGestures(report: Reporter, text: TextWatch): Announce {
     };
     addEventListener(type, listener, { capture: true, passive: true });
   }
-  function passwordFieldOf(element: Element): number | undefined {
-    if (
-      !passwordFields.has(element) &&
-      element.matches('input:is([type=password],[autocomplete$=-password])')
-    )
-      passwordFields.set(element, ++passwordFieldCount);
-    return passwordFields.get(element);
-  }
 
   on('pointerdown', ({ clientX: x, clientY: y }, element) => {
     [press, isKeyHeld, hasDragged] = [{ element, x, y }, false, false];
-    // This press may be the one that reveals a password.
-    document.querySelectorAll('input').forEach(passwordFieldOf);
   });
   on('pointerup', ({ clientX, clientY }) => {
     const { element, x, y } = press ?? { x: 0, y: 0 };
@@ -127,13 +116,12 @@ export function watchGestures(report: Reporter, text: TextWatch): Announce {
         action: 'select',
         options: Array.from(element.selectedOptions, ({ value, label }) => ({ value, label })),
       });
-    const field = passwordFieldOf(element);
     const typed = isField(element) ? element.value : element instanceof HTMLElement ? element.innerText : '';
-    if (field !== undefined) report({ type: 'password', field, value: typed });
     if (isKeyHeld) return;
-    const value = field === undefined ? typed : undefined;
+    const isPassword = passwordFields.has(element) || undefined;
+    const value = isPassword ? undefined : typed;
     if (last?.element !== element || last.action !== 'type')
-      return announce(element, { action: 'type', value, isPassword: field === undefined ? undefined : true });
+      return announce(element, { action: 'type', value, isPassword });
     report({ type: 'typed', value });
     settleLater();
   });
@@ -149,7 +137,8 @@ export function watchGestures(report: Reporter, text: TextWatch): Announce {
     const command = WIDGET_COMMANDS.find((id) => id === pressed);
     if (command) return report({ type: 'shortcut', command });
     const [focused = control] = event.composedPath().filter((node) => node instanceof Element);
-    isKeyHeld = isGestureKey(event, focused);
+    // From outside a closed shadow root, typing looks like pressing keys on its host.
+    isKeyHeld = isGestureKey(event, focused) && !passwordFields.isFocusedIn(focused);
     const modifiers = MODIFIERS.filter(
       (key) => event.getModifierState(key) && (key !== 'Shift' || event.key.length > 1),
     );
