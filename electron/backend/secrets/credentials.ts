@@ -18,8 +18,12 @@ export class Credentials {
   private readonly secrets = new Map<string, Secret>();
   private cached?: SecretSet;
 
-  /** Servers inherit the environment, and may print it. */
   constructor(env: NodeJS.ProcessEnv = process.env) {
+    this.addEnvironment(env);
+  }
+
+  /** Servers inherit the environment, and may print it. */
+  addEnvironment(env: NodeJS.ProcessEnv): void {
     for (const [name, value = ''] of Object.entries(env))
       if (!isAbsolute(value)) this.addNamed(name, value, isSecretName(name));
   }
