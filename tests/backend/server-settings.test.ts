@@ -202,6 +202,19 @@ test('Recent keeps variables and headers, with their secrets in the secret store
   expect([workspace.recent.list().length, filesWith(first.dataDir, 't0ps3cret')]).toEqual([8, []]);
 });
 
+test('a recent server that is named and then forgotten leaves no secret behind', async ({ open, scene }) => {
+  const { api, session, workspace, dataDir } = await open([
+    '--env',
+    'API_KEY=t0ps3cret',
+    '--',
+    ...(await scriptedWords(scene)),
+  ]);
+  await api.saveServer({ ...session.state.form, name: 'board' }, 's1');
+  await api.forgetSaved('board');
+  await workspace.storage.flush();
+  expect([workspace.recent.list(), filesWith(dataDir, 't0ps3cret')]).toEqual([[], []]);
+});
+
 test('a recent server of version 1 still opens', async ({ open, scene }) => {
   const dataDir = scene.folder();
   const recent = { address: formatCommandLine(await scriptedWords(scene)), cwd: scene.folder() };

@@ -4,7 +4,7 @@ import type { Journal } from '../journal/journal';
 import { isChallenge } from '../sessions/http-failures';
 import type { SecretStore } from '../storage/secret-store';
 import { challengeOfResponse, type Challenge } from './challenge';
-import { secretsOf, type Grant } from './grant';
+import { maskGrant, type Grant } from './grant';
 import { GrantStore, type GrantHolder } from './grant-store';
 import { describeOutage, refreshGrant, type Outage } from './refresh';
 import { revoke } from './revoke';
@@ -179,7 +179,7 @@ export class Authorizer {
   private adopt(grant: Grant | undefined): void {
     if (grant?.tokens.access_token !== this.grant?.tokens.access_token) this.outage = undefined;
     this.grant = grant;
-    if (grant) secretsOf(grant).forEach((secret) => this.journal.credentials.add(secret));
+    if (grant) maskGrant(grant, this.journal.credentials);
   }
 
   private async keep(grant: Grant | undefined): Promise<void> {

@@ -5,6 +5,7 @@ import type {
 } from '@modelcontextprotocol/client';
 import { z } from 'zod';
 import { tryParseJson } from '../../../shared/json';
+import type { Credentials } from '../secrets/credentials';
 
 /** All that a sign-in leaves behind, and that a refresh needs. */
 export interface Grant {
@@ -19,10 +20,10 @@ const GrantFormat = z.object({
   tokens: z.looseObject({ access_token: z.string(), token_type: z.string() }),
 });
 
-export function secretsOf({ tokens, client }: Grant): string[] {
-  return [tokens.access_token, tokens.refresh_token, tokens.id_token, client.client_secret].flatMap(
-    (secret) => secret ?? [],
-  );
+export function maskGrant({ tokens, client }: Grant, credentials: Credentials): void {
+  for (const token of [tokens.access_token, tokens.refresh_token, tokens.id_token])
+    credentials.add(token, 'OAuth token');
+  credentials.add(client.client_secret, 'OAuth client secret');
 }
 
 export function parseGrant(text: string | undefined): Grant | undefined {

@@ -40,7 +40,7 @@ export class StepLog {
     const { method = 'GET', body } = init;
     const form = body instanceof URLSearchParams ? Object.fromEntries(body) : undefined;
     const step = stepOf(method, form);
-    this.journal.credentials.add(form?.code);
+    this.journal.credentials.add(form?.code, 'OAuth code');
     const response = await fetch(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(
       (error: unknown) => {
         const { message } = describeNetworkError(error, new URL(url));

@@ -21,7 +21,7 @@ export class Access {
     public env: NodeJS.ProcessEnv = process.env,
     private readonly answers = new Map<string, string>(),
   ) {
-    Object.values(setup.secrets).forEach((secret) => credentials.add(secret));
+    Object.entries(setup.secrets).forEach(([name, secret]) => credentials.add(secret, name));
   }
 
   get missing(): Input[] {
@@ -59,7 +59,7 @@ export class Access {
       const value = values[id];
       if (value === undefined) continue;
       this.answers.set(id, value);
-      if (isSecret) this.credentials.add(value);
+      if (isSecret) this.credentials.add(value, id);
     }
   }
 
@@ -73,7 +73,7 @@ export class Access {
     try {
       const target =
         filled.transport === 'stdio' ? withEnvFile(filled) : { ...filled, url: checkedUrl(filled.url) };
-      Object.values(conceal(target).secrets).forEach((secret) => this.credentials.add(secret));
+      Object.entries(conceal(target).secrets).forEach(([name, secret]) => this.credentials.add(secret, name));
       if (target.transport === 'http') return target;
       return { ...target, env: { ...(this.env as Record<string, string>), ...target.env } };
     } catch (error) {

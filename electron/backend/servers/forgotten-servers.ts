@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { REVOKE_AFTER_SECONDS, type ForgottenServer } from '../../../shared/stored';
-import { secretsOf, type Grant } from '../oauth/grant';
+import { maskGrant, type Grant } from '../oauth/grant';
 import { revoke } from '../oauth/revoke';
 import { reloadSignIn } from '../oauth/session-sign-in';
 import { StepLog } from '../oauth/step-log';
@@ -92,7 +92,7 @@ export class ForgottenServers {
     forgotten.signIn = undefined;
     if (!signIn) return;
     const { journal } = this.open.services;
-    signIn.grants.flatMap(secretsOf).forEach((secret) => journal.credentials.add(secret));
+    signIn.grants.forEach((grant) => maskGrant(grant, journal.credentials));
     const steps = new StepLog(journal, session?.state.id);
     steps.note('sign-out', `${removed.entry.name} was forgotten.`);
     const outcomes = await Promise.all(signIn.grants.map((grant) => revoke(grant, steps)));

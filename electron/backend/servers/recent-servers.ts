@@ -1,5 +1,5 @@
 import type { RecentServer } from '../../../shared/server-api';
-import { BLANK_FORM } from '../../../shared/servers';
+import { BLANK_FORM, type ServerState } from '../../../shared/servers';
 import { configOfForm, keyOf } from '../launch/server-form';
 import type { Session } from '../sessions/session';
 import type { Storage } from '../storage/storage';
@@ -10,6 +10,10 @@ const MAX_RECENT_SERVERS = 8;
 
 const ownerOf = ({ address, cwd }: RecentServer): string => `recent ${address}${cwd && ` in ${cwd}`}`;
 const isSame = (one: RecentServer, other: RecentServer): boolean => ownerOf(one) === ownerOf(other);
+
+export function recentOf({ form, transport }: ServerState): RecentServer {
+  return { address: form.address, cwd: transport === 'stdio' ? form.cwd : '' };
+}
 
 /** The last few servers that have no name. Their secrets are in the secret store for as long as they are listed. */
 export class RecentServers {
@@ -37,12 +41,7 @@ export class RecentServers {
   addOnceConnected(session: Session): void {
     const stop = session.onServerChange.subscribe(() => {
       stop();
-      const { form, transport } = session.state;
-      if (form.name === '')
-        void this.add(
-          { address: form.address, cwd: transport === 'stdio' ? form.cwd : '' },
-          session.access.setup,
-        );
+      if (session.state.form.name === '') void this.add(recentOf(session.state), session.access.setup);
     });
   }
 

@@ -9,7 +9,7 @@ import { ForgottenServers } from './forgotten-servers';
 import { readHostConfig } from './host-config-files';
 import { mergeImport } from './merge-import';
 import { moveFixtures } from './move-fixtures';
-import type { RecentServers } from './recent-servers';
+import { recentOf, type RecentServers } from './recent-servers';
 import { consentsOf, setupOf, type SavedServers, type ServerSetup } from './saved-servers';
 import type { ServerList } from './server-list';
 
@@ -129,8 +129,11 @@ export class ServerSettings {
     session.update({ savedAs: name });
     if (name !== undefined && state.savedAs === undefined)
       this.saved.setConsents(name, consentsOf(session.state));
-    if (name !== undefined && state.form.name === '')
+    if (name !== undefined && state.form.name === '') {
       this.grants.rename({ target: access.knownTarget }, name);
+      // Otherwise its secrets would outlive Forget.
+      this.services.recent.remove(recentOf(state));
+    }
     this.carryOver(access.setup.config, setup.config, state);
   }
 
