@@ -103,12 +103,13 @@ describe('a watched file', () => {
     return { ...server, ...runs };
   }
 
-  test('restarts a process, and a tool that makes changes is called again only with rerun on change', async ({
+  test('restarts a process, and a tool that makes changes is called again only with its own rerun on change', async ({
     open,
     scene,
   }) => {
     const { shown, template, report, api } = await openWatched(open, scene, version('first'), 'stdio');
     const [before, { pid }] = [shown(), await report()];
+    api.setRerunOnChange('s1', 'touch', true);
     scene.rewrite(version('second'));
     await expect.poll(template).toContain('second');
     expect(shown()).toMatchObject({ id: before.id, resultEventId: before.resultEventId, revision: 1 });
@@ -119,6 +120,15 @@ describe('a watched file', () => {
     await expect.poll(shown).toMatchObject({ isAutomatic: true, status: 'succeeded' });
     await expect.poll(template).toContain('third');
     expect(scene.callCount('show')).toBe(2);
+  });
+
+  test('reruns any tool of a server whose form says so', async ({ open, scene }) => {
+    const { shown, api, session, events } = await openWatched(open, scene, version('first'), 'stdio');
+    await api.saveServer({ ...session.state.form, rerunOnChange: true }, 's1');
+    await expect.poll(shown).toMatchObject({ isAutomatic: true, status: 'succeeded' });
+    await expect.poll(() => events().filter(({ method }) => method === 'watch')).toHaveLength(2);
+    scene.rewrite(version('second'));
+    await expect.poll(() => scene.callCount('show')).toBe(3);
   });
 
   test('rereads a URL, and each rerun of a read-only tool replaces the one before', async ({

@@ -268,6 +268,7 @@ test.skipIf(process.platform === 'win32')(
     expect(await launch(workspace, request, env)).toBeUndefined();
     const { variable, pid } = (await ask('report')).structuredContent;
     expect([variable, (await ask('leak')).content[0].text]).toEqual(['north', 'The key is t0ps3cret-second']);
+    expect(workspace.journal.credentials.mask('t0ps3cret-second')).toBe('••••••');
 
     await launch(workspace, request, { ...env, OLDPWD: '/elsewhere' });
     expect((await ask('report')).structuredContent.pid).toBe(pid);

@@ -58,10 +58,14 @@ test('an imported server asks for its input, keeps it out of the log and the cli
 
   await inspector.button('Remove server').click();
   await inspector.button('Edit board').click();
-  await inspector.button('Revoke leak').click();
-  await expect(page.getByRole('group', { name: 'Standing consents' })).toContainText('None.');
   await inspector.button('Forget this saved server').click();
   await expect(page.getByRole('group', { name: 'Saved' })).toContainText('Name a server to save it');
+  await page.reload();
+  await inspector.button('Undo forgetting board').click();
+  await expect(inspector.button('Undo forgetting board')).toBeHidden();
+  await inspector.button('Edit board').click();
+  await inspector.button('Revoke leak').click();
+  await expect(page.getByRole('group', { name: 'Standing consents' })).toContainText('None.');
 });
 
 test('signing in goes through the browser, and signing out disconnects', async ({
@@ -80,6 +84,30 @@ test('signing in goes through the browser, and signing out disconnects', async (
   await inspector.button('Sign out').click();
   await inspector.button('Reconnect').click();
   await expect(inspector.button('Sign in')).toBeVisible();
+});
+
+test('a tool’s result offers a sign-in, and Recent brings the server back signed in, with its settings', async ({
+  inspector,
+  scene,
+  page,
+}) => {
+  const { url, state } = await startAuthorizing(scene, { isPublic: true });
+  await inspector.open('--tool', 'publish', '--header', 'X-Team: web', url);
+  await expect(page.getByRole('status').filter({ hasText: 'with the scope publish' })).toBeVisible();
+  const opened = page.context().waitForEvent('page');
+  await inspector.button('Sign in').click();
+  await expect((await opened).locator('body')).toContainText('go back to Widgetscope');
+  await page.bringToFront();
+  await expect(inspector.button('Sign out')).toBeVisible();
+  await expect(inspector.button('Sign in')).toBeHidden();
+
+  await inspector.button('Remove server').click();
+  await page.getByRole('group', { name: 'Recent' }).getByRole('button', { name: url }).click();
+  await inspector.run('publish');
+  await expect(inspector.fallback).toContainText('Published');
+  expect(state.publishes).toBe(2);
+  await inspector.button('Edit server').click();
+  await expect(page.getByLabel('Headers, for a URL')).toHaveValue('X-Team: web');
 });
 
 test('prompts and resource templates are listed and fetched', async ({ inspector, scene, page }) => {

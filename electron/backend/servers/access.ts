@@ -51,6 +51,7 @@ export class Access {
     ];
     const before = effect();
     this.env = env;
+    this.credentials.addEnvironment(env);
     return !isDeepStrictEqual(before, effect());
   }
 
