@@ -6,7 +6,8 @@ export const QUIT_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** Speaks on stderr, which leaves stdout to what programs read. */
 export function tell(message: string): void {
-  process.stderr.write(`widgetscope: ${revealControls(message)}\n`);
+  // Later lines are marked, since they may be a server's, and a CI runner obeys some lines.
+  process.stderr.write(`widgetscope: ${revealControls(message).replaceAll('\n', '\n  | ')}\n`);
 }
 
 export function paint(style: Parameters<typeof styleText>[0], text: string): string {

@@ -6,11 +6,12 @@ import type { HostId, Permission } from './hosts/profile';
 import type { JsonObject } from './json';
 import type { LogApi } from './log-api';
 import type { RecordingApi } from './recording-api';
-import type { Direction } from './recording/steps';
+import type { Direction, Scene } from './recording/steps';
 import type { Edit, Outcome, Progress, Run, StateKind } from './runs';
 import type { ServerQuestion, ServerState } from './servers';
 import type { RecentServer, ServerApi } from './server-api';
 import type { Stored } from './stored';
+import type { WindowChange, WindowState } from './window-state';
 import type { CapturedTemplate, WidgetKind } from './widgets/source';
 
 export const CONSENT_MODES = ['ask', 'allow', 'deny'] as const;
@@ -51,9 +52,12 @@ export interface Example {
 export interface Focus {
   serverId: string;
   runId?: string;
-  /** It replaces the shown run, and leaves the selection and the arguments alone. */
-  isRerun?: boolean;
+  /** Without one, it is `new`. */
+  reason?: ShowReason;
 }
+
+/** Why a run comes to be shown. `rerun` replaces the shown one after a change; `resumed` was shown in another tab, or before a reload. */
+export type ShowReason = 'new' | 'rerun' | 'reopened' | 'resumed';
 
 export interface Snapshot {
   stored: Stored;
@@ -65,6 +69,8 @@ export interface Snapshot {
   notices: string[];
   questions: ServerQuestion[];
   defaultCwd: string;
+  window: WindowState;
+  shown?: Focus;
 }
 
 export interface ServerRequest {
@@ -94,7 +100,14 @@ export interface WidgetDocument {
 /** What the page can ask of the backend. Both carriers carry exactly this. */
 export interface BackendApi extends ServerApi, FixtureApi, RecordingApi, LogApi {
   /** The state so far; changes from then on arrive through `PageApi`. */
-  attach(): Snapshot;
+  attach(): Snapshot & { isActive: boolean };
+  /** Makes this the page whose widgets reach the server. Any other shows a copy. */
+  activate(): void;
+  changeWindow(change: WindowChange): void;
+  /** Sets a recording's conditions. The user's own come back when they leave the recording. */
+  applyScene(scene: Scene): void;
+  /** An error that nothing in the page has handled. */
+  reportFault(message: string): void;
   choose(choices: Partial<HostChoices>): void;
   setTheme(theme: ThemeChoice): void;
   saveLayout(name: string, layout: Layout): void;
@@ -102,14 +115,14 @@ export interface BackendApi extends ServerApi, FixtureApi, RecordingApi, LogApi 
 
   startRun(serverId: string, toolName: string, args: JsonObject): Run;
   runAsTextOnly(runId: string): void;
-  /** Names the run that a change to its server reloads. */
-  showRun(runId?: string): void;
+  /** Names the run that other pages follow, and that a change to its server reloads. */
+  showRun(runId: string): void;
   showEdit(edit: Edit): Promise<Run>;
   saveState(runId: string, kind: StateKind, state: unknown): void;
   /** A request on a widget's behalf. */
   request(request: ServerRequest): Promise<Outcome>;
-  /** Answers a request from what its run captured. It never reaches the server. */
-  replay(request: ServerRequest): Outcome;
+  /** What the server answered to the same request earlier in its run. The server is not asked. */
+  capturedAnswer(request: ServerRequest): Outcome | undefined;
   saveWhatIf(runId: string, whatIf: Run['whatIf']): void;
   /** What the rules make of a server, and of one of its runs. */
   diagnose(serverId: string, runId?: string): Promise<Diagnosis>;
@@ -150,6 +163,8 @@ export interface PageApi {
   /** Progress on a widget's request, named by its cause. */
   requestProgressed(update: { cause: string; progress: Progress }): void;
   focus(focus: Focus): void;
+  windowChanged(change: WindowChange): void;
+  activeChanged(isActive: boolean): void;
   /** From now on, nobody is asked. The page journals the receipt once it has taken this in. */
   direct(order: { direction: Direction; receipt: NamedDraft }): void;
   remount(runId: string): void;

@@ -12,7 +12,7 @@ export const COMMANDS = {
   'stop-widget': { title: 'Stop the widget', keys: 'CmdOrCtrl+Shift+K' },
   'focus-widget': { title: 'Focus the widget', keys: 'CmdOrCtrl+E' },
   allow: { title: 'Allow the waiting request once', keys: 'CmdOrCtrl+Shift+Y' },
-  deny: { title: 'Deny the waiting request', keys: 'CmdOrCtrl+Shift+U' },
+  deny: { title: 'Deny the waiting request', keys: 'CmdOrCtrl+Shift+E' },
   cancel: { title: 'Cancel the call', keys: 'CmdOrCtrl+.' },
   restart: { title: 'Restart or reconnect the server', keys: 'CmdOrCtrl+Shift+S' },
   'switch-theme': { title: 'Switch between the light and the dark theme', keys: 'CmdOrCtrl+Shift+D' },
@@ -36,10 +36,13 @@ export function keysOf(id: CommandId): string | undefined {
   return keys;
 }
 
-/** A widget could forge these key presses, so none of them reaches a server or loses anything. */
+/** A widget could forge these key presses, so none of them reaches a server. From there, `allow` only turns to the question. */
 export const WIDGET_COMMANDS = [
   'palette',
   'switch-theme',
+  'stop-widget',
+  'allow',
+  'deny',
   'show-log',
   'show-problems',
   'show-what-if',

@@ -1,3 +1,5 @@
+import { errorMessage, excerpt } from './text';
+
 export const SEVERITIES = ['error', 'warning', 'info'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
@@ -35,4 +37,17 @@ export interface Diagnosis {
   /** Nothing more is expected of the run, so what has not happened counts. */
   isSettled: boolean;
   isPainted: boolean;
+}
+
+export const FAILED_RULE_ID = 'widgetscope/rule-failed';
+
+/** What was not checked must not pass for healthy. */
+export function failedDiagnosis(subject: string, error: unknown): Finding {
+  return {
+    rule: FAILED_RULE_ID,
+    severity: 'error',
+    message: `${subject} could not be checked: ${excerpt(errorMessage(error))}`,
+    fix: 'This is a fault in Widgetscope, and may hide one in the widget. Please report it, with a recording.',
+    count: 1,
+  };
 }

@@ -2,7 +2,11 @@ import { createScanner, type SyntaxKind } from 'jsonc-parser';
 import { isObject } from './json';
 
 const KEY = '\0number';
-const WRAPPED = /\{\s*"\\u0000number":\s*"(-?\d+(?:\.\d+)?(?:e[+-]?\d+)?)"\s*\}/gi;
+const DIGITS = /(-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?)/.source;
+const WRAPPED = new RegExp(
+  String.raw`\{\s*"\\u0000number":\s*"${DIGITS}"\s*\}|"\\u0000number ${DIGITS}"`,
+  'g',
+);
 const NUMBER_TOKEN: SyntaxKind.NumericLiteral = 11;
 const END_TOKEN: SyntaxKind.EOF = 17;
 
@@ -39,9 +43,14 @@ export function parseExactJson(text: string): unknown {
   return position === 0 ? rounded : JSON.parse(wrapped + text.slice(position));
 }
 
+/** An exact number as a string, for a schema that takes no object. Any other value stays as it is. */
+export function wrapAsString(value: unknown): unknown {
+  return isObject(value) && KEY in value ? `${KEY} ${numberText(value)}` : value;
+}
+
 /** Turns the exact numbers in the output of `JSON.stringify` back into digits. */
 export function unwrapNumbers(json: string): string {
-  return json.replace(WRAPPED, '$1');
+  return json.replace(WRAPPED, '$1$2');
 }
 
 export function stringifyExactJson(value: unknown, indent?: number): string {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { requiredDefaults, shapeOf } from './form-schema';
+import { argumentsOf, requiredDefaults, shapeOf } from './form-schema';
 
 const root = {
   $defs: { Size: { enum: ['s', 'm'] }, Loop: { $ref: '#/$defs/Loop' }, 'a/b': { type: 'number' } },
@@ -22,4 +22,28 @@ test.each([
 test('only required arguments start with their defaults', () => {
   const properties = { a: { default: 1 }, b: { default: 2 }, c: {} };
   expect(requiredDefaults({ properties, required: ['a', 'c'] })).toEqual({ a: 1 });
+});
+
+test('a root that is composed of schemas offers the fields of all', () => {
+  const object = (name, type = 'string') => ({
+    type: 'object',
+    properties: { [name]: { type } },
+    required: [name],
+  });
+  const fieldsOf = (schema) => {
+    const { properties, required } = argumentsOf(schema);
+    return properties.map(
+      ([name, field]) => `${name}${required.includes(name) ? '' : '?'}: ${shapeOf(field, schema).typeName}`,
+    );
+  };
+  const $defs = { base: { allOf: [object('a'), { $ref: '#/$defs/base' }] } };
+  expect(
+    fieldsOf({ $defs, allOf: [{ $ref: '#/$defs/base' }, object('b', 'number')], ...object('c') }),
+  ).toEqual(['a: string', 'b: number', 'c: string']);
+  expect(fieldsOf({ allOf: [object('a'), { properties: { a: { minLength: 1 } } }] })).toEqual(['a: string']);
+  expect(fieldsOf({ type: 'object', oneOf: [object('a'), object('b'), object('b', 'number')] })).toEqual([
+    'a?: string',
+    'b?: json',
+  ]);
+  expect(fieldsOf({ allOf: [{ $ref: '#' }] })).toEqual([]);
 });

@@ -1,9 +1,16 @@
+import { numberText } from './exact-json';
 import { asArray, asObject, asString, isObject, type JsonObject } from './json';
+
+export interface ObjectControl {
+  type: 'object';
+  properties: [name: string, schema: unknown][];
+  required: unknown[];
+}
 
 export type Control =
   | { type: 'text' | 'number' | 'json' }
   | { type: 'choice'; options: unknown[]; titles?: unknown[] }
-  | { type: 'object'; properties: [name: string, schema: unknown][]; required: unknown[] }
+  | ObjectControl
   | { type: 'array'; items: unknown };
 
 /** How to edit one value of a JSON Schema. */
@@ -26,20 +33,27 @@ export function shapeOf(schema: unknown, root: unknown): FieldShape {
   return { control, typeName, isNullable, description: asString(flat.description), default: flat.default };
 }
 
+/** A tool's arguments. Of alternatives, each one's fields are offered, and none is required. */
+export function argumentsOf(schema: unknown): ObjectControl {
+  const { flat } = flatten(asObject(schema), schema);
+  const alternatives = asArray(flat.alternatives).map((branch) => ({
+    properties: flatten(asObject(branch), schema).flat.properties,
+  }));
+  const control = controlOf(merge([flat, merge(alternatives, 'anyOf')], 'allOf'));
+  return control.type === 'object' ? control : { type: 'object', properties: [], required: [] };
+}
+
 /** A first value for a call: only required arguments, and only where the schema has a default. */
 export function requiredDefaults(schema: unknown): JsonObject {
-  const { control } = shapeOf(schema, schema);
-  const required = control.type === 'object' ? control.required : [];
+  const { required } = argumentsOf(schema);
   return Object.fromEntries(Object.entries(allDefaults(schema)).filter(([name]) => required.includes(name)));
 }
 
 /** Every default that the schema gives for an argument. */
 export function allDefaults(schema: unknown): JsonObject {
-  const { control } = shapeOf(schema, schema);
-  const defaults =
-    control.type === 'object'
-      ? control.properties.map(([name, property]) => [name, shapeOf(property, schema).default] as const)
-      : [];
+  const defaults = argumentsOf(schema).properties.map(
+    ([name, property]) => [name, shapeOf(property, schema).default] as const,
+  );
   return Object.fromEntries(defaults.filter(([, value]) => value !== undefined));
 }
 
@@ -52,23 +66,58 @@ export function emptyValue({ control, default: preset }: FieldShape): unknown {
 
 /** Whether the control can show this value without changing it. */
 export function fitsControl({ type, ...control }: Control, value: unknown): boolean {
-  if (type === 'object') return isObject(value);
+  if (type === 'object') return isObject(value) && numberText(value) === undefined;
   if (type === 'array') return Array.isArray(value);
   if ('options' in control) return control.options.includes(value);
-  return type === 'json' || typeof value === 'string' || (type === 'number' && typeof value === 'number');
+  return (
+    type === 'json' || typeof value === 'string' || (type === 'number' && numberText(value) !== undefined)
+  );
 }
 
-/** Follows local references and single-branch wrappers, and takes `null` out of a union. */
-function flatten(schema: JsonObject, root: unknown): { flat: JsonObject; isNullable: boolean } {
+/** One schema with the fields of all. A field that several have gets each one's schema, joined by the keyword. */
+function merge(schemas: JsonObject[], keyword: 'allOf' | 'anyOf'): JsonObject {
+  const fields = new Map<string, unknown[]>();
+  for (const [name, field] of schemas.flatMap(({ properties }) => Object.entries(asObject(properties))))
+    fields.set(name, [...(fields.get(name) ?? []), field]);
+  const joined = [...fields].map(([name, all]) => [
+    name,
+    new Set(all.map((one) => JSON.stringify(one))).size > 1 ? { [keyword]: all } : all[0],
+  ]);
+  return {
+    ...Object.fromEntries(
+      schemas.flatMap((schema) => Object.entries(schema)).filter(([, value]) => value !== undefined),
+    ),
+    properties: fields.size > 0 ? Object.fromEntries(joined) : undefined,
+    required: schemas.flatMap(({ required }) => asArray(required)),
+  };
+}
+
+/** Follows local references, merges `allOf`, and takes `null` out of a union. What stays a union is under `alternatives`. */
+function flatten(
+  schema: JsonObject,
+  root: unknown,
+  followed = new Set<unknown>(),
+): { flat: JsonObject; isNullable: boolean } {
   let flat = schema;
   let isNullable = false;
   for (let hops = 0; hops < MAX_REFERENCE_HOPS; hops++) {
     const { $ref, allOf, anyOf, oneOf, ...own } = flat;
-    const branches = asArray(anyOf ?? oneOf ?? allOf).map(asObject);
+    const branches = asArray(anyOf ?? oneOf).map(asObject);
     const real = branches.filter(({ type }) => type !== 'null');
     isNullable ||= real.length < branches.length || own.nullable === true;
-    if (typeof $ref === 'string') flat = { ...asObject(resolve($ref, root)), ...own };
-    else if (real.length === 1 && !own.properties) flat = { ...real[0], ...own };
+    if (typeof $ref === 'string') {
+      // A schema may include itself.
+      const target = followed.has($ref) ? {} : asObject(resolve($ref, root));
+      followed.add($ref);
+      flat = {
+        ...merge([target, own], 'allOf'),
+        ...(allOf !== undefined && { allOf: [...asArray(target.allOf), ...asArray(allOf)] }),
+      };
+    } else if (Array.isArray(allOf)) {
+      const parts = allOf.map((part) => flatten(asObject(part), root, followed));
+      isNullable ||= parts.length > 0 && parts.every((part) => part.isNullable);
+      flat = { ...merge([...parts.map((part) => part.flat), own], 'allOf'), anyOf, oneOf };
+    } else if (real.length === 1 && !own.properties) flat = { ...real[0], ...own };
     else if (real.length > 1) {
       const isChoice = real.every((branch) => 'const' in branch);
       return {
@@ -78,7 +127,7 @@ function flatten(schema: JsonObject, root: unknown): { flat: JsonObject; isNulla
               enum: real.map((branch) => branch.const),
               enumNames: real.map((branch) => branch.title),
             }
-          : own,
+          : { ...own, alternatives: real },
         isNullable,
       };
     } else {

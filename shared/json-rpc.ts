@@ -1,4 +1,5 @@
 import type { Level } from './events';
+import { stringifyExactJson } from './exact-json';
 import { asArray, asObject, asString, isObject, type JsonObject } from './json';
 import { startOf } from './shorten';
 import { countOf, excerpt } from './text';
@@ -36,7 +37,7 @@ export function classifyRpc(message: unknown): RpcShape {
 
 /** A value's start as text, with nothing for an empty object. */
 export function preview(value: unknown): string {
-  const text = typeof value === 'string' ? value : (JSON.stringify(startOf(value, 1000)) ?? '');
+  const text = typeof value === 'string' ? value : stringifyExactJson(startOf(value, 1000));
   return text === '{}' ? '' : excerpt(text);
 }
 
@@ -59,6 +60,10 @@ export function gistOfCall(method: string, params: JsonObject): Gist {
   switch (method) {
     case 'tools/call':
       return { summary: `${preview(params.name)} ${preview(params.arguments)}`.trim() };
+    case 'tasks/get':
+    case 'tasks/result':
+    case 'tasks/cancel':
+      return { summary: preview(params.taskId) };
     case 'resources/read':
       return { summary: preview(params.uri) };
     case 'initialize':

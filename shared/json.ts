@@ -28,13 +28,17 @@ export function tryParseJson(text: string): unknown {
 }
 
 /** Throws a sentence about `subject` unless the text is a JSON object. */
-export function parseJsonObject(text: string, subject: string): JsonObject {
+export function parseJsonObject(
+  text: string,
+  subject: string,
+  parse: (text: string) => unknown = JSON.parse,
+): JsonObject {
   let value: unknown;
   try {
-    value = JSON.parse(text);
+    value = parse(text);
   } catch (error) {
     throw new Error(`${subject} is not JSON: ${errorMessage(error)}`, { cause: error });
   }
-  if (!isObject(value)) throw new Error(`${subject} must be a JSON object.`);
+  if (!isObject(value) || !/^\s*\{/.test(text)) throw new Error(`${subject} must be a JSON object.`);
   return value;
 }

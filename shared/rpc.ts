@@ -41,13 +41,21 @@ function withText(message: Message, text: string): Message {
 }
 
 /** Joins one side of the backend interface to a carrier. */
-export function joinCarrier<RemoteApi extends object>(carrier: Carrier, local: object): Remote<RemoteApi> {
+export function joinCarrier<RemoteApi extends object>(
+  carrier: Carrier,
+  local: object,
+  beforeCall?: (method: string) => void,
+): Remote<RemoteApi> {
   const { send, subscribe } = piecewise(carrier);
   return createBirpc<RemoteApi, object>(local, {
     post: send,
     on: subscribe,
     serialize,
     deserialize,
+    resolver: (method, resolved) => {
+      beforeCall?.(method);
+      return resolved;
+    },
     // A tool call may take as long as it reports progress.
     timeout: -1,
     eventNames: [RECORD as keyof RemoteApi],

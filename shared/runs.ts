@@ -64,10 +64,25 @@ export interface Run {
   utterances: { eventId: string; kind: string; widgetUri?: string; mountId?: string }[];
 }
 
+export interface RpcError {
+  code: number;
+  message: string;
+  data?: unknown;
+}
+
 /** How a request to a server ended. */
 export type Outcome = (
   | { ok: true; result: JsonObject; eventId: string }
-  | { ok: false; failure: Failure; code?: number; eventId?: string }
+  | {
+      ok: false;
+      failure: Failure;
+      code?: number;
+      eventId?: string;
+      /** For a widget, which gets the server's error unchanged. */
+      error?: RpcError;
+      /** We stopped waiting, and told the server so. */
+      isCancelled?: boolean;
+    }
 ) & { isMocked?: boolean };
 
 /** Something to show in place of what the server gave. What is left out comes from the run, or else from the server. */

@@ -1,3 +1,5 @@
+import { numberText } from './exact-json';
+
 /** The start of a value, whose JSON begins as the whole's does for at least this many characters. */
 export function startOf(value: unknown, length: number): unknown {
   let left = length;
@@ -9,8 +11,7 @@ export function startOf(value: unknown, length: number): unknown {
       return start;
     }
     if (item !== undefined) left--;
-    // A number that keeps its digits is an object too.
-    if (typeof item !== 'object' || item === null || Object.getPrototypeOf(item) === null) return item;
+    if (typeof item !== 'object' || item === null || numberText(item) !== undefined) return item;
     const entries: [string | number, unknown][] = [];
     for (const [key, inner] of Array.isArray(item) ? item.entries() : Object.entries(item)) {
       if (left < 0) break;

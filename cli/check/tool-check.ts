@@ -6,12 +6,13 @@ import type { Session } from '../../electron/backend/sessions/session';
 import type { Workspace } from '../../electron/backend/workspace';
 import type { Finding } from '../../shared/diagnosis';
 import { declaredDialects, templateUri } from '../../shared/dialects';
-import { asArray, asObject } from '../../shared/json';
+import { argumentsOf } from '../../shared/form-schema';
+import { isReadOnly } from '../../shared/widgets/visibility';
 import type { Run } from '../../shared/runs';
 import type { Tool } from '../../shared/servers';
 import { WHAT_IFS } from '../../shared/what-if/conditions';
 import { safeFileName } from '../../shared/widgets/downloads';
-import { tell } from '../terminal';
+import { plain, tell } from '../terminal';
 import type { HeadlessWindow } from '../headless/headless-window';
 import type { CheckOptions } from './options';
 import type { ToolReport } from './report';
@@ -39,10 +40,10 @@ export interface ToolCheck {
 
 /** Why a tool is not called unasked, or nothing if it is safe to call. */
 export function reasonToSkip(tool: Tool): string | undefined {
-  const required = asArray(asObject(tool.inputSchema).required);
+  const { required } = argumentsOf(tool.inputSchema);
   if (templateUri(tool) === undefined)
     return 'names no template (a widget embedded in a result is found only with --tool)';
-  if (asObject(tool.annotations).readOnlyHint !== true) return 'is not marked read-only';
+  if (!isReadOnly(tool)) return 'is not marked read-only';
   return required.length > 0 ? `needs arguments (${required.join(', ')})` : undefined;
 }
 
@@ -71,7 +72,7 @@ export async function examineTool(
 export async function runTool(checker: Checker, tool: Tool): Promise<ToolCheck> {
   const { workspace, session, examiner, options } = checker;
   const window = await checker.window();
-  tell(`running ${tool.name}`);
+  tell(`running ${plain(tool.name)}`);
   const serverId = session.state.id;
   const started = workspace.startRun(serverId, tool.name, options.request.args ?? {});
   const current = (): Run => workspace.runs.get(started.id) ?? started;
@@ -80,7 +81,7 @@ export async function runTool(checker: Checker, tool: Tool): Promise<ToolCheck> 
     while (!isDone()) {
       if (current().status === 'running') deadline = Date.now() + RENDER_MS;
       if (!window.isOpen || Date.now() > deadline)
-        throw new Error(`The browser did not finish ${what} ${tool.name}.`);
+        throw new Error(`The browser did not finish ${what} ${plain(tool.name)}.`);
       await delay(POLL_MS);
     }
   };
@@ -110,7 +111,7 @@ export async function runTool(checker: Checker, tool: Tool): Promise<ToolCheck> 
     await window.screenshot(report.screenshot);
   }
   if (options.whatIf && isPainted && current().resultEventId) {
-    tell(`trying ${tool.name} under ${WHAT_IFS.length} conditions`);
+    tell(`trying ${plain(tool.name)} under ${WHAT_IFS.length} conditions`);
     workspace.onUpdate.emit(['startWhatIf', started.id]);
     await until('the what-ifs of', () => current().whatIf?.rows.length === WHAT_IFS.length);
     report.whatIf = WHAT_IFS.map(({ id, title }) => {

@@ -47,10 +47,18 @@ export async function withUnattended(
   try {
     request.problems.forEach(tell);
     if (request.record !== undefined) backend.workspace.record(request.record);
-    return await work({
+    // In the page, where nobody reads it, a notice would only move the widget.
+    for (const notice of backend.workspace.snapshot().notices) {
+      tell(notice);
+      backend.workspace.dismissNotice(notice);
+    }
+    const exitCode = await work({
       workspace: backend.workspace,
       window: () => (opening ??= HeadlessWindow.open(mountControlSocket(backend))),
     });
+    if (exitCode === 0 && backend.workspace.hasFaulted)
+      throw new Error('Nothing counts as passed, because of the unexpected error above.');
+    return exitCode;
   } finally {
     await close();
   }

@@ -35,6 +35,7 @@ export function direct(
   );
   session.update({ mocks: Object.fromEntries(mocks) });
 
+  const reusesAnswers = baseline.trace.actions.some(({ outcome }) => outcome?.isReused);
   const id = randomUUID();
   const receipt = {
     id,
@@ -45,7 +46,10 @@ export function direct(
     payload: '',
     serverId: session.state.id,
   } as const;
-  workspace.onUpdate.emit(['direct', { direction: { scene, script, allowedTools, sameBut }, receipt }]);
+  workspace.onUpdate.emit([
+    'direct',
+    { direction: { scene, script, allowedTools, sameBut, reusesAnswers }, receipt },
+  ]);
   return id;
 }
 

@@ -165,7 +165,8 @@ export class Judge {
         actual: spell(values.live),
         mayPass: isTyping,
       }));
-    if (!recorded.outcome || recorded.outcome.ok === live.outcome?.ok) return differences;
+    if (!recorded.outcome || recorded.outcome.isCancelled || recorded.outcome.ok === live.outcome?.ok)
+      return differences;
     const [verb, actual] = live.outcome
       ? [live.outcome.ok ? 'succeeded' : 'failed', spellOutcome(live.outcome)]
       : ['was not answered', 'no answer'];

@@ -4,6 +4,8 @@ import { SandboxSites } from './http/sandbox-sites';
 import { connectPage } from './page-connection';
 import { Workspace, type WorkspaceOptions } from './workspace';
 
+const FAULT_EVENTS = ['unhandledRejection', 'uncaughtException'] as const;
+
 /** All that the desktop app and browser mode share. It is plain Node. */
 export interface Backend {
   workspace: Workspace;
@@ -11,14 +13,17 @@ export interface Backend {
   sites: SandboxSites;
   /** Returns the way to disconnect the page. */
   connectPage(carrier: Carrier): () => void;
-  /** Ends every server that was started. */
-  close(): Promise<void>;
+  /** Ends every server that was started. Resolves to what could not be saved. */
+  close(): Promise<string[]>;
 }
 
 export async function startBackend(options: WorkspaceOptions, port = 0): Promise<Backend> {
   const sites = new SandboxSites(options.distDir);
   const server = await startLocalServer(options.distDir, sites, port);
   const workspace = new Workspace(options);
+  // The user's servers, runs and log would end with the process.
+  const reportFault = (error: unknown): void => workspace.reportFault(error);
+  for (const event of FAULT_EVENTS) process.on(event, reportFault);
   return {
     workspace,
     server,
@@ -26,7 +31,9 @@ export async function startBackend(options: WorkspaceOptions, port = 0): Promise
     connectPage: (carrier) => connectPage(carrier, workspace, sites),
     close: async () => {
       server.close();
-      await workspace.close();
+      const unsaved = await workspace.close();
+      for (const event of FAULT_EVENTS) process.off(event, reportFault);
+      return unsaved;
     },
   };
 }

@@ -1,8 +1,7 @@
 import type { BackendApi, Carrier, PageApi } from '../../shared/backend-api';
-import { asObject } from '../../shared/json';
-import { mockOf } from '../../shared/mocks';
+
 import { joinCarrier } from '../../shared/rpc';
-import type { Outcome, Progress } from '../../shared/runs';
+
 import { fetchDownload } from './http/fetch-download';
 import type { SandboxSites } from './http/sandbox-sites';
 import { fixtureApi } from './fixture-api';
@@ -10,31 +9,61 @@ import { inBatches } from './journal/journal';
 import { logApi } from './log-api';
 import { recordingApi } from './recording-api';
 import { showEdit } from './runs/edits';
-import { answerByMock, lastResult } from './runs/mocked-call';
-import { replay } from './runs/replay';
+import { lastResult } from './runs/mocked-call';
+import { capturedAnswer } from './runs/replay';
 import { serverApi } from './server-api';
 
-import type { Workspace } from './workspace';
+import type { OpenPage } from './open-pages';
+import { WidgetRequests } from './widget-requests';
+import type { PageUpdate, Workspace } from './workspace';
 import { outlineTemplate, templateBody } from './runs/captured-template';
+
+/** What these bring up is for the page in which the user asked for it. */
+const ACTIVATING = new Set<string>([
+  'startRun',
+  'showRun',
+  'showEdit',
+  'showFixture',
+  'openExample',
+  'openRecording',
+  'rewind',
+] satisfies (keyof BackendApi)[]);
 
 /** Serves the backend interface to one page. Returns the way to release what that page held. */
 export function connectPage(carrier: Carrier, workspace: Workspace, sites: SandboxSites): () => void {
-  const { journal, runs } = workspace;
+  const { journal, runs, view, pages } = workspace;
   const publishedIds = new Set<string>();
-  const requests = new Map<string, AbortController>();
-  let unsubscribe: (() => void) | undefined;
+  const requests = new WidgetRequests(workspace);
+  const subscriptions: (() => void)[] = [];
+  const self: OpenPage = { setActive: (isActive) => tell(['activeChanged', isActive]) };
+
+  function tell([method, ...args]: PageUpdate): void {
+    if (!page.$closed) void page.$callRaw({ method, args, event: true });
+  }
+
+  function unsubscribe(): void {
+    subscriptions.splice(0).forEach((stop) => stop());
+  }
 
   const api: BackendApi = {
     attach: () => {
-      unsubscribe?.();
+      unsubscribe();
       const snapshot = workspace.snapshot();
-      unsubscribe = workspace.onUpdate.subscribe(([method, ...args]) => {
-        void page.$callRaw({ method, args, event: true });
-      });
+      subscriptions.push(
+        workspace.onUpdate.subscribe(tell),
+        view.onWindowChange.subscribe(
+          ({ change, origin }) => origin === self || tell(['windowChanged', change]),
+        ),
+        workspace.onShownByPage.subscribe(({ focus, origin }) => origin === self || tell(['focus', focus])),
+      );
       const [first = snapshot.journal, ...rest] = inBatches(snapshot.journal);
-      for (const change of rest) void page.journalChanged.asEvent(change);
-      return { ...snapshot, journal: first };
+      for (const change of rest) tell(['journalChanged', change]);
+      return { ...snapshot, journal: first, isActive: workspace.addPage(self) };
     },
+    activate: () => pages.activate(self),
+    changeWindow: (change) => view.changeWindow(change, self),
+    applyScene: (scene) => (workspace.options.isUnattended ? view.setScene(scene) : view.borrowScene(scene)),
+    reportFault: (message) => workspace.reportFault(message),
     choose: (choices) => workspace.choose(choices),
     setTheme: (theme) => workspace.setTheme(theme),
     saveLayout: (name, layout) =>
@@ -47,34 +76,14 @@ export function connectPage(carrier: Carrier, workspace: Workspace, sites: Sandb
     ...logApi(workspace),
 
     showEdit: (edit) => showEdit(workspace, edit),
-    showRun: (runId) => workspace.reloader.show(runId ?? undefined),
+    showRun: (runId) => workspace.showByPage(runId, self),
 
     startRun: (serverId, toolName, args) => workspace.startRun(serverId, toolName, args),
     runAsTextOnly: (runId) => void runs.callAsTextOnly(runId, (serverId) => workspace.session(serverId)),
     saveState: (runId, kind, state) => runs.saveState(runId, kind, state),
-    request: async (request) => {
-      const { serverId, method, params, cause, runId } = request;
-      const session = workspace.session(serverId);
-      const stop = new AbortController();
-      const onProgress = (progress: Progress): void =>
-        void page.requestProgressed.asEvent({ cause, progress });
-      const isCall = method === 'tools/call';
-      const sent = isCall
-        ? { ...params, _meta: { ...asObject(params._meta), ...workspace.requestMeta() } }
-        : params;
-      const send = (): Promise<Outcome> =>
-        session.request(method, sent, { cause, runId, signal: stop.signal, onProgress });
-      const mock = isCall ? mockOf(session.state.mocks, String(params.name)) : undefined;
-      requests.set(cause, stop);
-      try {
-        return mock
-          ? { ...(await answerByMock(mock, journal, request, stop.signal, send)), isMocked: true }
-          : await send();
-      } finally {
-        requests.delete(cause);
-      }
-    },
-    replay: (request) => replay(journal, runs.get(request.runId), request),
+    request: (request) =>
+      requests.send(request, (progress) => tell(['requestProgressed', { cause: request.cause, progress }])),
+    capturedAnswer: (request) => capturedAnswer(journal, runs.get(request.runId), request),
     saveWhatIf: (runId, whatIf) => runs.saveWhatIf(runId, whatIf),
     diagnose: async (serverId, runId) =>
       journal.credentials.maskValue((await workspace.examiner()).diagnose(serverId, runId)),
@@ -82,12 +91,19 @@ export function connectPage(carrier: Carrier, workspace: Workspace, sites: Sandb
     answerQuestion: (questionId, answer) => workspace.questions.answer(questionId, answer),
     cancel: (handle) => {
       runs.cancel(handle);
-      requests.get(handle)?.abort();
+      requests.cancel(handle);
     },
 
     record: (event) => {
-      journal.append(event);
-      if (event.kind === 'utterance') runs.addUtterance(event);
+      // Nobody waits for this call, so the RPC layer would drop its error.
+      try {
+        journal.append(event);
+        requests.follow(event);
+
+        if (event.kind === 'utterance') runs.addUtterance(event);
+      } catch (error) {
+        workspace.reportFault(error);
+      }
     },
 
     readCapture: (eventId) => journal.payloadOf(eventId),
@@ -105,11 +121,15 @@ export function connectPage(carrier: Carrier, workspace: Workspace, sites: Sandb
       sites.retire(documentId);
     },
   };
-  const page = joinCarrier<PageApi>(carrier, api);
+  const page = joinCarrier<PageApi>(carrier, api, (method) => {
+    if (ACTIVATING.has(method)) pages.activate(self);
+  });
 
   return () => {
-    unsubscribe?.();
+    unsubscribe();
     page.$close();
+    requests.close();
+    pages.remove(self);
     publishedIds.forEach((id) => sites.retire(id));
   };
 }

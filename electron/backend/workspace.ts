@@ -3,6 +3,7 @@ import type {
   HostChoices,
   PageApi,
   Preferences,
+  ShowReason,
   Snapshot,
   ThemeChoice,
 } from '../../shared/backend-api';
@@ -13,10 +14,12 @@ import { requestMeta } from '../../shared/hosts/request-meta';
 import type { JsonObject } from '../../shared/json';
 import type { Run } from '../../shared/runs';
 import type { Stored } from '../../shared/stored';
-import { excerpt } from '../../shared/text';
+import { errorMessage, excerpt, revealControls } from '../../shared/text';
 import { Journal } from './journal/journal';
 import { EXAMPLES } from './launch/examples';
 import { Authorizers } from './oauth/authorizer';
+import { OpenPages, type OpenPage } from './open-pages';
+import { ViewSettings } from './view-settings';
 import { startRecorder } from './recordings/recorder';
 import { Reloader } from './reload/reloader';
 import type { Examiner } from './rules/examiner';
@@ -30,6 +33,9 @@ import type { Session } from './sessions/session';
 import { Fixtures } from './storage/fixtures';
 import type { Cipher } from './storage/secret-store';
 import { Storage } from './storage/storage';
+
+/** An error in a loop must not fill the window. */
+const MAX_NOTICES = 5;
 
 /** A call of one of the page's methods. */
 export type PageUpdate = { [Name in keyof PageApi]: [Name, ...Parameters<PageApi[Name]>] }[keyof PageApi];
@@ -50,7 +56,11 @@ export class Workspace {
   readonly runs = new RunList(this.journal);
   readonly questions = new ServerQuestions();
   readonly reloader = new Reloader(this);
+  readonly view = new ViewSettings();
+  readonly pages = new OpenPages();
   readonly onUpdate = new Emitter<PageUpdate>();
+  /** `origin` is the page in which the user turned to the run. */
+  readonly onShownByPage = new Emitter<{ focus: Focus; origin: object }>();
   readonly storage: Storage;
   readonly fixtures: Fixtures;
   readonly recent: RecentServers;
@@ -58,7 +68,10 @@ export class Workspace {
   readonly serverSettings: ServerSettings;
   private readonly saved: SavedServers;
   private readonly notices = new Set<string>();
-  private choices: HostChoices = { consent: 'ask', host: 'auto', locale: 'en-US' };
+  /** The shown run was started before any page was there to show it. */
+  private isShownRunNew = false;
+  /** Widgetscope itself has gone wrong since it started. */
+  hasFaulted = false;
   private loadedExaminer?: Promise<Examiner>;
   private stopRecorder?: () => void;
 
@@ -87,6 +100,7 @@ export class Workspace {
 
     journal.onChange.subscribe((change) => this.onUpdate.emit(['journalChanged', change]));
     questions.onChange.subscribe((waiting) => this.onUpdate.emit(['questionsChanged', waiting]));
+    this.view.onChoices.subscribe(() => this.onUpdate.emit(['preferencesChanged', this.preferences()]));
     this.runs.onChange.subscribe((run) => this.onUpdate.emit(['runChanged', run]));
     this.runs.onRemove.subscribe((runId) => this.onUpdate.emit(['runRemoved', runId]));
     this.servers.onState.subscribe((state) => this.onUpdate.emit(['serverChanged', state]));
@@ -97,6 +111,7 @@ export class Workspace {
   }
 
   snapshot(): Snapshot {
+    const shown = this.runs.get(this.reloader.shownId);
     return {
       servers: this.servers.all().map(({ state }) => state),
       runs: this.runs.all(),
@@ -107,7 +122,19 @@ export class Workspace {
       notices: [...this.notices],
       questions: this.questions.all(),
       defaultCwd: this.options.cwd,
+      window: this.view.window,
+      shown: shown && {
+        serverId: shown.serverId,
+        runId: shown.id,
+        reason: this.isShownRunNew ? 'new' : 'resumed',
+      },
     };
+  }
+
+  /** Returns whether the page is the active one. */
+  addPage(page: OpenPage): boolean {
+    this.isShownRunNew = false;
+    return this.pages.add(page);
   }
 
   session(serverId: string): Session {
@@ -117,6 +144,7 @@ export class Workspace {
   /** Selects a server in the window and connects to it. Settles whether or not that worked. */
   async turnTo(session: Session, takesHost = true): Promise<void> {
     const { id: serverId, status, form } = session.state;
+    this.view.restoreOwn();
     if (takesHost && form.host) this.choose({ host: form.host });
     const connected = status === 'connected' ? undefined : session.connect();
     this.focus({ serverId });
@@ -124,14 +152,22 @@ export class Workspace {
   }
 
   focus(focus: Focus): void {
-    if (focus.runId !== undefined) this.reloader.show(focus.runId);
+    if (focus.runId !== undefined) this.show(focus.runId, focus.reason);
     this.onUpdate.emit(['focus', focus]);
+  }
+
+  showByPage(runId: string, origin: object): void {
+    const run = this.runs.get(runId);
+    if (!run) return;
+    this.show(runId);
+    this.onShownByPage.emit({ focus: { serverId: run.serverId, runId, reason: 'resumed' }, origin });
   }
 
   removeServer(serverId: string): void {
     this.runs.removeForServer(serverId);
     this.servers.remove(serverId);
     this.onUpdate.emit(['serverRemoved', serverId]);
+    if (!this.runs.get(this.reloader.shownId)) this.view.restoreOwn();
   }
 
   startRun(serverId: string, toolName: string, args: JsonObject): Run {
@@ -139,6 +175,7 @@ export class Workspace {
     const tool = session.state.catalogue.tools.find(({ name }) => name === toolName);
     if (!tool) throw new Error(missingToolMessage(session, toolName));
     this.journal.credentials.addArguments(args);
+    this.view.restoreOwn();
     const run = this.runs.start(session, tool, args, this.requestMeta());
     session.noteUse();
     if (!this.options.isUnattended)
@@ -147,7 +184,7 @@ export class Workspace {
   }
 
   get profile(): HostProfile {
-    return HOST_PROFILES[this.choices.host];
+    return HOST_PROFILES[this.view.choices.host];
   }
 
   /** Loaded on first use, to keep the HTML and script parsers out of the launch. */
@@ -156,17 +193,16 @@ export class Workspace {
   }
 
   requestMeta(): JsonObject {
-    return requestMeta(this.profile, this.choices.locale);
+    return requestMeta(this.profile, this.view.choices.locale);
   }
 
   choose(choices: Partial<HostChoices>): void {
-    this.choices = { ...this.choices, ...choices };
-    this.onUpdate.emit(['preferencesChanged', this.preferences()]);
+    this.view.choose(choices);
   }
 
   setTheme(theme: ThemeChoice): void {
-    this.choices.borrowedTheme = undefined;
     this.storage.settings.update(() => ({ theme }));
+    this.view.choose({ borrowedTheme: undefined });
   }
 
   /** Writes all that happens from now on to this file, in place of any earlier one. */
@@ -186,22 +222,42 @@ export class Workspace {
     return notice;
   }
 
+  /** Shows an error that nothing has handled, in the window and on stderr. */
+  reportFault(error: unknown): void {
+    const notice = this.journal.credentials.mask(
+      `Widgetscope met an unexpected error, and carries on: ${excerpt(errorMessage(error))}`,
+    );
+    this.hasFaulted = true;
+    if (this.notices.has(notice) || this.notices.size >= MAX_NOTICES) return;
+    const stack = error instanceof Error ? error.stack : undefined;
+    console.error(revealControls(this.journal.credentials.mask(stack ? `${notice}\n${stack}` : notice)));
+    this.addNotice(notice);
+  }
+
   dismissNotice(notice: string): void {
     this.notices.delete(notice);
     this.onUpdate.emit(['noticesChanged', [...this.notices]]);
   }
 
-  async close(): Promise<void> {
+  /** Resolves to what could not be saved. */
+  async close(): Promise<string[]> {
     this.stopRecorder?.();
     await this.servers.close();
-    await this.storage.flush();
+    return this.storage.flush();
+  }
+
+  private show(runId: string, reason: ShowReason = 'new'): void {
+    const run = this.runs.get(runId);
+    if (run && !this.session(run.serverId).state.recording) this.view.restoreOwn();
+    this.reloader.show(runId);
+    this.isShownRunNew = this.pages.isEmpty && reason === 'new';
   }
 
   private preferences(): Preferences {
     const { theme, layouts } = this.storage.settings.current;
     return {
-      ...this.choices,
-      theme: this.choices.borrowedTheme ?? (this.options.isUnattended ? 'system' : theme),
+      ...this.view.choices,
+      theme: this.view.choices.borrowedTheme ?? (this.options.isUnattended ? 'system' : theme),
       recentServers: this.recent.list(),
       layouts: this.options.isUnattended ? {} : layouts,
     };
@@ -210,6 +266,7 @@ export class Workspace {
   private stored(): Stored {
     return {
       servers: this.saved.list(),
+      forgotten: this.serverSettings.forgotten.list(),
       fixtures: this.fixtures.list(),
       lastArguments: this.storage.arguments.current.lastArguments,
     };

@@ -1,3 +1,6 @@
+import type { RpcError } from '../../shared/runs';
+import { errorMessage } from '../../shared/text';
+
 const REFUSED = -32000;
 export const INVALID_PARAMS = -32602;
 export const INTERNAL_ERROR = -32603;
@@ -10,4 +13,9 @@ export class ActionError extends Error {
   ) {
     super(message);
   }
+}
+
+/** An error as the dialects without JSON-RPC carry it. Only a server's has a code. */
+export function errorFields(error: unknown, serverError: RpcError | undefined): { message: string } {
+  return serverError ?? { message: errorMessage(error) };
 }

@@ -4,7 +4,7 @@ import type { Tool } from '../../shared/servers';
 import type { Download } from '../../shared/widgets/downloads';
 
 export type Question =
-  | { kind: 'tool'; serverId: string; toolName: string; args: JsonObject; tool?: Tool }
+  | { kind: 'tool'; serverId: string; toolName: string; args: JsonObject; tool?: Tool; isRepeat?: boolean }
   | { kind: 'link'; url: string }
   | { kind: 'download'; files: Download[] }
   | { kind: 'sampling'; params: JsonObject }
@@ -27,19 +27,25 @@ export interface PendingQuestion {
   answer(answer: Answer): void;
 }
 
+/** Answers in the user's place, whatever they have allowed or denied before. */
+export interface StandIn {
+  answer(question: Question): Answer;
+  reusesAnswers: boolean;
+}
+
 export const MAX_PENDING = 20;
 
 /** What widgets are waiting to hear from the user, oldest first. */
 export class Approvals {
   readonly onChange = new Emitter<PendingQuestion[]>();
-  /** Answers in the user's place, whatever they have allowed or denied before. */
-  standIn?: (question: Question) => Answer;
+
+  standIn?: StandIn;
   private pending: PendingQuestion[] = [];
   private count = 0;
 
   ask(question: Question, signal: AbortSignal): Promise<Answer> {
     if (signal.aborted) return Promise.resolve({ choice: 'withdrawn' });
-    if (this.standIn) return Promise.resolve(this.standIn(question));
+    if (this.standIn) return Promise.resolve(this.standIn.answer(question));
     if (this.pending.length >= MAX_PENDING) return Promise.resolve({ choice: 'too-many' });
     return new Promise((resolve) => {
       const id = ++this.count;

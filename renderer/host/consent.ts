@@ -1,12 +1,14 @@
-import { asObject } from '../../shared/json';
+import { isReadOnly } from '../../shared/widgets/visibility';
 import { ActionError } from './action-error';
 import { MAX_PENDING, type Answer, type Question } from './approvals';
 import type { HostServices } from './host-services';
 import type { Ticket, WidgetWire } from './widget-wire';
 
+export type ToolQuestion = Extract<Question, { kind: 'tool' }>;
+
 const REFUSALS: Partial<Record<Answer['choice'], string>> = {
   deny: 'denied by the user',
-  withdrawn: 'withdrawn before it was answered',
+  withdrawn: 'never answered, so nothing was sent or opened',
   'too-many': `refused, because ${MAX_PENDING} requests are already waiting for an answer`,
 };
 
@@ -24,6 +26,7 @@ export class Consent {
     const answer = await this.services.approvals.ask(question, withdrawal);
     const refusal = REFUSALS[answer.choice];
     request.fate.isDenied = answer.choice === 'deny' || undefined;
+    request.fate.isUnanswered = answer.choice === 'withdrawn' || undefined;
     if (refusal)
       this.refuse(
         question.kind === 'tool' ? 'consent' : question.kind,
@@ -33,12 +36,19 @@ export class Consent {
     return answer;
   }
 
-  /** Returns the id of the event that records the consent. */
-  async forToolCall(
-    call: Extract<Question, { kind: 'tool' }>,
-    request: Ticket,
-    signal?: AbortSignal,
-  ): Promise<string> {
+  /** Whether a repeated call gets its earlier answer. Where the user would be asked anyway, they are. */
+  reusesAnswers({ serverId, toolName, tool }: ToolQuestion): boolean {
+    const { standIn } = this.services.approvals;
+    const server = this.services.server(serverId);
+    if (server?.recording) return false;
+    if (standIn) return standIn.reusesAnswers;
+    const mode = this.services.consentMode();
+    if (mode === 'ask') return server?.alwaysAllowed.includes(toolName) === true;
+    return mode === 'allow' || (mode === 'read-only' && isReadOnly(tool));
+  }
+
+  /** Returns the id of the event that records the consent. A standing consent does not cover a repeat. */
+  async forToolCall(call: ToolQuestion, request: Ticket, signal?: AbortSignal): Promise<string> {
     const { serverId, toolName } = call;
     const allow = (how: string): string => this.wire.note('consent', `${toolName} ${how}`, request.eventId);
     const server = this.services.server(serverId);
@@ -51,11 +61,11 @@ export class Consent {
       if (server?.recording) return allow('is answered from the recording');
       if (mode === 'deny') deny('widget calls are set to Deny');
       if (mode === 'read-only')
-        return asObject(call.tool?.annotations).readOnlyHint === true
+        return isReadOnly(call.tool)
           ? allow('allowed: it is read-only')
           : deny('only read-only tools are allowed');
-      if (mode === 'allow') return allow('allowed: widget calls are set to Allow');
-      if (server?.alwaysAllowed.includes(toolName)) return allow('is always allowed');
+      if (mode === 'allow' && !call.isRepeat) return allow('allowed: widget calls are set to Allow');
+      if (server?.alwaysAllowed.includes(toolName) && !call.isRepeat) return allow('is always allowed');
     }
 
     const { choice, isPretend } = await this.ask(call, `The call to ${toolName}`, request, signal);

@@ -1,9 +1,10 @@
 import type { EventDraft, Level } from '../../shared/events';
 import { asObject, asString, type JsonObject } from '../../shared/json';
 import type { Paint } from '../../shared/paint';
+import type { Gesture } from '../../shared/recording/gesture';
 import { countOf, excerpt } from '../../shared/text';
 import { PROBE_KEY } from '../sandbox/frame-protocol';
-import { MessageGate, MESSAGES_PER_SECOND } from '../sandbox/message-gate';
+import { MessageGate } from '../sandbox/message-gate';
 import { ProbeReport } from '../sandbox/probe-report';
 import type { MountContext } from './dialects/dialect-host';
 import type { GestureJournal } from './gesture-journal';
@@ -22,7 +23,8 @@ export interface FrameListener {
   measured(height: number, followsViewport: boolean): void;
   fetching(isFetching: boolean): void;
   painted(paint: Paint): void;
-  gestured(): void;
+  gestured(gesture: Gesture): void;
+  reloaded(): void;
   typedPassword(field: number, value: string): void;
   /** A recorded gesture was repeated, unless there is an obstacle. */
   imitated(obstacle: string | undefined): void;
@@ -55,7 +57,7 @@ export class FrameReader {
 
   listenTo(frame: SandboxFrame): void {
     // Wider than the proxy's, whose seconds begin at other moments.
-    const gate = new MessageGate(MESSAGES_PER_SECOND * 2, (rule, text) => this.warn(rule, text));
+    const gate = new MessageGate(3, { refused: (rule, text) => this.warn(rule, text) });
     frame.onMessage = (message) => gate.admits(message.data ?? message) && this.readProxy(message);
     frame.onStray = () => {
       if (gate.admits(undefined))
@@ -131,7 +133,7 @@ export class FrameReader {
         return this.readThwarted(report);
       case 'gesture':
         this.gestures.noteGesture(report.gesture);
-        return this.listener.gestured();
+        return this.listener.gestured(report.gesture);
       case 'typed':
         return this.gestures.noteTyping(report.value);
       case 'text':
@@ -144,6 +146,7 @@ export class FrameReader {
         return this.listener.pressedShortcut(report.command);
       case 'reloaded':
         this.listener.fetching(false);
+        this.listener.reloaded();
         return void wire.observe(report.type, '');
       case 'mark':
         return void wire.observe(report.type, '');

@@ -11,11 +11,13 @@ import { decodeBase64, errorMessage, excerpt } from '../../shared/text';
 import { asWebUrl } from '../../shared/web-url';
 import { downloadOf, type Download } from '../../shared/widgets/downloads';
 import type { WidgetSource } from '../../shared/widgets/source';
-import { widgetCallRefusal } from '../../shared/widgets/visibility';
-import { ActionError, INTERNAL_ERROR, INVALID_PARAMS } from './action-error';
+import { isReadOnly, widgetCallRefusal } from '../../shared/widgets/visibility';
+import { ActionError, INVALID_PARAMS } from './action-error';
 import type { Question } from './approvals';
-import { Consent } from './consent';
+import { Consent, type ToolQuestion } from './consent';
 import type { HostServices } from './host-services';
+import type { LoadCalls } from './load-calls';
+import { resultFor, ServerRequests } from './server-requests';
 import type { Ticket, WidgetWire } from './widget-wire';
 
 export interface ToolCall {
@@ -41,6 +43,7 @@ export class HostActions {
   private readonly calls = new Map<string, CallInFlight>();
   private readonly closing = new AbortController();
   private readonly consent: Consent;
+  private readonly server: ServerRequests;
 
   constructor(
     private readonly services: HostServices,
@@ -48,7 +51,9 @@ export class HostActions {
     private readonly run: Run,
     private readonly source: WidgetSource,
     private readonly profile: HostProfile,
+    private readonly loadCalls: LoadCalls,
   ) {
+    this.server = new ServerRequests(services, run);
     this.consent = new Consent(services, wire, this.closing.signal);
   }
 
@@ -94,23 +99,13 @@ export class HostActions {
   async askServer(
     method: string,
     params: JsonObject,
-    cause: string,
+    request: Ticket,
     signal?: AbortSignal,
-    request?: Ticket,
   ): Promise<JsonObject> {
-    const { backend } = this.services;
-    const asked = backend.request({ serverId: this.run.serverId, runId: this.run.id, method, params, cause });
-    signal?.addEventListener('abort', () => {
-      // Closing a widget does not undo a call that the user allowed.
-      if (!this.closing.signal.aborted) void backend.cancel(cause);
-    });
-    const outcome = await asked;
-    if (request) {
-      request.isMocked = outcome.isMocked;
-      request.fate.answerId = outcome.eventId;
-    }
-    if (!outcome.ok) throw new ActionError(outcome.failure.message, outcome.code ?? INTERNAL_ERROR);
-    return outcome.result;
+    const outcome =
+      (await this.server.answerForCopy(method, params)) ??
+      (await this.server.send(method, params, request.eventId, signal));
+    return resultFor(request, outcome);
   }
 
   openLink(address: unknown, request: Ticket): Promise<void> {
@@ -161,8 +156,13 @@ export class HostActions {
     await this.services.backend.saveState(this.run.id, kind, state ?? null);
   }
 
-  close(): void {
+  /** The widget has left the screen. Its calls go on during its teardown, in which it may save its work. */
+  withdrawQuestions(): void {
     this.closing.abort();
+  }
+
+  cancelCalls(): void {
+    this.server.close();
   }
 
   /** Journals a request and its outcome in terms that no dialect shows in, which is what a replay compares. */
@@ -191,6 +191,8 @@ export class HostActions {
       return result;
     } catch (error) {
       conclude(errorMessage(error));
+      // The widget in the recording got no answer, and so did nothing about it.
+      if (ticket.fate.isUnanswered && this.services.approvals.standIn) await new Promise(() => undefined);
       throw error;
     }
   }
@@ -223,12 +225,34 @@ export class HostActions {
       this.wire.flag('visibility/unlisted-tool', warning, request.eventId);
       if (!this.profile.isLenient) throw new ActionError(warning, INVALID_PARAMS);
     }
+    const params = { name, arguments: toolArgs, _meta: meta };
+    const question: ToolQuestion = {
+      kind: 'tool',
+      serverId: this.run.serverId,
+      toolName: name,
+      args: toolArgs,
+      tool,
+    };
+    const mock = mockOf(this.services.server(this.run.serverId)?.mocks, name);
+    const isRepeat = this.loadCalls.isRepeat(name, tool) && (mock?.kind ?? 'slow') === 'slow';
+    const reuses = (): boolean => isRepeat && this.consent.reusesAnswers(question);
+    const earlier =
+      (this.services.isActive() ? undefined : await this.server.answerForCopy('tools/call', params)) ??
+      (reuses() ? await this.server.earlierAnswer('tools/call', params) : undefined);
+    if (earlier) {
+      request.fate.isReused = true;
+      this.wire.note(
+        'repeat',
+        `${name} was not called again: the widget got the earlier answer.`,
+        request.eventId,
+      );
+      return resultFor(request, earlier);
+    }
     const handle = await this.consent.forToolCall(
-      { kind: 'tool', serverId: this.run.serverId, toolName: name, args: toolArgs, tool },
+      { ...question, isRepeat: reuses() && !isReadOnly(tool) },
       request,
       signal,
     );
-
     this.track(handle, { handle, toolName: name });
     const unsubscribe = this.services.onProgress.subscribe(({ cause, progress }) => {
       if (cause !== handle) return;
@@ -236,13 +260,7 @@ export class HostActions {
       onProgress?.(progress);
     });
     try {
-      return await this.askServer(
-        'tools/call',
-        { name, arguments: toolArgs, _meta: meta },
-        handle,
-        signal,
-        request,
-      );
+      return resultFor(request, await this.server.send('tools/call', params, handle, signal));
     } finally {
       unsubscribe();
       this.track(handle, undefined);
@@ -251,8 +269,7 @@ export class HostActions {
 
   private async contentsOf({ uri, resource }: Download, request: Ticket): Promise<BlobPart> {
     if (!resource && asWebUrl(uri)) return decodeBase64(await this.services.backend.fetchDownload(uri));
-    const read =
-      resource ?? asArray((await this.askServer('resources/read', { uri }, request.eventId)).contents)[0];
+    const read = resource ?? asArray((await this.askServer('resources/read', { uri }, request)).contents)[0];
     const { text, blob } = asObject(read);
     return asString(text) ?? decodeBase64(asString(blob) ?? '');
   }

@@ -14,7 +14,7 @@ type HostMethod =
   | 'updateGlobals'
   | 'retireWidget'
   | 'request'
-  | 'replay'
+  | 'capturedAnswer'
   | 'cancel'
   | 'saveState'
   | 'setAlwaysAllowed'
@@ -31,6 +31,9 @@ export interface HostServices {
   onProgress: Emitter<{ cause: string; progress: Progress }>;
   server(serverId: string): ServerState | undefined;
   consentMode(): ConsentMode;
+  /** While another tab is the active one, a widget here is a copy, and does not reach the server. */
+  isActive(): boolean;
+  activate(): void;
   onShortcut: Emitter<CommandId>;
   openExternal(url: string): void;
   saveFile(name: string, contents: BlobPart): void;

@@ -1,7 +1,8 @@
 import { asObject, type JsonObject } from '../../shared/json';
 import { PROXY_PATH, siteOrigin } from '../../shared/sandbox-site';
 import type { FrameAttributes } from '../../shared/widgets/sandbox';
-import type { ToProxy } from '../sandbox/frame-protocol';
+import { FOCUS_KEY, type ToProxy } from '../sandbox/frame-protocol';
+import { Backlog } from './backlog';
 
 const PING_MS = 1000;
 const PINGS_UNTIL_HUNG = 3;
@@ -9,6 +10,8 @@ const PINGS_UNTIL_HUNG = 3;
 const PINGS_UNTIL_GIVEN_UP = 8;
 /** Chromium never draws a frame that is out of sight. */
 const DRAW_MS = 1000;
+/** How long a widget's messages may keep the window busy at a stretch. */
+const SLICE_MS = 5;
 
 /** One widget instance's outer frame. It is never reused. */
 export class SandboxFrame {
@@ -32,13 +35,18 @@ export class SandboxFrame {
   ) {
     this.origin = siteOrigin(site, location.port);
     this.ready = new Promise((resolve) => {
+      const inbox = new Backlog(SLICE_MS);
+      const read = (message: JsonObject): void => {
+        if (this.listening.signal.aborted) return;
+        if (message.kind === 'ready') resolve();
+        else if (message.kind === 'pong') this.takePong();
+        else if (message.kind === 'drawn') this.onDrawn?.();
+        else this.onMessage?.(message);
+      };
       const receive = ({ source, origin, data }: MessageEvent<unknown>): void => {
         const proxy = this.iframe.contentWindow;
         if (origin !== this.origin || !source) return;
-        if (source === proxy && asObject(data).kind === 'ready') resolve();
-        else if (source === proxy && asObject(data).kind === 'pong') this.takePong();
-        else if (source === proxy && asObject(data).kind === 'drawn') this.onDrawn?.();
-        else if (source === proxy) this.onMessage?.(asObject(data));
+        if (source === proxy) inbox.add(() => read(asObject(data)));
         else if ('parent' in source && source.parent === proxy) this.onStray?.();
       };
       addEventListener('message', receive, { signal: this.listening.signal });
@@ -52,6 +60,8 @@ export class SandboxFrame {
     this.element.style.height = '100%';
     // A frame in a shadow tree is left out of `top.frames`, through which one widget could post to another.
     this.element.attachShadow({ mode: 'open' }).append(this.iframe);
+    // To the page this element is what has the focus, and so what a dialog gives it back to.
+    this.element.focus = () => this.focus();
     parent.append(this.element);
   }
 
@@ -85,6 +95,12 @@ export class SandboxFrame {
       this.onDrawn = resolve;
       setTimeout(resolve, DRAW_MS);
     });
+  }
+
+  /** Puts the focus where it last was in the widget, or else on its first control. */
+  focus(): void {
+    this.iframe.focus();
+    this.send({ kind: 'deliver', data: { [FOCUS_KEY]: true } });
   }
 
   get hasFocus(): boolean {

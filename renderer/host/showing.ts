@@ -1,6 +1,7 @@
 import type { DisplayMode, HostProfile } from '../../shared/hosts/profile';
 import { asObject, tryParseJson, type JsonObject } from '../../shared/json';
 import type { Run } from '../../shared/runs';
+import { errorMessage } from '../../shared/text';
 import type { WhatIf } from '../../shared/what-if/conditions';
 import { assertShowable, chooseWidgets, type Capture, type WidgetChoice } from '../../shared/widgets/choice';
 import { sourceFromTemplate, type WidgetSource } from '../../shared/widgets/source';
@@ -10,6 +11,7 @@ import type { ModalRequest, Situation } from './dialects/dialect-host';
 import type { FramePool } from './frame-pool';
 import { ActionError } from './action-error';
 import type { Conditions, HostServices } from './host-services';
+import type { RepeatedCalls } from './load-calls';
 import type { MountView } from './mount-view';
 import { WidgetMount } from './widget-mount';
 import type { Ticket } from './widget-wire';
@@ -21,6 +23,7 @@ export interface ShowingOptions {
   prefersEmbedded: boolean;
   /** The run is shown as it happens, so its mounts belong to its chain. */
   isLive: boolean;
+  repeatedCalls: RepeatedCalls;
   mode?: DisplayMode;
   whatIf?: WhatIf;
   isThrowaway?: boolean;
@@ -42,12 +45,16 @@ export interface Slot {
   modal?: ModalRequest;
   mount?: WidgetMount;
   isClosed?: boolean;
+  /** It is closed because the user stopped it. */
+  isStopped?: boolean;
 }
 
 export interface ShowingView extends Omit<WidgetChoice, 'sources'> {
   result?: JsonObject;
   /** The result's JSON-RPC response, as text. */
   resultText?: string;
+  /** Why its result or template could not be fetched from the backend. */
+  readProblem?: string;
   slots: (Slot & { view?: MountView })[];
   /** The run has been read to its end and names no widget. */
   hasNoWidget: boolean;
@@ -62,6 +69,7 @@ export class Showing {
   private readonly requested = new Set<string>();
   private choice: WidgetChoice = { sources: [], problems: [], hasBothRoutes: false };
   private resultText?: string;
+  private readProblem?: string;
   private slots: Slot[] = [];
   private isStarted = false;
   private isEnded = false;
@@ -83,6 +91,7 @@ export class Showing {
     return {
       result,
       resultText: this.resultText,
+      readProblem: this.readProblem,
       problems,
       hasBothRoutes,
       slots: this.slots.map((slot) => ({ ...slot, view: slot.mount?.view })),
@@ -133,10 +142,26 @@ export class Showing {
   close(slotKey: string): void {
     const slot = this.slots.find(({ key }) => key === slotKey);
     if (!slot) return;
+    if (slot.modal && slot.mount?.hasFocus) this.mounts[0]?.focus();
     void slot.mount?.dispose('it was closed');
     Object.assign(slot, { mount: undefined, isClosed: true });
     if (slot.modal) this.slots = this.slots.filter((other) => other !== slot);
     this.owner.changed();
+  }
+
+  /** Returns whether one was open. */
+  closeModal(): boolean {
+    const modal = this.slots.find((slot) => slot.modal);
+    if (modal) this.close(modal.key);
+    return modal !== undefined;
+  }
+
+  stop(): void {
+    for (const slot of this.slots.filter(({ mount }) => mount)) {
+      slot.mount?.stop();
+      slot.isStopped = true;
+      this.close(slot.key);
+    }
   }
 
   async end(reason: string): Promise<void> {
@@ -147,10 +172,12 @@ export class Showing {
   private read(eventId: string | undefined, reader: (eventId: string) => Promise<void>): void {
     if (eventId === undefined || this.requested.has(eventId)) return;
     this.requested.add(eventId);
-    void reader(eventId).then(() => {
-      this.choose();
-      this.advance();
-    });
+    void reader(eventId)
+      .catch((error: unknown) => (this.readProblem = `The run could not be read: ${errorMessage(error)}`))
+      .then(() => {
+        this.choose();
+        this.advance();
+      });
   }
 
   private async readResult(eventId: string): Promise<void> {
@@ -186,13 +213,14 @@ export class Showing {
 
   private mount(slot: Slot, cause: string | undefined): void {
     const { services, frames } = this.owner;
-    const { profile, isReportOnly, whatIf, isThrowaway, mode } = this.options;
+    const { profile, isReportOnly, whatIf, isThrowaway, mode, repeatedCalls } = this.options;
     slot.mount = new WidgetMount(
       {
         services,
         frames,
         changed: () => this.mountChanged(slot),
         close: () => this.close(slot.key),
+        pressedEscape: () => this.closeModal(),
         openModal: (request, ticket) => this.openModal(slot, request, ticket),
       },
       {
@@ -202,6 +230,8 @@ export class Showing {
         profile: whatIf?.profile?.(profile) ?? profile,
         isReportOnly,
         isThrowaway,
+        // A modal is opened by what the user does now.
+        repeatedCalls: slot.modal ? 'none' : repeatedCalls,
         mode,
         whatIfId: whatIf?.id,
         place: { showing: this.id, slot: slot.modal ? 'modal' : this.slots.indexOf(slot) },

@@ -1,3 +1,4 @@
+import type { ShowReason } from '../../shared/backend-api';
 import { Emitter } from '../../shared/emitter';
 import type { EventHeader } from '../../shared/events';
 import type { DisplayMode, HostProfile } from '../../shared/hosts/profile';
@@ -7,6 +8,7 @@ import { frameAttributes } from '../../shared/widgets/sandbox';
 import { FramePool } from './frame-pool';
 import type { Conditions, HostServices } from './host-services';
 import { Showing, type ShowingOptions, type ShowingView } from './showing';
+import { WidgetCopy } from './widget-copy';
 import { runWhatIfs } from './what-if-runner';
 import { whatIfServices } from './what-if-services';
 import { rehearseHandshake } from './dialects/mcp-apps-rehearsal';
@@ -15,6 +17,8 @@ export interface StageView extends ShowingView {
   isReportOnly: boolean;
   prefersEmbedded: boolean;
   whatIf?: WhatIf;
+  /** The display mode that the user has chosen. */
+  mode?: DisplayMode;
 }
 
 export const EMPTY_STAGE: StageView = {
@@ -41,6 +45,7 @@ export class Stage {
   private readonly frames = new FramePool();
   private readonly confirmedUrls = new Set<string>();
   private showing?: Showing;
+  private copy?: WidgetCopy;
   private spareTimer?: number;
   private lastEnded: Promise<unknown> = Promise.resolve();
 
@@ -54,7 +59,7 @@ export class Stage {
   }
 
   /** To be called with each new state of the run. A rerun keeps the mode and conditions of the run that it replaces. */
-  show(run: Run | undefined, isLive: boolean, keepsOptions = false): void {
+  show(run: Run | undefined, reason: ShowReason, mode?: DisplayMode): void {
     const { showing } = this;
     if (run && showing?.run.id === run.id) {
       if (showing.run === run) return;
@@ -68,9 +73,11 @@ export class Stage {
         {
           isReportOnly: false,
           prefersEmbedded: false,
-          ...(keepsOptions && showing?.options),
+          mode,
+          ...(reason === 'rerun' && showing?.options),
           profile: this.profile,
-          isLive,
+          isLive: reason === 'new' || reason === 'rerun',
+          repeatedCalls: reason === 'resumed' ? 'all' : reason === 'new' && !run?.edit ? 'none' : 'changing',
         },
         'another run is shown',
       );
@@ -93,7 +100,7 @@ export class Stage {
     const { run, options } = this.showing;
     this.replace(
       run,
-      { ...options, profile: this.profile, isLive: false, ...change },
+      { ...options, profile: this.profile, isLive: false, repeatedCalls: 'changing', ...change },
       'it is being mounted again',
     );
     // The old widget may save state as it is torn down, and the new one should start with it.
@@ -103,6 +110,12 @@ export class Stage {
       : Promise.race([this.lastEnded, new Promise((resolve) => setTimeout(resolve, patienceMs))]));
     await step();
     next.start();
+  }
+
+  /** To be called when this tab has become the active one, or has stopped being it. */
+  noteActivity(): void {
+    if (this.services.isActive()) this.copy?.goLive();
+    else this.remount({ repeatedCalls: 'all' });
   }
 
   setProfile(profile: HostProfile): void {
@@ -129,6 +142,20 @@ export class Stage {
 
   close(slotKey: string): void {
     this.showing?.close(slotKey);
+  }
+
+  closeModal(): boolean {
+    return this.showing?.closeModal() ?? false;
+  }
+
+  stop(): void {
+    this.showing?.stop();
+  }
+
+  /** The modal, if one is open. */
+  focus(): void {
+    const { slots = [] } = this.showing?.view ?? {};
+    (slots.find(({ modal }) => modal) ?? slots.find(({ mount }) => mount))?.mount?.focus();
   }
 
   /** Tries the first widget under each changed condition, out of sight. */
@@ -179,9 +206,11 @@ export class Stage {
   private replace(run: Run | undefined, options: ShowingOptions, reason: string): void {
     this.lastEnded = Promise.all([this.lastEnded, this.showing?.end(reason)]);
     const { frames, confirmedUrls } = this;
+    this.copy = this.services.isActive() ? undefined : new WidgetCopy(this.services);
+    const own = this.copy?.services ?? this.services;
     const services = options.whatIf
-      ? whatIfServices(this.services, options.whatIf, (event) => void this.services.backend.record(event))
-      : this.services;
+      ? whatIfServices(own, options.whatIf, (event) => void own.backend.record(event))
+      : own;
     const owner = {
       services,
       frames,
@@ -189,7 +218,8 @@ export class Stage {
       conditions: () => this.conditions,
       changed: () => this.publish(),
     };
-    this.showing = run && new Showing(owner, run, options);
+    this.showing =
+      run && new Showing(owner, run, options.whatIf ? { ...options, repeatedCalls: 'none' } : options);
     this.showing?.advance();
     this.publish();
   }

@@ -1,11 +1,11 @@
 import { mismatches } from '../../shared/recording/likeness';
 import type { Action, Direction } from '../../shared/recording/steps';
-import type { Answer, Question } from './approvals';
+import type { Answer, Question, StandIn } from './approvals';
 
 /** Answers widgets as the user of a recording did, and allows no tool that they did not. */
-export function standInFor({ script, allowedTools, sameBut }: Direction): (question: Question) => Answer {
+export function standInFor({ script, allowedTools, sameBut, reusesAnswers = false }: Direction): StandIn {
   const unused = new Set(script);
-  return (question) => {
+  const answer = (question: Question): Answer => {
     const toolName = question.kind === 'tool' ? question.toolName : undefined;
     const alike = script.filter(({ request }) => request.kind === question.kind && request.tool === toolName);
     const isSame = ({ request }: Action): boolean =>
@@ -22,6 +22,7 @@ export function standInFor({ script, allowedTools, sameBut }: Direction): (quest
       alike.at(-1);
     if (recorded) unused.delete(recorded);
 
+    if (recorded?.outcome?.isUnanswered) return { choice: 'withdrawn', isPretend: true };
     if (recorded?.outcome?.isDenied) return { choice: 'deny', reason: recorded.outcome.error };
     if (
       toolName !== undefined &&
@@ -38,4 +39,5 @@ export function standInFor({ script, allowedTools, sameBut }: Direction): (quest
       ? { choice: 'deny' }
       : { choice: 'once', value: recorded?.outcome?.value, isPretend: true };
   };
+  return { answer, reusesAnswers };
 }

@@ -94,6 +94,7 @@ async function render(job: WhatIfJob, whatIf: WhatIf | undefined): Promise<Rende
     whatIf,
     isReportOnly: false,
     isLive: false,
+    repeatedCalls: 'none',
     isThrowaway: true,
   });
   showing.start();

@@ -1,7 +1,16 @@
 import type { NamedDraft } from '../../shared/events';
+import type { Outcome } from '../../shared/runs';
 import type { WhatIf } from '../../shared/what-if/conditions';
 import { Approvals } from './approvals';
 import type { HostServices } from './host-services';
+
+const NOT_CAPTURED: Outcome = {
+  ok: false,
+  failure: {
+    message:
+      'The request was denied: the captured run has no answer to it, and a what-if never reaches the server.',
+  },
+};
 
 /** Services for a render that must leave no trace: requests are answered from the captured run, and nothing is saved or opened. */
 export function whatIfServices(
@@ -11,13 +20,21 @@ export function whatIfServices(
 ): HostServices {
   const approvals = new Approvals();
   approvals.onChange.subscribe(([question]) => question?.answer({ choice: 'deny' }));
-  const { notePassword, readCapture, outlineTemplate, publishWidget, updateGlobals, retireWidget, replay } =
-    real.backend;
+  const {
+    notePassword,
+    readCapture,
+    outlineTemplate,
+    publishWidget,
+    updateGlobals,
+    retireWidget,
+    capturedAnswer,
+  } = real.backend;
   const ignore = async (): Promise<void> => undefined;
   return {
     ...real,
     approvals,
     consentMode: () => 'allow',
+    isActive: () => true,
     backend: {
       notePassword,
       readCapture,
@@ -25,13 +42,13 @@ export function whatIfServices(
       publishWidget,
       updateGlobals,
       retireWidget,
-      replay,
+      capturedAnswer,
       // What the widget says here is not part of the run's conversation.
       record: async (event) => record(event.kind === 'utterance' ? { ...event, kind: 'note' } : event),
       request: async (request) =>
         whatIf?.refusesRequests
           ? { ok: false, code: -32601, failure: { message: 'This host does not pass requests on.' } }
-          : replay(request),
+          : ((await capturedAnswer(request)) ?? NOT_CAPTURED),
       cancel: ignore,
       saveState: ignore,
       setAlwaysAllowed: ignore,

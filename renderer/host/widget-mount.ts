@@ -1,4 +1,5 @@
 import { supports, type DisplayMode, type HostProfile } from '../../shared/hosts/profile';
+import { withRoundedNumbers } from '../../shared/exact-json';
 import type { JsonObject } from '../../shared/json';
 import { gistOfCall } from '../../shared/json-rpc';
 import type { Gesture } from '../../shared/recording/gesture';
@@ -17,6 +18,7 @@ import { FrameReader } from './frame-reader';
 import { GestureJournal } from './gesture-journal';
 import { HostActions } from './host-actions';
 import type { HostServices } from './host-services';
+import { LoadCalls, type RepeatedCalls } from './load-calls';
 import { routeMessage } from './message-router';
 import { recordMount } from './mount-record';
 import { isNewViolation, progressOf, withScriptError, type MountView, type Observed } from './mount-view';
@@ -35,6 +37,7 @@ export interface MountOptions extends Situation {
   whatIfId?: string;
   /** It must not share its storage with the real widget. */
   isThrowaway?: boolean;
+  repeatedCalls: RepeatedCalls;
   place: Omit<MountPlace, 'whatIf'>;
   /** The event that asked for this mount, if it is not to head a chain of its own. */
   cause?: string;
@@ -45,6 +48,7 @@ export interface MountOwner extends Pick<Surface, 'close' | 'openModal'> {
   services: HostServices;
   frames: FramePool;
   changed(): void;
+  pressedEscape(): void;
 }
 
 /** One widget instance, from its frame's load to its teardown. */
@@ -62,6 +66,7 @@ export class WidgetMount {
   private isDisposed = false;
   private isSyncDue = false;
   private readonly gestures: GestureJournal;
+  private readonly loadCalls: LoadCalls;
   private readonly policy: 'enforced' | 'report-only' | 'offline';
   private imitation?: PromiseWithResolvers<string | undefined>;
 
@@ -75,7 +80,11 @@ export class WidgetMount {
     const isOffline = recording !== undefined && !recording.allowsNetwork;
     this.policy = isOffline ? 'offline' : options.isReportOnly ? 'report-only' : 'enforced';
     const sandbox = sandboxOf(source, profile, isOffline);
-    const actions = new HostActions(owner.services, wire, run, source, profile);
+    this.loadCalls = new LoadCalls(
+      options.repeatedCalls,
+      () => source.kind === 'external-url' && this.hasFocus,
+    );
+    const actions = new HostActions(owner.services, wire, run, source, profile, this.loadCalls);
     const surface: Surface = {
       resize: (height) => this.resize(height),
       requestMode: (mode) => this.requestMode(mode),
@@ -94,6 +103,7 @@ export class WidgetMount {
     if (options.mode && !modal) display.request(options.mode);
     this.context = {
       run,
+      args: withRoundedNumbers(run.args),
       source,
       profile,
       conditions,
@@ -205,6 +215,7 @@ export class WidgetMount {
 
   callViewTool(name: string, args: JsonObject): Promise<JsonObject> {
     const params = { name, arguments: args };
+    this.loadCalls.noteUse();
     const about = {
       method: 'call view tool',
       ...gistOfCall('tools/call', params),
@@ -224,6 +235,14 @@ export class WidgetMount {
     return this.imitation.promise;
   }
 
+  get hasFocus(): boolean {
+    return this.frame?.hasFocus === true;
+  }
+
+  focus(): void {
+    this.frame?.focus();
+  }
+
   get gestureCount(): number {
     return this.gestures.count;
   }
@@ -233,14 +252,24 @@ export class WidgetMount {
     return this.context.actions.finishedCount;
   }
 
+  /** Ends the widget at once, without the teardown that it could go on running in. */
+  stop(): void {
+    this.context.wire.note('unmount', `${this.context.source.uri}: you stopped it`, undefined);
+    this.frame?.destroy();
+    this.hosts = [];
+    void this.dispose('you stopped it');
+  }
+
   async dispose(reason: string): Promise<void> {
     if (this.isDisposed) return;
     this.isDisposed = true;
     this.settler.stop();
     this.imitation?.resolve('the widget has gone');
     if (this.frame) this.owner.frames.withdraw(this.frame);
-    this.context.actions.close();
-    await Promise.all(this.hosts.map(async (host) => host.close?.(reason)));
+    this.context.actions.withdrawQuestions();
+    // A fault in one teardown is reported, and must not hold up the next mount.
+    await Promise.all(this.hosts.map(async (host) => host.close?.(reason))).catch(reportError);
+    this.context.actions.cancelCalls();
     this.frame?.destroy();
     await this.owner.services.backend.retireWidget(this.id);
   }
@@ -273,15 +302,18 @@ export class WidgetMount {
         if (!this.observed.isSettled) this.observe({ isFetching });
       },
       painted: (paint) => this.observe({ paint }),
-      gestured: () => this.observe({ isUsed: true }),
+      gestured: ({ action, value }) => {
+        this.loadCalls.noteUse();
+        this.observe({ isUsed: true });
+        if (action === 'key' && value === 'Escape') this.owner.pressedEscape();
+      },
+      reloaded: () => this.loadCalls.noteReload(),
       typedPassword: (field, value) =>
         void this.owner.services.backend.notePassword(`${this.id} ${field}`, value),
       imitated: (obstacle) => this.imitation?.resolve(obstacle),
       // The widget can forge this, so it counts only just after the user has pressed a key in it.
       pressedShortcut: (command) =>
-        this.frame?.hasFocus &&
-        navigator.userActivation.isActive &&
-        this.owner.services.onShortcut.emit(command),
+        this.hasFocus && navigator.userActivation.isActive && this.owner.services.onShortcut.emit(command),
       keptOffline: () => this.observe({ wantsNetwork: true }),
       left: (target) => this.observe({ blockedNavigation: target }),
     });
@@ -317,6 +349,7 @@ export class WidgetMount {
       'settled',
       this.observed.isLoaded ? 'The widget has come to rest' : 'The widget has not loaded',
     );
+    this.loadCalls.noteSettled();
     this.observe({ isSettled: true });
   }
 

@@ -2,7 +2,7 @@ import type { EventDraft, EventKind, Level, NamedDraft } from '../../shared/even
 import type { Gist } from '../../shared/json-rpc';
 import { weigh } from '../../shared/message-limits';
 import type { OutcomeNote } from '../../shared/recording/steps';
-import type { Run } from '../../shared/runs';
+import type { RpcError, Run } from '../../shared/runs';
 import { excerpt } from '../../shared/text';
 import type { ToProxy } from '../sandbox/frame-protocol';
 import { Backlog, LARGE_BYTES } from './backlog';
@@ -21,6 +21,8 @@ export interface Ticket {
   fate: Omit<OutcomeNote, 'ok'>;
   /** A mock made or delayed its answer. */
   isMocked?: boolean;
+  /** The server's own error, which the widget gets unchanged. */
+  serverError?: RpcError;
 }
 
 export interface Entry extends Gist {

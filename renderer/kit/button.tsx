@@ -14,8 +14,15 @@ function BaseButton({ disabledReason, ...props }: ButtonProps): ReactNode {
   );
 }
 
-export function Button({ isPrimary, ...props }: ButtonProps & { isPrimary?: boolean }): ReactNode {
-  return <BaseButton className={isPrimary ? 'button is-primary' : 'button'} {...props} />;
+/** A double click presses it once. */
+export function Button({ isPrimary, onClick, ...props }: ButtonProps & { isPrimary?: boolean }): ReactNode {
+  return (
+    <BaseButton
+      className={isPrimary ? 'button is-primary' : 'button'}
+      onClick={(event) => (event.detail > 1 ? event.preventDefault() : onClick?.(event))}
+      {...props}
+    />
+  );
 }
 
 export function IconButton({

@@ -2,6 +2,7 @@ import { X } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { createPortal } from 'react-dom';
 import { IconButton } from './button';
+import { useFocusReturn } from './use-focus-return';
 import './dialog.css';
 
 interface DialogProps {
@@ -14,6 +15,7 @@ interface DialogProps {
 /** A modal dialog, open for as long as it is rendered. Focus goes to the element marked `data-autofocus`. */
 export function Dialog({ title, isWide, onClose, children }: DialogProps): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
+  useFocusReturn();
   useEffect(() => {
     dialog.current?.showModal();
     dialog.current?.querySelector<HTMLElement>('[data-autofocus]')?.focus();

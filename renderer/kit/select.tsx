@@ -4,7 +4,7 @@ interface SelectProps<Value extends string> {
   label: string;
   value: Value;
   options: { value: Value; title: string; isDisabled?: boolean }[];
-  isDisabled?: boolean;
+  disabledReason?: string;
   onChange(value: NoInfer<Value>): void;
 }
 
@@ -12,16 +12,16 @@ export function Select<Value extends string>({
   label,
   value,
   options,
-  isDisabled,
+  disabledReason,
   onChange,
 }: SelectProps<Value>): ReactNode {
   return (
     <select
       className="field is-fitted"
       aria-label={label}
-      title={label}
+      title={disabledReason ?? label}
       value={value}
-      disabled={isDisabled}
+      disabled={disabledReason !== undefined}
       onChange={({ target }) => onChange(options[target.selectedIndex]?.value ?? value)}
     >
       {options.map((option) => (

@@ -1,6 +1,7 @@
 import { AppWindow, FileText, Link } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { isWidgetBlock, mimeEssence } from '../../shared/dialects';
+import { stringifyExactJson } from '../../shared/exact-json';
 import { asObject, asString, type JsonObject } from '../../shared/json';
 import { preview } from '../../shared/json-rpc';
 import { startOf } from '../../shared/shorten';
@@ -36,8 +37,8 @@ export function ContentBlock({ block }: { block: JsonObject }): ReactNode {
 }
 
 export function JsonBlock({ value }: { value: unknown }): ReactNode {
-  const text = useMemo(() => JSON.stringify(startOf(value, PREVIEW_LENGTH), null, 2), [value]);
-  return <LongText className="data-block" text={text} whole={() => JSON.stringify(value, null, 2)} />;
+  const text = useMemo(() => stringifyExactJson(startOf(value, PREVIEW_LENGTH), 2), [value]);
+  return <LongText className="data-block" text={text} whole={() => stringifyExactJson(value, 2)} />;
 }
 
 export function Binary({ mimeType, base64 }: { mimeType: unknown; base64: string }): ReactNode {

@@ -18,6 +18,7 @@ import { BottomPane } from './bottom-pane';
 import { Palette } from './palette/palette';
 import { DropZone } from './recordings/drop-zone';
 import { OpenRecordingDialog } from './recordings/open-dialog';
+import { ForgottenBanners } from './servers/forgotten-banners';
 import { ServerDialog } from './servers/server-dialog';
 import { ServerStatus } from './servers/server-status';
 import { ImportDialog } from './servers/import-dialog';
@@ -61,6 +62,7 @@ export function Window(): ReactNode {
             </Banner>
           )}
           <Notices />
+          <ForgottenBanners />
           <SplitMemory value={LAYOUTS}>{hasServers ? <Inspector /> : <Welcome />}</SplitMemory>
         </main>
         {editing && <ServerDialog key={editing.savedName} {...editing} />}

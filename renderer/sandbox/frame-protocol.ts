@@ -31,3 +31,6 @@ export const PROBE_KEY = 'widgetscopeProbe';
 
 /** Marks a message between `window.openai` and the host. ChatGPT's own format is private. */
 export const OPENAI_KEY = 'openai';
+
+/** Marks the host's request that the probe give the widget the focus. */
+export const FOCUS_KEY = 'widgetscopeFocus';

@@ -4,7 +4,10 @@ import { takeScriptInput } from './script-input';
 
 const { globals, lacks } = asObject(takeScriptInput());
 const post = parent.postMessage.bind(parent);
-const pending = new Map<unknown, { resolve: (value: unknown) => void; reject: (message: string) => void }>();
+const pending = new Map<
+  unknown,
+  { resolve: (value: unknown) => void; reject: (error: JsonObject) => void }
+>();
 let lastId = 0;
 
 // What reaches a host is JSON, and a framework's reactive proxy could not be posted as it is.
@@ -23,9 +26,11 @@ function ask(method: string, params: unknown): Promise<unknown> {
     const { stack = '' } = new Error();
     pending.set(lastId, {
       resolve,
-      reject: (message) =>
+      reject: ({ message, ...details }) =>
         reject(
-          Object.assign(new Error(message), { stack: stack.replace('Error', () => `Error: ${message}`) }),
+          Object.assign(new Error(String(message)), details, {
+            stack: stack.replace('Error', () => `Error: ${String(message)}`),
+          }),
         ),
     });
   });
@@ -77,7 +82,7 @@ addEventListener('message', (event: MessageEvent<unknown>) => {
   }
   const waiting = pending.get(message.id);
   pending.delete(message.id);
-  if (message.error) waiting?.reject(String(asObject(message.error).message));
+  if (message.error) waiting?.reject(asObject(message.error));
   else waiting?.resolve(message.result);
 });
 

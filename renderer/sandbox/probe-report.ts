@@ -32,7 +32,7 @@ export const ProbeReport = z.discriminatedUnion('type', [
   z.object({ type: z.literal('gesture'), gesture: Gesture }),
   /** The typing of the last gesture has gone on. */
   z.object({ type: z.literal('typed'), value: z.string().optional() }),
-  z.object({ type: z.literal('password'), field: z.number(), value: z.string().max(1000) }),
+  z.object({ type: z.literal('password'), field: z.number(), value: z.string().max(100_000) }),
   z.object({ type: z.literal('text'), added: Pieces, removed: Pieces }),
   z.object({ type: z.literal('imitated'), obstacle: z.string().optional() }),
   z.object({ type: z.literal('mark') }),

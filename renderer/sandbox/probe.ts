@@ -3,6 +3,7 @@ import type { Reporter } from './probe-report';
 import { watchConsole } from './probe/console';
 import { measureContent, watchContentHeight } from './probe/content-height';
 import { watchFailures } from './probe/failures';
+import { keepFocus } from './probe/focus';
 import { watchGestures } from './probe/gestures';
 import { watchPaint } from './probe/paint';
 import { allowRemoteControl } from './probe/remote-control';
@@ -14,6 +15,7 @@ import { watchText } from './probe/text-changes';
 const post = parent.postMessage.bind(parent);
 const report: Reporter = (found) => post({ [PROBE_KEY]: found }, '*');
 
+keepFocus();
 watchConsole(report);
 watchFailures(report);
 watchRequests(report);

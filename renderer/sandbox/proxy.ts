@@ -1,12 +1,15 @@
 import { WIDGET_PATH } from '../../shared/sandbox-site';
 import { FONT_STACKS, type FromProxy, type ToProxy } from './frame-protocol';
-import { MessageGate, MESSAGES_PER_SECOND } from './message-gate';
+import { MessageGate } from './message-gate';
 
 // The widget can script this frame, so nothing here is a guard: the page validates all that it receives.
 const pageOrigin = `http://127.0.0.1:${location.port}`;
 const tellPage = (message: FromProxy): void => parent.postMessage(message, pageOrigin);
 // The page has a gate too. This one spares it the cost of receiving what it would drop.
-const gate = new MessageGate(MESSAGES_PER_SECOND, (rule, text) => tellPage({ kind: 'refusal', rule, text }));
+const gate = new MessageGate(1, {
+  refused: (rule, text) => tellPage({ kind: 'refusal', rule, text }),
+  passLate: (data) => tellPage({ kind: 'message', data }),
+});
 let isOpaque = false;
 let widget: HTMLIFrameElement | undefined;
 
@@ -14,7 +17,7 @@ function obey(command: ToProxy): void {
   if (command.kind === 'ping') return tellPage({ kind: 'pong' });
   if (command.kind === 'draw') {
     // The widget is about to be judged, which cannot wait for the end of the gate's second.
-    gate.reportDropped();
+    gate.flush();
     requestAnimationFrame(() => tellPage({ kind: 'drawn' }));
     return;
   }

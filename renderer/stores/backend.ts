@@ -10,9 +10,13 @@ declare global {
   }
 }
 
-export const useLink = create<{ status: 'connecting' | 'open' | 'refused' | 'lost' }>(() => ({
-  status: 'connecting',
-}));
+interface LinkState {
+  status: 'connecting' | 'open' | 'refused' | 'lost';
+  /** Of several tabs, only the active one's widgets reach the server. */
+  isActive: boolean;
+}
+
+export const useLink = create<LinkState>(() => ({ status: 'connecting', isActive: true }));
 
 function socketCarrier(): Carrier {
   const token = new URLSearchParams(location.hash.slice(1)).get('token') ?? '';
@@ -36,6 +40,12 @@ function socketCarrier(): Carrier {
 export const pageHandlers: Partial<PageApi> = {};
 
 export const backend = joinCarrier<BackendApi>(window.desktop ?? socketCarrier(), pageHandlers);
+
+export function activate(): void {
+  if (useLink.getState().isActive) return;
+  void backend.activate();
+  useLink.setState({ isActive: true });
+}
 
 export function openExternal(url: string): void {
   if (window.desktop) window.desktop.openExternal(url);

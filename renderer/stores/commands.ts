@@ -1,10 +1,13 @@
 import { flushSync } from 'react-dom';
 import { commandOf, keysOf, type CommandId } from '../../shared/commands';
-import { backend } from './backend';
+import { activate, backend } from './backend';
+import { whyNotCallable } from './callable';
+import { logModel } from './log';
 import { usePanes, type BottomTab } from './panes';
 import { themeOf, usePreferences } from './preferences';
 import { exportRecording, setOpeningShown } from './recordings';
-import { runSelectedTool, useRuns } from './runs';
+import { useShownQuestion, type ShownQuestion } from './questions';
+import { runSelectedTool, shownRun, useRuns, whyCannotRun } from './runs';
 import { openServerDialog, selectedServer, setImporting, useServers } from './servers';
 import { hostServices, stage, useStage } from './stage';
 
@@ -12,19 +15,48 @@ const IS_MAC = navigator.userAgent.includes('Mac');
 
 const show = (bottom: BottomTab) => (): void => usePanes.setState({ bottom });
 
+const shownQuestion = (): ShownQuestion | undefined => useShownQuestion.getState().question;
+
+function callHandles(): string[] {
+  const run = shownRun(useRuns.getState());
+  const calls = useStage.getState().slots.flatMap(({ view }) => view?.calls ?? []);
+  return [...(run?.status === 'running' ? [run.id] : []), ...calls.map(({ handle }) => handle)];
+}
+
+function whyNoLiveServer(): string | undefined {
+  const server = selectedServer(useServers.getState());
+  return !server || server.recording ? whyNotCallable(server) : undefined;
+}
+
+const whyNoWidget = (): string | undefined =>
+  useStage.getState().slots.some(({ mount }) => mount) ? undefined : 'No widget is running.';
+const whyNoQuestion = (): string | undefined => (shownQuestion() ? undefined : 'No request is waiting.');
+
+const OBSTACLES: Partial<Record<CommandId, () => string | undefined>> = {
+  run: whyCannotRun,
+  remount: () => (useStage.getState().slots.length > 0 ? undefined : 'No widget is shown.'),
+  'stop-widget': whyNoWidget,
+  'focus-widget': whyNoWidget,
+  allow: whyNoQuestion,
+  deny: whyNoQuestion,
+  cancel: () => (callHandles().length > 0 ? undefined : 'No call is under way.'),
+  restart: whyNoLiveServer,
+  'clear-log': () => (logModel.all().next().done !== true ? undefined : 'The log is empty.'),
+  'export-recording': whyNoLiveServer,
+};
+
 const ACTIONS: Record<CommandId, () => unknown> = {
   palette: () => usePanes.setState({ isPaletteShown: true }),
   run: runSelectedTool,
-  remount: () => stage.remount(),
-  'stop-widget': () => undefined,
-  'focus-widget': () => undefined,
-  allow: () => undefined,
-  deny: () => undefined,
-  cancel: () => {
-    const calls = useStage.getState().slots.flatMap(({ view }) => view?.calls ?? []);
-    for (const handle of [useRuns.getState().shownId, ...calls.map((call) => call.handle)])
-      if (handle) void backend.cancel(handle);
+  remount: () => {
+    activate();
+    stage.remount();
   },
+  'stop-widget': () => stage.stop(),
+  'focus-widget': () => stage.focus(),
+  allow: () => shownQuestion()?.allow(),
+  deny: () => shownQuestion()?.deny(),
+  cancel: () => callHandles().forEach((handle) => void backend.cancel(handle)),
   restart: () => {
     const server = selectedServer(useServers.getState());
     if (server) void backend.reconnect(server.id);
@@ -45,8 +77,13 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   'export-recording': exportRecording,
 };
 
+/** Why the command cannot work now, if so. */
+export function whyUnavailable(id: CommandId): string | undefined {
+  return OBSTACLES[id]?.();
+}
+
 export function runCommand(id: CommandId): void {
-  if (!document.querySelector('dialog[open]')) ACTIONS[id]();
+  if (!document.querySelector('dialog[open]') && whyUnavailable(id) === undefined) ACTIONS[id]();
 }
 
 export function spellKeys(id: CommandId): string | undefined {
@@ -66,6 +103,12 @@ export function listenForCommands(): void {
   }
   // On the way down, before Monaco takes a key for itself.
   addEventListener('keydown', onKeyDown, true);
-  hostServices.onShortcut.subscribe(runCommand);
-  window.desktop?.onMenuCommand(runCommand);
+  addEventListener('keydown', ({ key, defaultPrevented }) => {
+    if (key === 'Escape' && !defaultPrevented && !document.querySelector('dialog[open], :popover-open'))
+      stage.closeModal();
+  });
+  // The desktop app's menu gets the keys that are pressed in a widget, and no widget can forge those.
+  if (window.desktop) window.desktop.onMenuCommand(runCommand);
+  else
+    hostServices.onShortcut.subscribe((id) => (id === 'allow' ? shownQuestion()?.focus() : runCommand(id)));
 }

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { Diagnosis } from '../../shared/diagnosis';
+import { failedDiagnosis, type Diagnosis } from '../../shared/diagnosis';
 import { backend } from './backend';
 import { usePreferences } from './preferences';
 import { shownRun, useRuns } from './runs';
@@ -21,6 +21,16 @@ export function refreshDiagnosis(): void {
   if (!isAsking) void askWhileStale();
 }
 
+async function diagnose(serverId: string, runId: string | undefined): Promise<Diagnosis> {
+  try {
+    return await backend.diagnose(serverId, runId);
+  } catch (error) {
+    // The server may be removed while the question is on its way.
+    if (!useServers.getState().servers.some(({ id }) => id === serverId)) return NOTHING;
+    return { ...NOTHING, findings: [failedDiagnosis(runId === undefined ? 'The server' : 'The run', error)] };
+  }
+}
+
 async function askWhileStale(): Promise<void> {
   isAsking = true;
   while (isStale) {
@@ -28,9 +38,7 @@ async function askWhileStale(): Promise<void> {
     isStale = false;
     const run = shownRun(useRuns.getState());
     const serverId = run?.serverId ?? selectedServer(useServers.getState())?.id;
-    // The server may be removed while the question is on its way.
-    const diagnosis =
-      serverId === undefined ? NOTHING : await backend.diagnose(serverId, run?.id).catch(() => NOTHING);
+    const diagnosis = serverId === undefined ? NOTHING : await diagnose(serverId, run?.id);
     useDiagnosis.setState({ ...diagnosis, runId: run?.id });
   }
   isAsking = false;

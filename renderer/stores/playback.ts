@@ -6,7 +6,7 @@ import { backend } from './backend';
 import { filterByChain } from './log';
 import { usePanes } from './panes';
 import { openRun, shownRun, useRuns } from './runs';
-import { follow, setDevice } from './scene';
+import { follow, setScene, stopFollowing } from './scene';
 import { selectedServer, useServers } from './servers';
 import { hostServices, stage, useStage } from './stage';
 
@@ -122,7 +122,7 @@ export async function allowNetwork(serverId: string, isAllowed: boolean): Promis
 
 function leaveSteps(): void {
   journey.abort();
-  hostServices.approvals.standIn = undefined;
+  stopFollowing();
   usePlayback.setState({}, true);
   filterByChain(undefined);
 }
@@ -140,5 +140,5 @@ useRuns.subscribe((state, before) => {
   if (index !== undefined && steps[index]?.runId === run?.id) return;
   if (index !== undefined) leaveSteps();
   const scene = steps.findLast((step) => step.scene && step.runId === run?.id)?.scene;
-  if (scene) setDevice(scene);
+  if (scene && state.reason === 'reopened') void setScene(scene);
 });

@@ -29,10 +29,6 @@ export function selectedTool(state: ServersState): Tool | undefined {
   return tools.find((tool) => declaredDialects(tool).length > 0) ?? tools[0];
 }
 
-export function isCallable(server: ServerState | undefined): server is ServerState & { status: 'connected' } {
-  return server?.status === 'connected' && !server.recording;
-}
-
 export function useServerName(serverId: string): string | undefined {
   return useServers(({ servers }) => servers.find(({ id }) => id === serverId)?.name);
 }

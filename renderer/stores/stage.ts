@@ -4,9 +4,9 @@ import { Approvals, type PendingQuestion } from '../host/approvals';
 import type { Conditions, HostServices } from '../host/host-services';
 import { EMPTY_STAGE, Stage, type StageView } from '../host/stage';
 import { saveFile } from '../save-file';
-import { backend, openExternal } from './backend';
+import { activate, backend, openExternal, useLink } from './backend';
 import { createCalm } from './calm-store';
-import { deviceOf, useConditions } from './conditions';
+import { deviceOf, useConditions, useDisplay } from './conditions';
 import { profileOf, themeOf, usePreferences } from './preferences';
 import { shownRun, useRuns } from './runs';
 import { useServers } from './servers';
@@ -20,6 +20,8 @@ export const hostServices: HostServices = {
   onShortcut: new Emitter(),
   server: (serverId) => useServers.getState().servers.find(({ id }) => id === serverId),
   consentMode: () => usePreferences.getState().consent,
+  isActive: () => useLink.getState().isActive,
+  activate,
 };
 
 function currentConditions(): Conditions {
@@ -36,11 +38,20 @@ export const useMountIds = create<string>(() => '');
 export const useApprovals = create<{ pending: PendingQuestion[] }>(() => ({ pending: [] }));
 
 stage.onChange.subscribe((view) => {
+  const { shownId: runId } = useRuns.getState();
+  const { choice } = useDisplay.getState();
+  if (hostServices.isActive() && runId && view.mode && (view.mode !== choice?.mode || runId !== choice.runId))
+    useDisplay.setState({ choice: { runId, mode: view.mode } });
   useStage.setState(view, true);
   useMountIds.setState(view.slots.map(({ mount }) => mount?.id).join(), true);
 });
 hostServices.approvals.onChange.subscribe((pending) => useApprovals.setState({ pending }));
-useRuns.subscribe((state) => stage.show(shownRun(state), state.isLive, state.isRerun));
+useRuns.subscribe((state) => {
+  const { choice } = useDisplay.getState();
+  const isResumed = state.reason === 'resumed' && choice?.runId === state.shownId;
+  stage.show(shownRun(state), state.reason, isResumed ? choice?.mode : undefined);
+});
+useLink.subscribe(({ isActive }, before) => isActive !== before.isActive && stage.noteActivity());
 useConditions.subscribe(() => stage.setConditions(currentConditions()));
 usePreferences.subscribe((state) => {
   stage.setConditions(currentConditions());

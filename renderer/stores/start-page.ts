@@ -1,4 +1,5 @@
-import type { PageApi } from '../../shared/backend-api';
+import type { Focus, PageApi } from '../../shared/backend-api';
+import { errorMessage } from '../../shared/text';
 import { backend, pageHandlers, useLink } from './backend';
 import { listenForCommands } from './commands';
 import { refreshDiagnosis } from './diagnosis';
@@ -10,11 +11,29 @@ import { selectServer, useServers } from './servers';
 import { hostServices, stage } from './stage';
 import { useStored } from './stored';
 import { startWhatIf } from './what-if';
+import { applyWindowChange, shareWindowState } from './window-state';
 
 function upsert<Item extends { id: string }>(items: Item[], item: Item): Item[] {
   return items.some(({ id }) => id === item.id)
     ? items.map((old) => (old.id === item.id ? item : old))
     : [...items, item];
+}
+
+function focus({ serverId, runId, reason = 'new' }: Focus): void {
+  if (runId === undefined) selectServer(serverId);
+  else if (reason === 'new') openRun(runId, reason);
+  else showRun(runId, reason);
+}
+
+/** Shows what nothing has handled, which would otherwise reach only the browser's console. */
+function reportFaults(): void {
+  const report = (error: unknown): void => {
+    // Monaco rejects what it was doing when its editor closes.
+    if (!(error instanceof Error && error.name === 'Canceled')) void backend.reportFault(errorMessage(error));
+  };
+  addEventListener('unhandledrejection', ({ reason }) => report(reason));
+  // Without an error, it is the browser's remark on a resize loop.
+  addEventListener('error', ({ error }) => error && report(error));
 }
 
 const handlers: PageApi = {
@@ -36,32 +55,31 @@ const handlers: PageApi = {
   preferencesChanged: (preferences) => usePreferences.setState(preferences),
   noticesChanged: (notices) => usePreferences.setState({ notices }),
   storedChanged: (stored) => useStored.setState(stored),
-  focus: ({ serverId, runId, isRerun }) => {
-    if (runId === undefined) selectServer(serverId);
-    else if (isRerun) showRun(runId, true);
-    else openRun(runId, true);
-  },
+  focus,
+  windowChanged: applyWindowChange,
+  activeChanged: (isActive) => useLink.setState({ isActive }),
 };
 
 /** Fills the stores from the backend and keeps them in step with it. */
 export async function startPage(): Promise<void> {
-  const attached = backend
-    .attach()
-    .then(({ servers, runs, journal, preferences, examples, notices, questions, defaultCwd, stored }) => {
-      useStored.setState(stored);
-      usePreferences.setState({ ...preferences, examples, notices, defaultCwd });
-      useServers.setState({ servers, questions });
-      useRuns.setState({ runs });
-      applyJournalChange(journal);
-      const newest = runs.at(-1);
-      if (newest) openRun(newest.id, !journal.added.some(({ method }) => method === 'mount'));
-      useLink.setState({ status: 'open' });
-    });
+  const attached = backend.attach().then((snapshot) => {
+    const { servers, runs, journal, preferences, examples, notices, questions, defaultCwd, shown } = snapshot;
+    useLink.setState({ isActive: snapshot.isActive });
+    shareWindowState(snapshot.window);
+    useStored.setState(snapshot.stored);
+    usePreferences.setState({ ...preferences, examples, notices, defaultCwd });
+    useServers.setState({ servers, questions });
+    useRuns.setState({ runs });
+    applyJournalChange(journal);
+    if (shown) focus(shown);
+    useLink.setState({ status: 'open' });
+  });
   // An update can overtake the snapshot that it follows, so each waits for it.
   for (const [name, handler] of Object.entries(handlers) as [string, (value: unknown) => void][]) {
     Object.assign(pageHandlers, { [name]: (value: unknown) => void attached.then(() => handler(value)) });
   }
   addEventListener('focus', () => void backend.refreshStored());
+  reportFaults();
   listenForCommands();
   await attached;
 }

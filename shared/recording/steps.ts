@@ -59,6 +59,10 @@ export const OutcomeNote = z.object({
   isDenied: z.boolean().optional(),
   /** The widget went, or withdrew the request, before the user had answered. */
   isUnanswered: z.boolean().optional(),
+  /** The call was cancelled at the server, so how it would have ended is not known. */
+  isCancelled: z.boolean().optional(),
+  /** It repeated a call of an earlier mount, and got that call's answer. */
+  isReused: z.boolean().optional(),
   /** What the user wrote in answer. */
   value: z.unknown().optional(),
   /** The event that holds the server's or the mock's answer. */
@@ -100,6 +104,8 @@ export interface Direction {
   allowedTools: string[];
   /** With this, a call must have recorded arguments, but for these paths. */
   sameBut?: Path[];
+  /** In the recording, a remounted widget's calls on load did not reach the server again. */
+  reusesAnswers?: boolean;
 }
 
 export interface OpenRecording {

@@ -28,3 +28,7 @@ export function isHiddenFromModel(tool: Tool, profile: HostProfile): boolean {
   if (Array.isArray(visibility)) return !visibility.includes('model');
   return profile.openAi !== undefined && meta['openai/visibility'] === 'private';
 }
+
+export function isReadOnly(tool: Tool | undefined): boolean {
+  return asObject(tool?.annotations).readOnlyHint === true;
+}

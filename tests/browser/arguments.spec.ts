@@ -108,3 +108,39 @@ test('reopening a run brings its arguments back', async ({ inspector }) => {
   await expect(field(inspector, 'name')).toHaveValue('One');
   await expect(inspector.fallback).toContainText('One');
 });
+
+test('the form sends numbers as typed, leaves an unset item out, and keeps a sibling’s half-typed JSON', async ({
+  inspector,
+  scene,
+}) => {
+  const inputSchema = {
+    type: 'object',
+    allOf: [
+      { properties: { ids: { type: 'array', items: { type: 'number' } } } },
+      { properties: { any: { type: 'array', items: {} } } },
+    ],
+  };
+  await inspector.open(...(await scene.scripted({ tools: [{ name: 'take', inputSchema }] })));
+  const field = (name, index) =>
+    inspector
+      .region('Arguments')
+      .getByLabel(`[${index}]`, { exact: true })
+      [name === 'ids' ? 'first' : 'last']();
+  for (const [index, text] of ['9007199254740993', '5', '1e999', '+.50'].entries()) {
+    await inspector.button('Add an item to ids').click();
+    await field('ids', index).pressSequentially(text);
+  }
+  await field('ids', 1).clear();
+  for (const [index, text] of ['1', '{"half": 1.0'].entries()) {
+    await inspector.button('Add an item to any').click();
+    await field('any', index).fill(text);
+  }
+  await inspector.button('Remove any[0]').click();
+  await expect(field('any', 0)).toHaveValue('{"half": 1.0');
+  await expect(inspector.button('Run')).toHaveAttribute('title', 'The form field any[0] is not valid JSON.');
+  await field('any', 0).fill('{"half": 1.0}');
+  await inspector.button('Run').click();
+  await expect(inspector.rows.filter({ hasText: 'tools/call' }).first()).toContainText(
+    '{"ids":[9007199254740993,1e999,0.50],"any":[{"half":1.0}]}',
+  );
+});

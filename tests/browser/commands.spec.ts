@@ -24,7 +24,7 @@ test('the palette and the shortcuts reach tools, hosts and panes, also from insi
   await expect(inspector.region('Problems')).toBeVisible();
   await window.keyboard.press('ControlOrMeta+Shift+F');
   await window.keyboard.type('method:tools/call -direction:out -show');
-  await expect(inspector.rows).toHaveText([/The fallback/, /echo got/]);
+  await expect(inspector.rows).toHaveText([/echo got/]);
   await window.keyboard.press('ControlOrMeta+Shift+X');
   await expect(inspector.rows).toHaveCount(0);
 

@@ -175,3 +175,19 @@ test('closed widgets and removed servers leave no frames, listeners or processes
   await inspector.button('Remove server').click();
   await expect.poll(() => [isRunning(pid), window.frames().length]).toEqual([false, 2]);
 });
+
+test('a flooding widget still has its calls answered and its size followed, until it is stopped', async ({
+  inspector,
+}) => {
+  const script = `connect();
+    setInterval(() => { for (let n = 0; n < 250; n++) notify('notifications/message', { level: 'info', data: n }); }, 50);
+    button('Call', () => { notify('ui/notifications/size-changed', { height: 222 }); return request('tools/call', { name: 'echo', arguments: {} }); });`;
+  await inspector.show(withTemplate(page(script)), '--consent', 'allow');
+  await expect((await inspector.find('Dropped')).first()).toBeVisible();
+  await inspector.press('Call');
+  await expect(inspector.output).toContainText('echo got');
+  await expect.poll(() => inspector.frameHeight()).toBe(222);
+  await inspector.button('Stop widget').click();
+  await expect(inspector.page.locator('[data-frame-slot]')).toHaveCount(0);
+  await expect(await inspector.find('you stopped it')).toHaveCount(1);
+});

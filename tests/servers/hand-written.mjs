@@ -27,10 +27,17 @@ createInterface({ input: process.stdin }).on('line', (line) => {
     });
   } else if (method === 'tools/list') {
     answer({
-      tools: [{ name: 'no_schema' }, { name: 'bad_envelope' }, { name: 'big_number' }, { title: 'nameless' }],
+      tools: [
+        { name: 'no_schema' },
+        { name: 'bad_envelope' },
+        { name: 'big_number' },
+        ...(quirks.has('raw') ? [{ name: 'raw' }] : []),
+        { title: 'nameless' },
+      ],
     });
   } else if (method === 'tools/call') {
-    if (params.name === 'bad_envelope') write({ id, result: {} });
+    if (params.name === 'raw') answer({ content: [{ type: 'text', text: line }] });
+    else if (params.name === 'bad_envelope') write({ id, result: {} });
     else if (params.name === 'no_schema') answer({ content: 'not an array' });
     else
       console.log(

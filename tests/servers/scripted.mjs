@@ -36,6 +36,12 @@ const behaviours = {
     text(`${seesWidgets(capabilities) ? 'See the widget' : 'Plain answer'} from process ${process.pid}`),
   ask: ({ arguments: question }, { ask }) =>
     ask(question, (answer) => text(`Answer: ${JSON.stringify(answer)}`)),
+  refuse: ({ arguments: { code, message, data } }) =>
+    Promise.reject(Object.assign(rpcError(code, message), { data })),
+  log: async (_, { log }) => {
+    await log('debug', 'A quiet line');
+    return text('logged');
+  },
   throw: () => Promise.reject(rpcError(-32603, 'The database is on fire')),
   crash: () => process.stderr.write('Fatal: out of cheese\n', () => process.exit(3)) && new Promise(() => {}),
   addTool: async (_, { toolsChanged }) => {

@@ -33,7 +33,14 @@ async function server2026({ name, handlers }, notifier) {
   const { Server, inputRequired } = await import('@modelcontextprotocol/server');
   const server = new Server(
     { name, version: '1.0.0' },
-    { capabilities: { tools: { listChanged: true }, resources: { subscribe: true }, prompts: {} } },
+    {
+      capabilities: {
+        tools: { listChanged: true },
+        resources: { subscribe: true },
+        prompts: {},
+        logging: {},
+      },
+    },
   );
   for (const [method, handle] of Object.entries(handlers)) {
     if (method === 'resources/subscribe') continue;
@@ -43,6 +50,7 @@ async function server2026({ name, handlers }, notifier) {
         headers: Object.fromEntries(http?.req?.headers ?? []),
         capabilities: mcpReq.envelope['io.modelcontextprotocol/clientCapabilities'],
         notify: (method, params) => mcpReq.notify({ method, params }),
+        log: mcpReq.log,
         // This revision ends the call with a question, and the client calls again with the answer.
         ask: (question, finish) =>
           mcpReq.inputResponses

@@ -40,6 +40,13 @@ class Inspector {
     await this.page.goto(this.address);
   }
 
+  /** The same launch in another tab. */
+  async secondTab() {
+    const other = new Inspector(await this.page.context().newPage(), this.scene);
+    await other.page.goto(this.address);
+    return other;
+  }
+
   /** Opens a scripted server and runs its tool `show`. */
   async show(script, ...args) {
     await this.open('--tool', 'show', ...args, ...(await this.scene.scripted(script)));
@@ -84,12 +91,11 @@ class Inspector {
     const rows = await this.rows.evaluateAll((elements) =>
       elements.map((row) => ({
         text: `${row.querySelector('.log-direction').textContent} ${row.querySelector('.log-method').textContent}`,
-        isLinked: row.querySelector('.is-link, .is-last-link') !== null,
+        chain: row.querySelector('.log-row').dataset.chain,
       })),
     );
-    const start = rows.findLastIndex(({ text }) => text === 'user click');
-    const end = rows.findIndex(({ isLinked }, index) => index > start && !isLinked);
-    return start === -1 ? [] : rows.slice(start, end === -1 ? undefined : end).map(({ text }) => text);
+    const click = rows.findLast(({ text }) => text === 'user click');
+    return rows.filter(({ chain }) => click && chain === click.chain).map(({ text }) => text);
   }
 
   choose(label, option) {

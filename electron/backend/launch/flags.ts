@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { CONSENT_MODES } from '../../../shared/backend-api';
+import { parseExactJson } from '../../../shared/exact-json';
 import { HOST_IDS, type HostId } from '../../../shared/hosts/profile';
 import { parseJsonObject, type JsonObject } from '../../../shared/json';
 import { PRODUCT } from '../../../shared/product';
@@ -89,7 +90,7 @@ export function defineProgram(): Command {
 
 function parseArguments(text: string): JsonObject {
   try {
-    return parseJsonObject(text, 'It');
+    return parseJsonObject(text, 'It', parseExactJson);
   } catch (error) {
     throw new InvalidArgumentError(errorMessage(error));
   }

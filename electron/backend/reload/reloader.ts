@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { asObject } from '../../../shared/json';
+import { isReadOnly } from '../../../shared/widgets/visibility';
 import type { Run } from '../../../shared/runs';
 import type { Tool } from '../../../shared/servers';
 import type { ServerChange, Session } from '../sessions/session';
@@ -55,18 +55,15 @@ export class Reloader {
     // A slow call that changes things is shown as it runs, so that the next change finds it and not its forerunner.
     if (isReadOnly(tool)) await ended;
     if (turn !== this.turn || this.shownId !== old.id) return;
-    this.workspace.focus({ serverId: old.serverId, runId: id, isRerun: true });
+    this.workspace.focus({ serverId: old.serverId, runId: id, reason: 'rerun' });
     if (old.isAutomatic) runs.remove(old.id);
   }
 }
 
-function isReadOnly(tool: Tool): boolean {
-  return asObject(tool.annotations).readOnlyHint === true;
-}
-
 function mayRepeat(run: Run, tool: Tool, { state }: Session, { kind }: ServerChange): boolean {
   if (run.edit || run.status === 'running' || run.status === 'cancelled') return false;
-  if (!run.isCutOff) return isReadOnly(tool) || state.form.rerunOnChange;
+  if (!run.isCutOff)
+    return isReadOnly(tool) || state.form.rerunOnChange || state.rerunTools.includes(tool.name);
   // It may have run. If our own repeat was cut off too, it is likely what takes the server down.
   return isReadOnly(tool) && (!run.isAutomatic || kind === 'file');
 }

@@ -1,4 +1,4 @@
-import { SEVERITIES, type Finding } from '../../../shared/diagnosis';
+import { failedDiagnosis, FAILED_RULE_ID, SEVERITIES, type Finding } from '../../../shared/diagnosis';
 import { appearance } from './appearance';
 import { assets } from './assets';
 import { csp } from './csp';
@@ -31,7 +31,7 @@ export function rulesOf({
   return [...server, ...tool, ...widget].sort((a, b) => a.id.localeCompare(b.id));
 }
 
-export const RULE_IDS = FAMILIES.flatMap(rulesOf).map(({ id }) => id);
+export const RULE_IDS = [...FAMILIES.flatMap(rulesOf).map(({ id }) => id), FAILED_RULE_ID];
 
 type Found = Draft & Pick<Finding, 'rule' | 'tool' | 'uri'>;
 
@@ -40,9 +40,15 @@ function apply<Case>(
   subject: Case,
   about: Pick<Finding, 'tool' | 'uri'>,
 ): Found[] {
-  return (rules ?? []).flatMap((rule) =>
-    [rule.check(subject)].flat().flatMap((draft) => (draft ? [{ rule: rule.id, ...about, ...draft }] : [])),
-  );
+  return (rules ?? []).flatMap((rule): Found[] => {
+    try {
+      return [rule.check(subject)]
+        .flat()
+        .flatMap((draft) => (draft ? [{ rule: rule.id, ...about, ...draft }] : []));
+    } catch (error) {
+      return [{ ...about, ...failedDiagnosis(`The rule ${rule.id}`, error) }];
+    }
+  });
 }
 
 export function serverFindings(subject: ServerCase): Finding[] {

@@ -2,12 +2,14 @@ import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { ServerRequest } from '../../../shared/backend-api';
 import type { Level } from '../../../shared/events';
-import { asObject, parseJsonObject, tryParseJson, type JsonObject } from '../../../shared/json';
+import { parseJsonObject, type JsonObject } from '../../../shared/json';
 import { gistOfResult } from '../../../shared/json-rpc';
 import type { Mock } from '../../../shared/mocks';
 import type { Outcome } from '../../../shared/runs';
 import { excerpt, formatDuration } from '../../../shared/text';
 import type { Journal } from '../journal/journal';
+import { CANCELLED } from '../sessions/failure';
+import { answeredRequests } from './answered-requests';
 import { resultIn } from './replay';
 
 const INTERNAL_ERROR = -32603;
@@ -41,7 +43,7 @@ export async function answerByMock(
       runId,
       cause,
     });
-  const cancelled: Outcome = { ok: false, failure: { message: 'The call was cancelled.' } };
+  const cancelled: Outcome = { ok: false, failure: CANCELLED };
 
   switch (mock.kind) {
     case 'slow':
@@ -73,20 +75,10 @@ const MAX_EDITABLE_BYTES = 200_000;
 
 /** The start for a mock's given result. */
 export function lastResult(journal: Journal, serverId: string, toolName: string): JsonObject | undefined {
-  const traffic = journal.select(
-    (header) => header.serverId === serverId && header.source === 'server' && header.method === 'tools/call',
+  const traffic = journal.select((header) => header.serverId === serverId && header.source === 'server');
+  const answered = answeredRequests(traffic).findLast(
+    ({ method, params, response: { level, bytes } }) =>
+      method === 'tools/call' && params.name === toolName && !level && bytes <= MAX_EDITABLE_BYTES,
   );
-  const calls = new Set<string | undefined>(
-    traffic
-      .filter(
-        ({ kind, payload }) =>
-          kind === 'request' && asObject(asObject(tryParseJson(payload)).params).name === toolName,
-      )
-      .map(({ id }) => id),
-  );
-  const answer = traffic.findLast(
-    ({ kind, cause, level, bytes }) =>
-      kind === 'response' && calls.has(cause) && !level && bytes <= MAX_EDITABLE_BYTES,
-  );
-  return resultIn(journal, answer?.id);
+  return resultIn(journal, answered?.response.id);
 }

@@ -1,18 +1,35 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ServerRequest } from '../../../shared/backend-api';
+import { withRoundedNumbers } from '../../../shared/exact-json';
 import { asObject, tryParseJson, type JsonObject } from '../../../shared/json';
-import type { Outcome, Run } from '../../../shared/runs';
+import { gistOfResponse } from '../../../shared/json-rpc';
+import type { Outcome, RpcError, Run } from '../../../shared/runs';
 import type { Journal } from '../journal/journal';
+import { answeredRequests } from './answered-requests';
+
+function messageIn(journal: Journal, eventId: string | undefined): JsonObject {
+  return asObject(tryParseJson(journal.payloadOf(eventId ?? '') ?? ''));
+}
 
 /** A journaled response's result. */
 export function resultIn(journal: Journal, eventId: string | undefined): JsonObject | undefined {
-  const payload = journal.payloadOf(eventId ?? '');
-  const { result } = asObject(tryParseJson(payload ?? ''));
+  const { result } = messageIn(journal, eventId);
   return result === undefined ? undefined : asObject(result);
 }
 
-/** Answers a request with what the server said to the same request during this run. */
-export function replay(journal: Journal, run: Run | undefined, { method, params }: ServerRequest): Outcome {
+/** A journaled response's error, as the server sent it. */
+export function errorIn(journal: Journal, eventId: string | undefined): RpcError | undefined {
+  const { code, message, data } = asObject(messageIn(journal, eventId).error);
+  return typeof code === 'number' && typeof message === 'string' ? { code, message, data } : undefined;
+}
+
+/** What the server last said to the same request during this run, if the journal has that. */
+export function capturedAnswer(
+  journal: Journal,
+  run: Run | undefined,
+  { method, params }: ServerRequest,
+): Outcome | undefined {
+  if (!run) return undefined;
   const gist = ({ name, arguments: args, uri, cursor }: JsonObject): unknown[] => [
     name,
     args ?? {},
@@ -20,29 +37,21 @@ export function replay(journal: Journal, run: Run | undefined, { method, params 
     cursor,
   ];
   const isSame = (asked: JsonObject): boolean => isDeepStrictEqual(gist(asked), gist(params));
+  // An edit or an automatic rerun goes on from earlier runs.
+  const spansRuns = run.edit !== undefined || run.isAutomatic;
   const traffic = journal.select(
-    (header) => header.runId === run?.id && header.source === 'server' && header.method === method,
+    ({ source, serverId, runId }) =>
+      source === 'server' && (spansRuns ? serverId === run.serverId : runId === run.id),
   );
-  const asked = new Set(
-    traffic
-      .filter(
-        ({ kind, payload }) => kind === 'request' && isSame(asObject(asObject(tryParseJson(payload)).params)),
-      )
-      .map(({ id }) => id),
-  );
-  const own =
-    method === 'tools/call' && isSame({ name: run?.tool.name, arguments: run?.args })
-      ? run?.resultEventId
-      : undefined;
+  const isOwnCall =
+    method === 'tools/call' && isSame({ name: run.tool.name, arguments: withRoundedNumbers(run.args) });
   const eventId =
-    own ?? traffic.findLast(({ kind, cause }) => kind === 'response' && asked.has(cause ?? ''))?.id;
+    (isOwnCall ? run.resultEventId : undefined) ??
+    answeredRequests(traffic).findLast((asked) => asked.method === method && isSame(asked.params))?.response
+      .id;
+  if (eventId === undefined) return undefined;
   const result = resultIn(journal, eventId);
-  if (result && eventId) return { ok: true, result, eventId };
-  return {
-    ok: false,
-    failure: {
-      message:
-        'The request was denied: the captured run has no answer to it, and a what-if never reaches the server.',
-    },
-  };
+  if (result) return { ok: true, result, eventId };
+  const error = errorIn(journal, eventId);
+  return error && { ok: false, failure: { message: gistOfResponse({ error }).summary }, error, eventId };
 }

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { embeddedWidgetResources } from '../../../shared/dialects';
 import { Emitter } from '../../../shared/emitter';
 import type { NamedDraft } from '../../../shared/events';
+import { stringifyExactJson } from '../../../shared/exact-json';
 import type { JsonObject } from '../../../shared/json';
 import { gistOfCall } from '../../../shared/json-rpc';
 import type { Outcome, Run, RunTemplate, StateKind } from '../../../shared/runs';
@@ -259,7 +260,7 @@ export class RunList {
       cause,
       method,
       summary,
-      payload: JSON.stringify(params),
+      payload: stringifyExactJson(params),
       serverId,
     });
   }

@@ -1,6 +1,8 @@
 import {
   Client,
+  LOG_LEVEL_META_KEY,
   ProtocolError,
+  ProtocolErrorCode,
   SdkError,
   SdkErrorCode,
   SdkHttpError,
@@ -12,20 +14,22 @@ import {
 import { InitializeResultSchema } from '@modelcontextprotocol/core';
 import { z } from 'zod';
 import { MCP_APP_MIME_TYPE, SKYBRIDGE_MIME_TYPE, UI_EXTENSION } from '../../../shared/dialects';
-import { asObject, isObject, type JsonObject } from '../../../shared/json';
-import { weigh } from '../../../shared/message-limits';
+import { stringifyExactJson, withRoundedNumbers } from '../../../shared/exact-json';
+import { asArray, asObject, isObject, type JsonObject } from '../../../shared/json';
+import type { RequestId } from '../../../shared/json-rpc';
 import { PRODUCT } from '../../../shared/product';
 import type { Outcome, Progress } from '../../../shared/runs';
 import type { Failure, ServerConfig, ServerQuestion, Tool } from '../../../shared/servers';
 import { describeIssues } from '../../../shared/text';
-import type { Journal } from '../journal/journal';
+
 import type { Authorizer } from '../oauth/authorizer';
-import { FailureError, failureOf } from './failure';
+import { CANCELLED, FailureError, failureOf } from './failure';
 import { HttpLink } from './http-link';
 import type { Link } from './link';
-import { MAX_WAITING, type ServerQuestions } from './server-questions';
+import { QuestionRelay, type QuestionServices } from './question-relay';
 import { SseLink } from './sse-link';
 import { StdioLink } from './stdio-link';
+import { callAsTask, needsTask } from './task-call';
 import { PROBE_METHOD, WireTap, type Exchange } from './wire-tap';
 
 /** How to begin: probe for 2026-07-28 briefly or patiently, go straight to the 2025 handshake, or do that over HTTP+SSE. */
@@ -45,11 +49,7 @@ export interface CallContext {
   onSent?: Exchange['onSent'];
 }
 
-export interface ConnectionServices {
-  journal: Journal;
-  questions: ServerQuestions;
-  serverId: string;
-}
+export type ConnectionServices = QuestionServices;
 
 /** One MCP client on one transport, from its opening to its end. */
 export class Connection {
@@ -61,18 +61,18 @@ export class Connection {
   private readonly timeout: number;
   private readonly silenceTimers = new Set<NodeJS.Timeout>();
   private readonly closing = new AbortController();
-  private openQuestions = 0;
-  private refusedQuestions = 0;
+  private readonly questions: QuestionRelay;
   private closeReason?: Failure;
 
   constructor(
     { target, announceUi, timeoutSeconds }: ServerConfig,
     opening: Opening,
-    private readonly services: ConnectionServices,
+    services: ConnectionServices,
     authorizer?: Authorizer,
   ) {
     this.timeout = timeoutSeconds * 1000;
     this.tap = new WireTap(services.journal, services.serverId);
+    this.questions = new QuestionRelay(services, this.tap, this.closing.signal);
     if (target.transport === 'stdio') this.link = new StdioLink(target, this.tap);
     else if (opening === 'sse') this.link = new SseLink(target, this.tap, authorizer, this.timeout);
     else this.link = new HttpLink(target, this.tap, authorizer);
@@ -91,10 +91,10 @@ export class Connection {
         opening === 'handshake' || opening === 'sse' ? { mode: 'legacy' } : { mode: 'auto', probe },
     });
     this.client.setRequestHandler('elicitation/create', async ({ method, params }, { mcpReq }) => {
-      return ((await this.askUser(method, params, mcpReq.signal)) ?? { action: 'decline' }) as ElicitResult;
+      return ((await this.askUser(method, params, mcpReq)) ?? { action: 'decline' }) as ElicitResult;
     });
     this.client.setRequestHandler('sampling/createMessage', async ({ method, params }, { mcpReq }) => {
-      const answer = await this.askUser(method, params, mcpReq.signal);
+      const answer = await this.askUser(method, params, mcpReq);
       if (!answer) throw new ProtocolError(USER_REJECTED, 'The user declined the sampling request.');
       return answer as CreateMessageResult;
     });
@@ -130,16 +130,31 @@ export class Connection {
 
   request(method: string, params: JsonObject, context: CallContext): Promise<Outcome> {
     return this.exchange(context, (options) =>
-      this.client.request({ method, params }, AnyResult, { ...options, onprogress: undefined }),
+      this.client.request({ method, params: this.withLogLevel(params) }, AnyResult, {
+        ...options,
+        onprogress: undefined,
+      }),
     );
   }
 
   callTool(tool: Tool, params: JsonObject, context: CallContext): Promise<Outcome> {
+    if (needsTask(tool) && this.client.getProtocolEra() === 'legacy') {
+      return callAsTask(params, {
+        ...context,
+        tap: this.tap,
+        timeoutMs: this.timeout,
+        request: (method, asked, cause, signal) =>
+          this.request(
+            method,
+            asked,
+            cause === undefined ? context : { cause, runId: context.runId, signal },
+          ),
+      });
+    }
     // Given the definition, the SDK mirrors arguments into headers where 2026-07-28 asks for it.
     const toolDefinition = { name: tool.name, inputSchema: asObject(tool.inputSchema) } as SdkTool;
-    return this.exchange(context, (options) =>
-      this.client.callTool({ ...params, name: tool.name }, { ...options, toolDefinition }),
-    );
+    const call = { ...this.withLogLevel(params), name: tool.name, arguments: mirrorable(params.arguments) };
+    return this.exchange(context, (options) => this.client.callTool(call, { ...options, toolDefinition }));
   }
 
   /** Calls that are still waiting fail with the reason. */
@@ -157,7 +172,8 @@ export class Connection {
     send: (options: RequestOptions) => Promise<unknown>,
   ): Promise<Outcome> {
     const stop = new AbortController();
-    const cancel = (): void => stop.abort(new FailureError({ message: 'The call was cancelled.' }));
+    const cancel = (): void => stop.abort(new FailureError(CANCELLED));
+    if (signal?.aborted) cancel();
     signal?.addEventListener('abort', cancel);
     const exchange: Exchange = {
       cause,
@@ -167,7 +183,7 @@ export class Connection {
     };
     // A server that is waiting for the user is not silent.
     const silence = setTimeout(
-      () => this.openQuestions > 0 || stop.abort(new FailureError(this.timeoutFailure())),
+      () => this.questions.isWaiting || stop.abort(new FailureError(this.timeoutFailure())),
       this.timeout,
     );
     this.silenceTimers.add(silence);
@@ -185,6 +201,9 @@ export class Connection {
     signal?.removeEventListener('abort', cancel);
     clearTimeout(silence);
     this.silenceTimers.delete(silence);
+    if (stop.signal.aborted) exchange.abandonedAt = performance.now();
+    this.questions.noteEnd(exchange);
+    for (const link of requiredLinks(error)) void this.questions.offerLink(link);
 
     const { eventId, message } = exchange.response ?? {};
     if (
@@ -198,38 +217,19 @@ export class Connection {
     return { ok: false, failure, eventId, code: error instanceof ProtocolError ? error.code : undefined };
   }
 
+  /** Under 2026-07-28 a server logs only during a request that names a level. */
+  private withLogLevel(params: JsonObject): JsonObject {
+    if (this.client.getProtocolEra() !== 'modern') return params;
+    return { ...params, _meta: { [LOG_LEVEL_META_KEY]: 'debug', ...asObject(params._meta) } };
+  }
+
   private async askUser(
     method: ServerQuestion['method'],
     params: JsonObject,
-    signal: AbortSignal,
+    { id, signal }: { id: RequestId; signal: AbortSignal },
   ): Promise<JsonObject | undefined> {
-    const { journal, questions, serverId } = this.services;
-    // Over HTTP the SDK also sees what the tap has dropped.
-    if (typeof weigh(params) === 'string') return undefined;
-    if (questions.isFull) {
-      this.tap.note(
-        method,
-        `Refused a question (${++this.refusedQuestions} so far): ${MAX_WAITING} are already waiting.`,
-        'warning',
-      );
-      return undefined;
-    }
-    this.openQuestions++;
-    const answer = await questions.ask(
-      { serverId, method, params },
-      AbortSignal.any([signal, this.closing.signal]),
-    );
-    this.openQuestions--;
-    journal.append({
-      source: 'host',
-      kind: 'observation',
-      method: 'answer',
-      summary: method,
-      payload: JSON.stringify({ method, answer }),
-      serverId,
-    });
+    const answer = await this.questions.ask(method, params, signal, this.tap.callersOf(id));
     this.silenceTimers.forEach((timer) => timer.refresh());
-    if (this.closing.signal.aborted) throw new Error('The connection was closed.');
     return answer;
   }
 
@@ -242,6 +242,13 @@ export class Connection {
   }
 
   private explain(error: unknown): Failure {
+    const links = requiredLinks(error);
+    if (links.length > 0) {
+      return {
+        message: 'The server needs you to open a link first (error -32042). Do that, then call it again.',
+        detail: links.map(({ message, url }) => [message, url].filter(Boolean).join('\n')).join('\n'),
+      };
+    }
     if (error instanceof ProtocolError) {
       const detail = error.data === undefined ? undefined : JSON.stringify(error.data, null, 2);
       return { message: `The server answered with error ${error.code}: ${error.message}`, detail };
@@ -260,4 +267,18 @@ export class Connection {
 function describeBadHandshake({ response }: Exchange): Failure {
   const issues = InitializeResultSchema.safeParse(response?.message.result).error?.issues ?? [];
   return { message: `The server's answer to initialize is not valid MCP. ${describeIssues(issues)}` };
+}
+
+/** The pages that error -32042 asks the user to visit. */
+function requiredLinks(error: unknown): JsonObject[] {
+  if (!(error instanceof ProtocolError) || error.code !== ProtocolErrorCode.UrlElicitationRequired) return [];
+  return asArray(asObject(error.data).elicitations)
+    .map(asObject)
+    .filter(({ url }) => typeof url === 'string');
+}
+
+/** The SDK mirrors only plain numbers into headers, while the body must keep their digits. */
+function mirrorable(args: unknown): JsonObject | undefined {
+  if (stringifyExactJson(args) === (JSON.stringify(args) ?? '')) return args as JsonObject | undefined;
+  return Object.defineProperty(withRoundedNumbers(asObject(args)), 'toJSON', { value: () => args });
 }

@@ -11,3 +11,5 @@ export class FailureError extends Error {
 export function failureOf(error: unknown): Failure {
   return error instanceof FailureError ? error.failure : { message: errorMessage(error) };
 }
+
+export const CANCELLED: Failure = { message: 'The call was cancelled.' };

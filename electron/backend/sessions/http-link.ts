@@ -38,8 +38,8 @@ export class HttpLink extends WebLink {
     return this.transport.sessionId !== undefined;
   }
 
-  private async post(url: string | URL, init: RequestInit): Promise<Response> {
-    const request = this.noteOutgoing(url, init);
+  private async post(url: string | URL, given: RequestInit): Promise<Response> {
+    const { init, request } = this.preparePost(url, given);
     this.failure = undefined;
     try {
       const response = await this.fetch(url, init);

@@ -32,8 +32,8 @@ export class SseLink extends WebLink {
     await this.transport.close();
   }
 
-  private async post(url: string | URL, init: RequestInit): Promise<Response> {
-    const request = this.noteOutgoing(url, init);
+  private async post(url: string | URL, given: RequestInit): Promise<Response> {
+    const { init, request } = this.preparePost(url, given);
     this.failure = undefined;
     try {
       const response = await this.fetch(url, init);

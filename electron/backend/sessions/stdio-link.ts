@@ -15,6 +15,7 @@ import { LineSplitter } from './line-splitter';
 import type { Link } from './link';
 import { endTree, spawnTree } from './process-tree';
 import type { WireTap } from './wire-tap';
+import { stringifyExactJson } from '../../../shared/exact-json';
 
 const MAX_STDERR_LINE_BYTES = 1e6;
 const STDERR_TAIL_LINES = 20;
@@ -55,8 +56,7 @@ export class StdioLink implements Link, Transport {
   }
 
   async start(): Promise<void> {
-    const { command, args, cwd } = this.target;
-    const env = { ...process.env, ...this.target.env };
+    const { command, args, cwd, env } = this.target;
     try {
       if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
         throw new FailureError({ message: `The working directory ${cwd} does not exist.` });
@@ -75,7 +75,7 @@ export class StdioLink implements Link, Transport {
 
   async send(message: JSONRPCMessage): Promise<void> {
     if (this.ending) throw new Error('The server is not running.');
-    const text = JSON.stringify(message);
+    const text = stringifyExactJson(message);
     this.tap.outgoing(text);
     this.child?.stdin?.write(`${text}\n`);
   }

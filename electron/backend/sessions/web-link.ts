@@ -9,6 +9,7 @@ import type { Authorizer } from '../oauth/authorizer';
 import { describeNetworkError, describeRefusal, isSessionRefusal, statusLine } from './http-failures';
 import type { Link } from './link';
 import { PROBE_METHOD, type SentRequest, type WireTap } from './wire-tap';
+import { unwrapNumbers } from '../../../shared/exact-json';
 
 /** The address that last answered for each host, since `localhost` can be either family. */
 const peers = new Map<string, string | undefined>();
@@ -58,11 +59,12 @@ export abstract class WebLink implements Link {
     return this.authorizer?.fetch(url, init) ?? fetch(url, init);
   }
 
-  /** Journals a message that is about to be posted. */
-  protected noteOutgoing(url: string | URL, init: RequestInit): SentRequest | undefined {
+  /** Gives a message that is about to be posted its final text, and journals it. */
+  protected preparePost(url: string | URL, init: RequestInit): { init: RequestInit; request?: SentRequest } {
+    const body = unwrapNumbers(String(init.body));
     const headers = [...new Headers(init.headers)];
     if (this.authorizer?.isSignedIn) headers.push(['authorization', `Bearer ${MASK}`]);
-    return this.tap.outgoing(String(init.body), { url: String(url), headers });
+    return { init: { ...init, body }, request: this.tap.outgoing(body, { url: String(url), headers }) };
   }
 
   protected noteNetworkError(error: unknown, init: RequestInit, request?: SentRequest): void {

@@ -1,6 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { isJSONRPCErrorResponse, isJSONRPCResultResponse } from '@modelcontextprotocol/client';
 import type { EventDraft, Level } from '../../../shared/events';
+import { parseExactJson } from '../../../shared/exact-json';
 import { asObject, tryParseJson, type JsonObject } from '../../../shared/json';
 import {
   asRequestId,
@@ -19,6 +20,11 @@ import type { Journal } from '../journal/journal';
 export const PROBE_METHOD = 'server/discover';
 export const TEMPLATES_METHOD = 'resources/templates/list';
 
+/** A server's request that comes this soon after a cancellation may have crossed it on the wire. */
+const CROSSING_MS = 1000;
+const LONG_NUMBER = /\d{16}/;
+const MAX_REPARSED_LENGTH = 100_000;
+
 /** One operation of ours, as the tap sees it: why it was started and what came back. */
 export interface Exchange {
   cause?: string;
@@ -27,6 +33,8 @@ export interface Exchange {
   onSent?: (id: RequestId) => void;
   /** Called when the wire shows that no usable answer will come. */
   onBroken?: (failure: Failure) => void;
+  /** When we stopped waiting for its answer, if that was before one came. */
+  abandonedAt?: number;
 }
 
 export interface SentRequest {
@@ -48,10 +56,15 @@ export class WireTap {
   handshake: Fate = 'unsent';
   onResponse?: (request: SentRequest) => void;
   onNotification?: (method: string, params: JsonObject, eventId: string) => void;
+  /** By token, for the progress of tasks, which goes on after their request has been answered. */
+  readonly progressListeners = new Map<unknown, (params: JsonObject) => void>();
   // The SDK picks request ids out of sight, so the caller's context travels with the call instead.
   private readonly currentExchange = new AsyncLocalStorage<Exchange>();
   private readonly sent = new Map<RequestId | undefined, SentRequest>();
-  private readonly received = new Map<RequestId | undefined, { eventId: string; method: string }>();
+  private readonly received = new Map<
+    RequestId | undefined,
+    { eventId: string; method: string; callers: Exchange[] }
+  >();
 
   constructor(
     private readonly journal: Journal,
@@ -66,9 +79,14 @@ export class WireTap {
     this.currentExchange.disable();
   }
 
+  /** The calls of ours that a server's request may be part of. Over stdio nothing says which. */
+  callersOf(requestId: RequestId): Exchange[] {
+    return this.received.get(requestId)?.callers ?? [];
+  }
+
   /** Returns the request, if the message is one. */
   outgoing(text: string, envelope?: Envelope): SentRequest | undefined {
-    const shape = classifyRpc(tryParseJson(text));
+    const shape = classifyRpc(parseExactJson(text));
     const base = { source: 'server', direction: 'out', kind: shape.kind, payload: text, envelope } as const;
     if (shape.kind === 'malformed') return undefined;
     if (shape.kind === 'response') {
@@ -177,10 +195,8 @@ export class WireTap {
   }
 
   private recordCall(text: string, call: Call, carrier?: SentRequest): void {
-    // Over stdio nothing ties a server's request to a call, unless only one call is waiting.
-    const waiting =
-      call.kind === 'request' ? [...this.sent.values()].filter(({ method }) => method === 'tools/call') : [];
-    const subject = this.subjectOf(call) ?? carrier ?? (waiting.length === 1 ? waiting[0] : undefined);
+    const callers = call.kind !== 'request' ? [] : carrier ? [carrier] : this.waitingCalls();
+    const subject = this.subjectOf(call) ?? carrier ?? (callers.length === 1 ? callers[0] : undefined);
     const eventId = this.append({
       source: 'server',
       direction: 'in',
@@ -191,12 +207,28 @@ export class WireTap {
       cause: subject?.eventId,
       runId: subject?.exchange?.runId,
     });
-    if (call.kind === 'request') this.received.set(call.id, { eventId, method: call.method });
-    else this.onNotification?.(call.method, call.params, eventId);
+    if (call.kind === 'request') {
+      const exchanges = callers.flatMap(({ exchange }) => exchange ?? []);
+      this.received.set(call.id, { eventId, method: call.method, callers: exchanges });
+      return;
+    }
+    this.progressListeners.get(call.params.progressToken)?.(call.params);
+    this.onNotification?.(call.method, call.params, eventId);
+  }
+
+  private waitingCalls(): SentRequest[] {
+    const calls = [...this.sent.values()].filter(({ method }) =>
+      /^(?:tools\/call|tasks\/result)$/.test(method),
+    );
+    const awaitedAt = (time: number): SentRequest[] =>
+      calls.filter(({ exchange }) => (exchange?.abandonedAt ?? Infinity) > time);
+    const awaited = awaitedAt(performance.now());
+    return awaited.length > 0 ? awaited : awaitedAt(performance.now() - CROSSING_MS);
   }
 
   private recordResponse(text: string, message: JsonObject, request: SentRequest | undefined): void {
-    const gist = gistOfResponse(message);
+    const mayBeRounded = text.length < MAX_REPARSED_LENGTH && LONG_NUMBER.test(text);
+    const gist = gistOfResponse(mayBeRounded ? asObject(parseExactJson(text)) : message);
     if (!request) {
       this.answer(undefined, {
         payload: text,

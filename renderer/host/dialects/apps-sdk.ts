@@ -1,10 +1,10 @@
 import { asObject, asString, isObject, type JsonObject } from '../../../shared/json';
 import { gistOfCall, gistOfResult, preview, textOfContent } from '../../../shared/json-rpc';
-import { errorMessage } from '../../../shared/text';
+
 import { asWebUrl } from '../../../shared/web-url';
 import { asDisplayMode } from '../../../shared/widgets/meta';
 import { OPENAI_KEY } from '../../sandbox/frame-protocol';
-import { ActionError } from '../action-error';
+import { ActionError, errorFields } from '../action-error';
 import type { Ticket } from '../widget-wire';
 import { resultOf, type DialectHost, type MountContext } from './dialect-host';
 
@@ -71,7 +71,7 @@ export class AppsSdkHost implements DialectHost {
   }
 
   private globals(): JsonObject {
-    const { run, conditions, display, modal } = this.mount;
+    const { run, args, conditions, display, modal } = this.mount;
     const { maxHeight, mode } = display;
     const result = resultOf(this.mount);
     // Widgets look for hidden data both at the top and inside the envelopes that came later.
@@ -82,7 +82,7 @@ export class AppsSdkHost implements DialectHost {
       mcp_tool_result: result,
     };
     return {
-      toolInput: run.args,
+      toolInput: args,
       toolOutput: result?.structuredContent ?? null,
       toolResponseMetadata: this.responseMetadata ?? null,
       widgetState: run.widgetState ?? null,
@@ -113,10 +113,10 @@ export class AppsSdkHost implements DialectHost {
       const result = await this.perform(method, params, ticket);
       wire.reply({ [OPENAI_KEY]: 'response', id, result }, ticket, gistOfResult(result ?? {}));
       if (closesWidget(result)) surface.close();
-    } catch (error) {
-      const message = errorMessage(error);
-      wire.reply({ [OPENAI_KEY]: 'response', id, error: { message } }, ticket, {
-        summary: preview(message),
+    } catch (thrown) {
+      const error = errorFields(thrown, ticket.serverError);
+      wire.reply({ [OPENAI_KEY]: 'response', id, error }, ticket, {
+        summary: preview(error.message),
         level: 'error',
       });
     }

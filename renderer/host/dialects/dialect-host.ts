@@ -38,6 +38,8 @@ export interface Situation {
 
 /** One mounted widget, as a dialect sees it. Its situation is kept current. */
 export interface MountContext extends Situation {
+  /** The run's arguments, as JavaScript reads them. */
+  readonly args: JsonObject;
   readonly source: WidgetSource;
   readonly profile: HostProfile;
   readonly sandbox: Sandbox;

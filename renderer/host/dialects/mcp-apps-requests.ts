@@ -24,7 +24,7 @@ export function handleRequests(bridge: AppBridge, transport: McpAppsTransport, m
     return actions.askServer(
       method,
       { ...params, _meta: undefined },
-      ticketOf(context).eventId,
+      ticketOf(context),
       signal,
     ) as Promise<Result>;
   }

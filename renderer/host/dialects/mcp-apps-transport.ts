@@ -101,7 +101,9 @@ export class McpAppsTransport implements Transport {
       const gist = gistOfResponse(shape.message);
       this.fromWidget.delete(shape.id);
       if (!request) return void this.wire.send(message, { kind: 'response', method: 'response', ...gist });
-      this.wire.reply(message, request, gist);
+      // The bridge would rewrite some codes.
+      const { serverError: error } = request;
+      this.wire.reply(error && 'error' in message ? { ...message, error } : message, request, gist);
       this.check(request.method, message, request.eventId);
     } else if (shape.kind !== 'malformed' && this.isOpen) {
       const { kind, method, params } = shape;

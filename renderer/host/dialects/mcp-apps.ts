@@ -124,7 +124,7 @@ export class McpAppsHost implements DialectHost {
   }
 
   private open(ticket: Ticket): void {
-    const { profile, conditions, run, surface, wire } = this.mount;
+    const { profile, conditions, args, surface, wire } = this.mount;
     // The MCP-UI adapter repeats this notification, and must not get its input twice.
     if (this.transport.isOpen) return;
     if (this.phase === 'silent' && !profile.isLenient) {
@@ -140,7 +140,7 @@ export class McpAppsHost implements DialectHost {
     this.phase = 'streaming';
     surface.show({ hasShakenHands: true });
     const streams = conditions.streamsArguments && supports(profile, 'partialInput');
-    this.sendInput(streams ? partialArguments(run.args) : [], ticket.eventId);
+    this.sendInput(streams ? partialArguments(args) : [], ticket.eventId);
     for (const request of this.held.splice(0)) this.transport.pass(...request);
     // The bridge has taken the view's capabilities only once it has answered the handshake.
     setTimeout(() => this.listViewTools(ticket.eventId));
@@ -153,7 +153,7 @@ export class McpAppsHost implements DialectHost {
       this.streamTimer = window.setTimeout(() => this.sendInput(later, cause), PARTIAL_INPUT_MS);
       return;
     }
-    void this.bridge.sendToolInput({ arguments: this.mount.run.args });
+    void this.bridge.sendToolInput({ arguments: this.mount.args });
     this.phase = 'has-input';
     this.sync();
   }

@@ -1,7 +1,7 @@
 import { asObject, asString, type JsonObject } from '../../../shared/json';
 import { gistOfResult, preview, type Gist } from '../../../shared/json-rpc';
 import { errorMessage } from '../../../shared/text';
-import { ActionError } from '../action-error';
+import { ActionError, errorFields } from '../action-error';
 import type { Ticket } from '../widget-wire';
 import { resultOf, type DialectHost, type MountContext } from './dialect-host';
 
@@ -70,9 +70,9 @@ export class McpUiHost implements DialectHost {
         { response },
         type === 'ui-request-data' ? { summary: preview(response) } : gistOfResult(asObject(response)),
       );
-    } catch (error) {
-      const message = errorMessage(error);
-      respond({ error: { message } }, { summary: preview(message), level: 'error' });
+    } catch (thrown) {
+      const error = errorFields(thrown, ticket.serverError);
+      respond({ error }, { summary: preview(error.message), level: 'error' });
     }
   }
 
@@ -136,13 +136,13 @@ export class McpUiHost implements DialectHost {
 
   /** The resource's own data, with the host's laid over it. */
   private sendRenderData(messageId: unknown, cause: string | undefined): void {
-    const { source, run, wire } = this.mount;
+    const { source, args, wire } = this.mount;
     if (source.kind === 'remote-dom') return;
     const conditions = this.conditions();
     this.told = this.signature();
     const renderData = {
       ...source.meta.renderData?.value,
-      toolInput: run.args,
+      toolInput: args,
       toolOutput: resultOf(this.mount),
       ...conditions,
     };

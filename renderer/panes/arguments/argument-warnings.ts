@@ -1,4 +1,5 @@
 import { Validator, type OutputUnit, type Schema } from '@cfworker/json-schema';
+import { withRoundedNumbers } from '../../../shared/exact-json';
 import { asObject, type JsonObject } from '../../../shared/json';
 
 /** Keywords whose errors only say that something further in is wrong. */
@@ -7,21 +8,18 @@ const MAX_WARNINGS = 3;
 
 /** Where arguments depart from the schema. They are sent regardless: how a server takes bad input is worth seeing. */
 export function argumentWarnings(args: JsonObject, schema: unknown): string[] {
-  const warnings = hasRoundedInteger(args)
-    ? ['An integer is too large for JavaScript and will be rounded.']
-    : [];
   try {
     // The validator writes on the schema that it is given.
     const validator = new Validator(structuredClone(asObject(schema)) as Schema, '2020-12', false);
     const errors = validator
-      .validate(args)
+      .validate(withRoundedNumbers(args))
       .errors.filter(
         ({ keyword, keywordLocation }) =>
           !CONTAINERS.has(keyword) && !/\/(any|one)Of\//.test(keywordLocation),
       );
-    return [...warnings, ...new Set(errors.map(describe))].slice(0, MAX_WARNINGS);
+    return [...new Set(errors.map(describe))].slice(0, MAX_WARNINGS);
   } catch {
-    return [...warnings, 'The input schema is faulty, so the arguments are not checked.'];
+    return ['The input schema is faulty, so the arguments are not checked.'];
   }
 }
 
@@ -30,9 +28,4 @@ function describe({ keyword, instanceLocation, error }: OutputUnit): string {
   const name = /"(.*)"/.exec(error)?.[1] ?? '';
   if (keyword === 'required') return `${[...path, name].join('.')} is required.`;
   return path.length > 0 ? `${path.join('.')}: ${error.replace(/^Instance /, '')}` : error;
-}
-
-function hasRoundedInteger(value: unknown): boolean {
-  if (typeof value === 'number') return Number.isInteger(value) && !Number.isSafeInteger(value);
-  return typeof value === 'object' && value !== null && Object.values(value).some(hasRoundedInteger);
 }

@@ -1,16 +1,19 @@
 import { Plus, X } from 'lucide-react';
-import { createContext, use, useId, useMemo, type ReactNode } from 'react';
+import { useId, useMemo, type ReactNode } from 'react';
 import {
   allDefaults,
+  argumentsOf,
   emptyValue,
   fitsControl,
   shapeOf,
   type Control,
   type FieldShape,
+  type ObjectControl,
 } from '../../../shared/form-schema';
 import { asArray, asObject } from '../../../shared/json';
+import type { Draft } from '../../../shared/window-state';
 import { IconButton, Toggle } from '../../kit/button';
-import { draftOfValue, parseArguments, sendable, type Draft } from '../../stores/arguments';
+import { draftOfForm, parseArguments, sendable, unfinished, unfinishedText } from '../../stores/arguments';
 import { argumentWarnings } from './argument-warnings';
 import { ChoiceInput, JsonInput, NumberInput, TextInput } from './inputs';
 
@@ -19,14 +22,8 @@ interface ValueProps {
   root: unknown;
   path: string;
   value: unknown;
-  /** `at` is the path of the field that the change began in. */
-  onChange(value: unknown, at?: string): void;
+  onChange(value: unknown): void;
 }
-
-const BrokenFields = createContext<{ texts: Draft['brokenFields']; add(path: string, text: string): void }>({
-  texts: {},
-  add: () => undefined,
-});
 
 export function ArgumentsForm({
   schema,
@@ -37,24 +34,15 @@ export function ArgumentsForm({
   draft: Draft;
   onChange(draft: Draft): void;
 }): ReactNode {
-  const { args } = parseArguments(draft.text);
-  const { control } = shapeOf(schema, schema);
-  const listed =
-    control.type === 'object' ? control : { type: 'object' as const, properties: [], required: [] };
-  if (!args) return <p className="muted">Mend the JSON to use the form.</p>;
+  const args = draft.form ?? parseArguments(draft.text).args;
+  const listed = argumentsOf(schema);
+  if (!args) return <p className="muted">Fix the JSON to use the form.</p>;
   if (listed.properties.length === 0 && Object.keys(args).length === 0)
     return <p className="muted">No arguments are listed.</p>;
 
-  const add = (path: string, text: string): void =>
-    onChange({ ...draft, brokenFields: { ...draft.brokenFields, [path]: text } });
-  function change(value: unknown, at = ''): void {
-    const isReplaced = (path: string): boolean =>
-      path === at || path.startsWith(`${at}.`) || path.startsWith(`${at}[`);
-    const stillBroken = Object.entries(draft.brokenFields).filter(([path]) => !isReplaced(path));
-    onChange({ ...draftOfValue(value), brokenFields: Object.fromEntries(stillBroken) });
-  }
+  const change = (value: unknown): void => onChange(draftOfForm(asObject(value)));
   return (
-    <BrokenFields value={{ texts: draft.brokenFields, add }}>
+    <>
       <Properties control={listed} root={schema} path="" value={args} onChange={change} />
       {Object.keys(allDefaults(schema)).some((name) => !(name in args)) && (
         <AddButton
@@ -63,7 +51,7 @@ export function ArgumentsForm({
           onClick={() => change({ ...allDefaults(schema), ...args })}
         />
       )}
-    </BrokenFields>
+    </>
   );
 }
 
@@ -93,7 +81,7 @@ function Properties({
   path,
   value,
   onChange,
-}: ValueProps & { control: Extract<Control, { type: 'object' }> }): ReactNode {
+}: ValueProps & { control: ObjectControl }): ReactNode {
   const values = new Map(Object.entries(asObject(value)));
   const schemas = new Map(control.properties);
   // Keys that the schema does not list are sent too, so they are shown too.
@@ -106,7 +94,13 @@ function Properties({
       root={root}
       path={path ? `${path}.${name}` : name}
       value={values.get(name)}
-      onChange={(changed, at) => onChange(Object.fromEntries(new Map(values).set(name, changed)), at)}
+      onChange={(changed) =>
+        onChange(
+          Object.fromEntries(
+            [...new Map(values).set(name, changed)].filter(([, item]) => item !== undefined),
+          ),
+        )
+      }
     />
   ));
 }
@@ -123,18 +117,26 @@ function Items({ items, root, path, value, onChange }: ValueProps & { items: unk
           shape={{ ...shape, description: undefined }}
           root={root}
           path={`${path}[${index}]`}
-          value={item}
-          onChange={(changed, at) => onChange(values.with(index, changed === undefined ? '' : changed), at)}
+          value={unfinishedText(item) === '' ? undefined : item}
+          onChange={(changed) =>
+            onChange(values.with(index, changed === undefined ? unfinished('') : changed))
+          }
           onRemove={() => onChange(values.toSpliced(index, 1))}
         />
       ))}
       <AddButton
         label={`Add an item to ${path}`}
         text="Add item"
-        onClick={() => onChange([...values, emptyValue(shape)], `${path}[${values.length}]`)}
+        onClick={() => onChange([...values, firstItem(shape)])}
       />
     </>
   );
+}
+
+/** A text or a number that has not been typed is left out, as any other field is. */
+function firstItem(shape: FieldShape): unknown {
+  const isTyped = shape.control.type === 'text' || shape.control.type === 'number';
+  return isTyped && shape.default === undefined ? unfinished('') : emptyValue(shape);
 }
 
 interface FieldProps extends ValueProps {
@@ -144,10 +146,8 @@ interface FieldProps extends ValueProps {
   onRemove?(): void;
 }
 
-function Field({ name, shape, isRequired, onRemove, onChange: passUp, ...rest }: FieldProps): ReactNode {
-  const { path, value } = rest;
-  const onChange: ValueProps['onChange'] = (changed, at = path) => passUp(changed, at);
-  const valueProps = { ...rest, onChange };
+function Field({ name, shape, isRequired, onRemove, ...valueProps }: FieldProps): ReactNode {
+  const { path, value, onChange } = valueProps;
   const id = useId();
   const isNull = value === null && shape.isNullable;
   return (
@@ -166,7 +166,7 @@ function Field({ name, shape, isRequired, onRemove, onChange: passUp, ...rest }:
             null
           </Toggle>
         )}
-        {value !== undefined && (
+        {(value !== undefined || onRemove) && (
           <IconButton
             icon={X}
             label={`${onRemove ? 'Remove' : 'Unset'} ${path}`}
@@ -182,11 +182,14 @@ function Field({ name, shape, isRequired, onRemove, onChange: passUp, ...rest }:
 
 function Editor({ id, shape, ...valueProps }: ValueProps & { id: string; shape: FieldShape }): ReactNode {
   const { path, value, onChange } = valueProps;
-  const broken = use(BrokenFields);
-  const control: Control =
-    value === undefined || fitsControl(shape.control, value) ? shape.control : { type: 'json' };
-  const placeholder =
-    shape.default === undefined ? 'unset' : `unset; the server assumes ${JSON.stringify(shape.default)}`;
+  const fits =
+    value === undefined || (unfinishedText(value) === undefined && fitsControl(shape.control, value));
+  const control: Control = fits ? shape.control : { type: 'json' };
+  const placeholder = path.endsWith(']')
+    ? 'unset, so left out'
+    : shape.default === undefined
+      ? 'unset'
+      : `unset; the server assumes ${JSON.stringify(shape.default)}`;
   const input = { id, value, placeholder, onChange };
   switch (control.type) {
     case 'text':
@@ -196,13 +199,7 @@ function Editor({ id, shape, ...valueProps }: ValueProps & { id: string; shape: 
     case 'choice':
       return <ChoiceInput {...input} options={control.options} titles={control.titles} />;
     case 'json':
-      return (
-        <JsonInput
-          {...input}
-          brokenText={new Map(Object.entries(broken.texts)).get(path)}
-          onBroken={(text) => broken.add(path, text)}
-        />
-      );
+      return <JsonInput {...input} />;
     case 'array':
       return (
         <div className="form-group">

@@ -1,5 +1,7 @@
 import { useState, type ReactNode } from 'react';
+import { exactNumber, numberText, parseExactJson, stringifyExactJson } from '../../../shared/exact-json';
 import { asString, tryParseJson } from '../../../shared/json';
+import { unfinished, unfinishedText } from '../../stores/arguments';
 
 interface InputProps {
   id: string;
@@ -50,14 +52,17 @@ export function ChoiceInput({
 /** What is not a number is passed on as text and warned about, never replaced by the value before it. */
 function parseNumber(text: string): unknown {
   if (text.trim() === '') return undefined;
-  return Number.isFinite(Number(text)) && !/[xob]/i.test(text) ? Number(text) : text;
+  // JSON takes no plus sign, no leading zero and no bare point.
+  const [, minus = '', whole, fraction = '', exponent = ''] =
+    /^(?:\+|(-))?(?=\.?\d)0*(\d*)(?:(\.\d+)|\.)?(e[+-]?\d+)?$/i.exec(text.trim()) ?? [];
+  return whole === undefined ? text : exactNumber(`${minus}${whole || '0'}${fraction}${exponent}`);
 }
 
 export function NumberInput({ id, value, placeholder, onChange }: InputProps): ReactNode {
   // The user's own spelling, such as `1.`, is kept for as long as it stands for the value.
   const [typed, setText] = useState('');
-  const spelled = typeof value === 'number' ? String(value) : (asString(value) ?? '');
-  const text = parseNumber(typed) === value ? typed : spelled;
+  const spelled = numberText(value) ?? asString(value) ?? '';
+  const text = stringifyExactJson(parseNumber(typed)) === stringifyExactJson(value) ? typed : spelled;
   return (
     <input
       id={id}
@@ -74,30 +79,20 @@ export function NumberInput({ id, value, placeholder, onChange }: InputProps): R
   );
 }
 
-interface JsonInputProps extends InputProps {
-  /** What was typed, while it is not JSON. */
-  brokenText: string | undefined;
-  onBroken(text: string): void;
+function parseJson(text: string): unknown {
+  if (text.trim() === '') return undefined;
+  return tryParseJson(text) === undefined ? unfinished(text) : parseExactJson(text);
 }
 
-export function JsonInput({
-  id,
-  value,
-  placeholder,
-  brokenText,
-  onChange,
-  onBroken,
-}: JsonInputProps): ReactNode {
+export function JsonInput({ id, value, placeholder, onChange }: InputProps): ReactNode {
   const [typed, setTyped] = useState('');
-  const spelled = JSON.stringify(value) ?? '';
-  const text =
-    brokenText ?? (typed !== '' && JSON.stringify(tryParseJson(typed)) === spelled ? typed : spelled);
+  const brokenText = unfinishedText(value);
+  const spelled = stringifyExactJson(value);
+  const text = brokenText ?? (stringifyExactJson(parseJson(typed)) === spelled ? typed : spelled);
 
   function change(changed: string): void {
-    const parsed = tryParseJson(changed);
     setTyped(changed);
-    if (parsed !== undefined || changed.trim() === '') onChange(parsed);
-    else onBroken(changed);
+    onChange(parseJson(changed));
   }
   return (
     <textarea

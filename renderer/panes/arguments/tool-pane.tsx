@@ -1,16 +1,18 @@
 import { useState, type ReactNode } from 'react';
 import { declaredDialects } from '../../../shared/dialects';
-import { asObject } from '../../../shared/json';
+import { isReadOnly } from '../../../shared/widgets/visibility';
+import type { Draft } from '../../../shared/window-state';
 import type { ServerState, Tool } from '../../../shared/servers';
 import { CodeEditor } from '../../kit/code-editor';
 import { Empty, Pane } from '../../kit/pane';
 import { Tabs } from '../../kit/tabs';
-import { draftOf, setDraft, useArguments, type Draft } from '../../stores/arguments';
+import { draftOf, setDraft, useArguments } from '../../stores/arguments';
 import { backend } from '../../stores/backend';
 import { useConditions } from '../../stores/conditions';
 import { selectedServer, selectedTool, useServers } from '../../stores/servers';
 import { ArgumentsForm, ArgumentsVerdict } from './arguments-form';
 import { FixtureButtons, SaveFixtureButton } from './fixtures';
+import { OtherArguments } from './other-arguments';
 import { ToolSummary } from './tool-summary';
 import './tool-pane.css';
 
@@ -45,7 +47,7 @@ export function ToolPane(): ReactNode {
 
 function ToolBody({ server, tool, tab }: { server: ServerState; tool: Tool; tab: Tab }): ReactNode {
   const draft = useArguments((state) => draftOf(state, server.id, tool));
-  const change = (changed: Draft): void => setDraft(server.id, tool.name, changed);
+  const change = (changed: Draft): void => setDraft(server.id, tool.name, { ...changed, isUnsent: true });
   const { inputSchema, outputSchema, annotations, _meta } = tool;
   return (
     <>
@@ -62,7 +64,7 @@ function ToolBody({ server, tool, tab }: { server: ServerState; tool: Tool; tab:
           label="Arguments as JSON"
           text={draft.text}
           language="json"
-          onChange={(text) => change({ text, brokenFields: {} })}
+          onChange={(text) => change({ text })}
         />
       )}
       {tab === 'form' && (
@@ -71,6 +73,7 @@ function ToolBody({ server, tool, tab }: { server: ServerState; tool: Tool; tab:
           <ArgumentsForm schema={inputSchema} draft={draft} onChange={change} />
         </div>
       )}
+      <OtherArguments server={server} tool={tool} draft={draft} />
       <ArgumentsVerdict schema={inputSchema} draft={draft} />
       <div className="tool-switches">
         <RerunSwitch server={server} tool={tool} />
@@ -81,21 +84,21 @@ function ToolBody({ server, tool, tab }: { server: ServerState; tool: Tool; tab:
 }
 
 function RerunSwitch({ server, tool }: { server: ServerState; tool: Tool }): ReactNode {
-  const isReadOnly = asObject(tool.annotations).readOnlyHint === true;
+  const whyAlways = isReadOnly(tool)
+    ? 'A read-only tool is always called again when its server changes'
+    : server.form.rerunOnChange
+      ? 'The server’s settings turn this on for every tool'
+      : undefined;
   return (
     <label
       className="check"
-      title={
-        isReadOnly
-          ? 'A read-only tool is always called again when its server changes'
-          : 'When the server changes, call the shown tool again although it is not read-only'
-      }
+      title={whyAlways ?? `When the server changes, call ${tool.name} again although it is not read-only`}
     >
       <input
         type="checkbox"
-        disabled={isReadOnly}
-        checked={isReadOnly || server.form.rerunOnChange}
-        onChange={({ target }) => void backend.setRerunOnChange(server.id, target.checked)}
+        disabled={whyAlways !== undefined}
+        checked={whyAlways !== undefined || server.rerunTools.includes(tool.name)}
+        onChange={({ target }) => void backend.setRerunOnChange(server.id, tool.name, target.checked)}
       />
       Rerun on change
     </label>

@@ -4,6 +4,7 @@ import { asArray, asObject, asString } from '../../../shared/json';
 import type { ServerState, Tool } from '../../../shared/servers';
 import { Button, Toggle } from '../../kit/button';
 import { backend } from '../../stores/backend';
+import { whyNotCallable } from '../../stores/callable';
 import { runSelectedTool } from '../../stores/runs';
 
 /** Each hint's name when true and when false. */
@@ -41,7 +42,7 @@ export function ToolSummary({ server, tool }: { server: ServerState; tool: Tool 
       <div className="tool-tags">
         <AnnotationTags tool={tool} />
       </div>
-      <Entrypoints tool={tool} isDisabled={server.status !== 'connected'} />
+      <Entrypoints tool={tool} disabledReason={whyNotCallable(server)} />
       {server.alwaysAllowed.includes(tool.name) && (
         <p className="standing-consent">
           Widgets call this without asking.
@@ -57,7 +58,7 @@ export function ToolSummary({ server, tool }: { server: ServerState; tool: Tool 
 const ENTRYPOINTS = { global: 'Open from the app list', thread: 'Open in a conversation' };
 
 /** The ways in which a user can open the widget without the model. The host then calls the tool with no arguments. */
-function Entrypoints({ tool, isDisabled }: { tool: Tool; isDisabled: boolean }): ReactNode {
+function Entrypoints({ tool, disabledReason }: { tool: Tool; disabledReason?: string }): ReactNode {
   const { ui, 'openai/ui': openAiUi } = asObject(tool._meta);
   const declared = asArray(asObject(ui).entrypoints ?? asObject(openAiUi).entrypoints).map(
     (entry) => asObject(entry).type,
@@ -68,7 +69,7 @@ function Entrypoints({ tool, isDisabled }: { tool: Tool; isDisabled: boolean }):
   return (
     <div className="tool-tags">
       {known.map(([type, title]) => (
-        <Button key={type} disabled={isDisabled} onClick={() => void runSelectedTool({})}>
+        <Button key={type} disabledReason={disabledReason} onClick={() => void runSelectedTool({})}>
           {title}
         </Button>
       ))}

@@ -1,4 +1,5 @@
 import { useMemo, type ReactNode } from 'react';
+import { stringifyExactJson } from '../../../shared/exact-json';
 import type { JsonObject } from '../../../shared/json';
 import { formatBytes } from '../../../shared/text';
 import { Button } from '../../kit/button';
@@ -25,7 +26,7 @@ export function DataTab(): ReactNode {
   const tool = useServers((state) => run?.tool ?? selectedTool(state));
   const subject = `result ${server?.id} ${tool?.name}`;
   const isEditing = useEdits((edits) => edits[subject] !== undefined);
-  const edit = (): void => setEdit(subject, JSON.stringify(result ?? FIRST_RESULT, null, 2));
+  const edit = (): void => setEdit(subject, stringifyExactJson(result ?? FIRST_RESULT, 2));
 
   if (server && tool && isEditing) {
     return (
@@ -64,7 +65,7 @@ export function DataTab(): ReactNode {
 function Channels({ result }: { result: JsonObject }): ReactNode {
   const { model } = usePreferences(profileOf);
   const sizes = useMemo(
-    () => CHANNELS.map((name) => new Blob([JSON.stringify(result[name]) ?? '']).size),
+    () => CHANNELS.map((name) => new Blob([stringifyExactJson(result[name])]).size),
     [result],
   );
 

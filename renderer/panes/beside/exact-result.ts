@@ -1,21 +1,15 @@
 import { useMemo } from 'react';
+import { parseExactJson } from '../../../shared/exact-json';
 import { asObject, tryParseJson, type JsonObject } from '../../../shared/json';
 import { useStage } from '../../stores/stage';
 
-declare global {
-  interface JSON {
-    rawJSON(text: string): unknown;
-  }
-}
+/** A number that JavaScript would round, or turn into Infinity. A second parse of every result would be slow. */
+const INEXACT = /[:,[]\s*-?(?:\d{16}|[\d.]+e\+?\d{3})/i;
 
-/** A response's result for display, in which an integer too large for JavaScript keeps its digits. */
+/** A response's result for display, in which a number too large for JavaScript keeps its digits. */
 export function exactResult(response: string): JsonObject {
-  const keepDigits = (_key: string, value: unknown, context?: { source?: string }): unknown =>
-    Number.isInteger(value) && !Number.isSafeInteger(value) && context?.source
-      ? JSON.rawJSON(context.source)
-      : value;
   return asObject(
-    asObject(/\d{16}/.test(response) ? JSON.parse(response, keepDigits) : tryParseJson(response)).result,
+    asObject(INEXACT.test(response) ? parseExactJson(response) : tryParseJson(response)).result,
   );
 }
 
@@ -23,7 +17,7 @@ export function useShownResult(): JsonObject | undefined {
   const text = useStage((view) => view.resultText);
   const result = useStage((view) => view.result);
   return useMemo(
-    () => (text !== undefined && /\d{16}/.test(text) ? exactResult(text) : result),
+    () => (text !== undefined && INEXACT.test(text) ? exactResult(text) : result),
     [text, result],
   );
 }

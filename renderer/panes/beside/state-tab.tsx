@@ -11,6 +11,7 @@ import { profileOf, usePreferences } from '../../stores/preferences';
 import { shownRun, useRuns } from '../../stores/runs';
 import { stage, useStage } from '../../stores/stage';
 
+const INVALID_STATE = 'State must be a JSON object, or null to clear it.';
 const KINDS: { value: StateKind; title: string }[] = [
   { value: 'widgetState', title: 'openai.widgetState' },
   { value: 'viewState', title: 'MCP Apps view state' },
@@ -57,7 +58,9 @@ function StateEditor({ run, kind, children }: { run: Run; kind: StateKind; child
         <span className="grow" />
         {edited !== undefined && <Button onClick={() => setEdited(undefined)}>Undo</Button>}
         <Button
-          disabled={edited === undefined || !isValid}
+          disabledReason={
+            edited === undefined ? 'Nothing has been edited.' : isValid ? undefined : INVALID_STATE
+          }
           title={kind === 'viewState' ? 'Save it and remount the widget' : 'Send it to the widget'}
           onClick={() => void apply()}
         >
@@ -65,9 +68,7 @@ function StateEditor({ run, kind, children }: { run: Run; kind: StateKind; child
         </Button>
       </div>
       <CodeEditor label="Saved state" text={edited ?? saved} language="json" onChange={setEdited} />
-      {edited !== undefined && !isValid && (
-        <p className="argument-verdict is-error">State must be a JSON object, or null to clear it.</p>
-      )}
+      {edited !== undefined && !isValid && <p className="argument-verdict is-error">{INVALID_STATE}</p>}
     </>
   );
 }

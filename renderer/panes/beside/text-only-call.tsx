@@ -4,7 +4,8 @@ import type { Run } from '../../../shared/runs';
 import { describeFailure } from '../../../shared/servers';
 import { Button } from '../../kit/button';
 import { backend } from '../../stores/backend';
-import { useServers, isCallable } from '../../stores/servers';
+import { whyNotCallable } from '../../stores/callable';
+import { useServers } from '../../stores/servers';
 import { usePayload } from '../use-payload';
 import { exactResult } from './exact-result';
 import { ResultBlocks } from './result-blocks';
@@ -21,7 +22,10 @@ export function TextOnlyCall({
   const isRunning = textOnly !== undefined && !textOnly.resultEventId && !textOnly.failure;
   return (
     <div className="text-only" role="group" aria-label="Text-only host">
-      <Button disabled={isRunning || !isCallable(server)} onClick={() => void backend.runAsTextOnly(id)}>
+      <Button
+        disabledReason={isRunning ? 'The call is under way.' : whyNotCallable(server)}
+        onClick={() => void backend.runAsTextOnly(id)}
+      >
         Run as text-only host
       </Button>
       <p className="text-only-note">

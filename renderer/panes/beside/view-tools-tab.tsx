@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react';
+import { withRoundedNumbers } from '../../../shared/exact-json';
 import { requiredDefaults } from '../../../shared/form-schema';
 import { asString, type JsonObject } from '../../../shared/json';
 import type { Tool } from '../../../shared/servers';
@@ -38,11 +39,11 @@ export function ViewToolsTab(): ReactNode {
 function ViewToolForm({ mount, tool }: { mount: WidgetMount; tool: Tool }): ReactNode {
   const [draft, setDraft] = useState(() => draftOfValue(requiredDefaults(tool.inputSchema)));
   const [outcome, setOutcome] = useState<{ result?: JsonObject; error?: string }>();
-  const { args } = sendable(draft);
+  const { args, error: obstacle } = sendable(draft);
 
   function call(): void {
     setOutcome({});
-    mount.callViewTool(tool.name, args ?? {}).then(
+    mount.callViewTool(tool.name, withRoundedNumbers(args ?? {})).then(
       (result) => setOutcome({ result }),
       (error: unknown) => setOutcome({ error: errorMessage(error) }),
     );
@@ -53,7 +54,7 @@ function ViewToolForm({ mount, tool }: { mount: WidgetMount; tool: Tool }): Reac
       <ArgumentsVerdict schema={tool.inputSchema} draft={draft} />
       <Button
         aria-label={`Call ${tool.name}`}
-        disabled={!args || (outcome && !outcome.result && !outcome.error)}
+        disabledReason={outcome && !outcome.result && !outcome.error ? 'The call is under way.' : obstacle}
         onClick={call}
       >
         Call

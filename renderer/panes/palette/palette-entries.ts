@@ -2,14 +2,14 @@ import { WINDOW_CONSENT_MODES } from '../../../shared/backend-api';
 import { COMMAND_IDS, COMMANDS } from '../../../shared/commands';
 import { HOST_PROFILES } from '../../../shared/hosts/profiles';
 import { backend } from '../../stores/backend';
-import { runCommand, spellKeys } from '../../stores/commands';
+import { runCommand, spellKeys, whyUnavailable } from '../../stores/commands';
 import { useConditions } from '../../stores/conditions';
 import { usePanes } from '../../stores/panes';
 import { usePreferences } from '../../stores/preferences';
 import { openServerDialog, selectServer, selectTool, useServers } from '../../stores/servers';
 import { useStored } from '../../stores/stored';
 import { DISPLAY_MODES } from '../../../shared/hosts/profile';
-import { stage } from '../../stores/stage';
+import { stage, useStage } from '../../stores/stage';
 import { MODE_NAMES } from '../toolbar/size-choosers';
 import { openFixture } from '../../stores/edits';
 
@@ -17,6 +17,7 @@ export interface PaletteEntry {
   title: string;
   /** Its shortcut, or where it belongs. */
   aside?: string;
+  disabledReason?: string;
   run(): unknown;
 }
 
@@ -24,6 +25,7 @@ const WIDTHS = { host: 'the host’s', phone: 'phone', tablet: 'tablet', chat: '
 
 export function paletteEntries(): PaletteEntry[] {
   const { servers } = useServers.getState();
+  const view = useStage.getState().slots.find((slot) => slot.view)?.view;
   const commands = COMMAND_IDS.filter(
     (id) => id !== 'palette' && (servers.length > 0 || /^(?:add|import|open|switch)/.test(id)),
   );
@@ -35,14 +37,25 @@ export function paletteEntries(): PaletteEntry[] {
         run: () => selectTool(id, tool.name),
       })),
     ),
-    ...servers.flatMap(({ id, name, recording }) => [
+    ...servers.flatMap(({ id, name, recording, status, isRetrying }) => [
       { title: `Server: ${name}`, run: () => selectServer(id) },
       ...(recording
         ? []
         : [
-            { title: `Refresh the lists of ${name}`, run: () => backend.refreshCatalogue(id) },
+            {
+              title: `Refresh the lists of ${name}`,
+              disabledReason: status === 'connected' ? undefined : 'It is not connected.',
+              run: () => backend.refreshCatalogue(id),
+            },
             { title: `Edit ${name}…`, run: () => openServerDialog(id) },
-            { title: `Disconnect ${name}`, run: () => backend.disconnect(id) },
+            {
+              title: `Disconnect ${name}`,
+              disabledReason:
+                status === 'connected' || status === 'connecting' || isRetrying
+                  ? undefined
+                  : 'It is not connected.',
+              run: () => backend.disconnect(id),
+            },
           ]),
     ]),
     ...servers
@@ -63,6 +76,11 @@ export function paletteEntries(): PaletteEntry[] {
     ),
     ...DISPLAY_MODES.map((mode) => ({
       title: `Display mode: ${MODE_NAMES[mode]}`,
+      disabledReason: !view
+        ? 'No widget is shown.'
+        : view.allowedModes.includes(mode)
+          ? undefined
+          : 'It is not offered.',
       run: () => stage.setMode(mode),
     })),
     ...Object.values(HOST_PROFILES).map(({ id, name }) => ({
@@ -83,7 +101,12 @@ export function paletteEntries(): PaletteEntry[] {
     })),
   ];
   return [
-    ...commands.map((id) => ({ title: COMMANDS[id].title, aside: spellKeys(id), run: () => runCommand(id) })),
+    ...commands.map((id) => ({
+      title: COMMANDS[id].title,
+      aside: spellKeys(id),
+      disabledReason: whyUnavailable(id),
+      run: () => runCommand(id),
+    })),
     ...(servers.length > 0 ? ofInspector : []),
     ...useStored.getState().servers.map(({ form: { name } }) => ({
       title: `Connect: ${name}`,

@@ -12,7 +12,7 @@ const close = (): void => usePanes.setState({ isPaletteShown: false });
 const reveal = (row: HTMLElement | null): void => row?.scrollIntoView({ block: 'nearest' });
 
 function choose(entry: PaletteEntry | undefined): void {
-  if (!entry) return;
+  if (!entry || entry.disabledReason) return;
   // Closed first, so that the focus is back where it was and a command may move it.
   document.querySelector<HTMLDialogElement>('dialog:has(.palette)')?.close();
   close();
@@ -26,6 +26,7 @@ export function Palette(): ReactNode {
   const words = text.toLowerCase().split(/\s+/);
   const shown = entries
     .filter(({ title }) => words.every((word) => title.toLowerCase().replaceAll(' ', '').includes(word)))
+    .toSorted((a, b) => Number(a.disabledReason !== undefined) - Number(b.disabledReason !== undefined))
     .slice(0, MAX_SHOWN);
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -62,10 +63,11 @@ export function Palette(): ReactNode {
               className="row"
               role="option"
               aria-selected={place === index}
+              aria-disabled={entry.disabledReason !== undefined}
               onClick={() => choose(entry)}
             >
               <span className="clip grow">{revealControls(entry.title)}</span>
-              <span className="row-aside">{entry.aside}</span>
+              <span className="row-aside">{entry.disabledReason ?? entry.aside}</span>
             </div>
           ))}
         </div>

@@ -22,7 +22,10 @@ export function WhatIfPane({ heading }: { heading: ReactNode }): ReactNode {
 
   const tools = run && canTry && (
     <>
-      <Button disabled={isTrying} onClick={() => void startWhatIf(run.id)}>
+      <Button
+        disabledReason={isTrying ? 'They are being tried.' : undefined}
+        onClick={() => void startWhatIf(run.id)}
+      >
         Try all conditions
       </Button>
       <span className="muted clip grow">

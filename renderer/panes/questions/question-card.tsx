@@ -1,8 +1,11 @@
 import type { LucideIcon } from 'lucide-react';
-import { createContext, use, useEffect, useState, type ReactNode } from 'react';
+import { createContext, use, useEffect, useRef, useState, type ReactNode } from 'react';
 import { revealControls } from '../../../shared/text';
 import { Button } from '../../kit/button';
 import { LongText } from '../../kit/long-text';
+import { useFocusReturn } from '../../kit/use-focus-return';
+import { spellKeys } from '../../stores/commands';
+import { useShownQuestion } from '../../stores/questions';
 import './question-card.css';
 
 /** The asker chooses when the bar appears, so a click already on its way must not land on a yes. */
@@ -13,7 +16,7 @@ export const OthersWaiting = createContext(0);
 export interface Choice {
   title: string;
   hint?: string;
-  isDisabled?: boolean;
+  disabledReason?: string;
   choose(): void;
 }
 
@@ -22,6 +25,7 @@ interface QuestionCardProps {
   icon: LucideIcon;
   subject: ReactNode;
   children: ReactNode;
+  /** The last is the main one, of these too. */
   refusals: Choice[];
   /** The last is the main one. */
   agreements: Choice[];
@@ -41,26 +45,48 @@ export function QuestionCard({
     const timer = setTimeout(() => setArmed(true), ARMING_MS);
     return () => clearTimeout(timer);
   }, []);
+  const card = useRef<HTMLDivElement>(null);
+  const [refusal, agreement] = [refusals.at(-1), agreements.at(-1)];
+  useFocusReturn();
+  useEffect(() => {
+    const question = {
+      allow: () => isArmed && !agreement?.disabledReason && agreement?.choose(),
+      deny: () => refusal?.choose(),
+      focus: () => card.current?.focus(),
+    };
+    useShownQuestion.setState({ question });
+    return () => useShownQuestion.setState({ question: undefined });
+  }, [isArmed, agreement, refusal]);
+
   return (
-    <div className="question" role="alertdialog" aria-label={label}>
+    <div ref={card} className="question" role="alertdialog" aria-label={label} tabIndex={-1}>
       <div className="question-subject">
         <Icon />
         <p>{subject}</p>
       </div>
       <div className="question-body">{children}</div>
       <div className="question-answers">
-        <span className="muted grow">{othersWaiting > 0 && `${othersWaiting} more waiting`}</span>
-        {refusals.map(({ title, choose }) => (
-          <Button key={title} onClick={choose}>
+        <span className="muted clip grow">
+          {othersWaiting > 0 && `${othersWaiting} more waiting`}
+          <span className="question-keys"> Press {spellKeys('allow')} again</span>
+        </span>
+        {refusals.map(({ title, choose }, index) => (
+          <Button
+            key={title}
+            title={index === refusals.length - 1 ? spellKeys('deny') : undefined}
+            onClick={choose}
+          >
             {title}
           </Button>
         ))}
-        {agreements.map(({ title, hint, isDisabled, choose }, index) => (
+        {agreements.map(({ title, hint, disabledReason, choose }, index) => (
           <Button
             key={title}
             isPrimary={index === agreements.length - 1}
-            title={hint}
-            disabled={!isArmed || isDisabled}
+            title={hint ?? spellKeys('allow')}
+            disabledReason={
+              isArmed ? disabledReason : 'Disabled for a moment, in case a click was meant for the widget.'
+            }
             onClick={choose}
           >
             {title}

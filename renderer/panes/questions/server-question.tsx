@@ -34,7 +34,7 @@ function ElicitationCard({
 }): ReactNode {
   const schema = params.requestedSchema;
   const [draft, setDraft] = useState(() => draftOfValue(allDefaults(schema)));
-  const { args: content } = sendable(draft);
+  const { args: content, error } = sendable(draft);
   const isLink = params.mode === 'url';
   const url = asWebUrl(params.url);
 
@@ -52,8 +52,12 @@ function ElicitationCard({
     { title: 'Decline', choose: () => onAnswer({ action: 'decline' }) },
   ];
   const agreement = isLink
-    ? { title: 'Open link', isDisabled: !url, hint: 'Only http and https links open', choose: open }
-    : { title: 'Send', isDisabled: !content, choose: () => onAnswer({ action: 'accept', content }) };
+    ? {
+        title: 'Open link',
+        disabledReason: url ? undefined : 'Only http and https links open.',
+        choose: open,
+      }
+    : { title: 'Send', disabledReason: error, choose: () => onAnswer({ action: 'accept', content }) };
   return (
     <QuestionCard
       label="Question from the server"

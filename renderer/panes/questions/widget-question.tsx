@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { tryParseJson } from '../../../shared/json';
 import { countOf, revealControls } from '../../../shared/text';
 import type { Answer, PendingQuestion, Question } from '../../host/approvals';
-import { useServerName } from '../../stores/servers';
+import { useServers } from '../../stores/servers';
 import { AnnotationTags } from '../arguments/tool-summary';
 import { Evidence, QuestionCard, type Choice } from './question-card';
 import { SamplingCard } from './sampling-card';
@@ -67,19 +67,19 @@ export function WidgetQuestionCard({
 }
 
 function ToolCallCard({
-  question: { serverId, toolName, tool, args },
+  question: { serverId, toolName, tool, args, isRepeat },
   choice,
 }: CardProps<'tool'>): ReactNode {
-  const serverName = useServerName(serverId);
+  const server = useServers(({ servers }) => servers.find(({ id }) => id === serverId));
   const subject = (
     <>
-      The widget wants to call <strong className="mono">{revealControls(toolName)}</strong> on {serverName}{' '}
+      The widget wants to call <strong className="mono">{revealControls(toolName)}</strong> on {server?.name}{' '}
       {tool ? <AnnotationTags tool={tool} /> : <span className="tag is-warning">not listed</span>}
     </>
   );
   const always = {
     ...choice('Always allow', 'always'),
-    hint: 'For this tool on this server, until you quit',
+    hint: `For this tool on this server, until you ${server?.savedAs === undefined ? 'quit or revoke it' : 'revoke it: it is saved with the server'}`,
   };
   return (
     <QuestionCard
@@ -87,9 +87,14 @@ function ToolCallCard({
       icon={ShieldQuestionMark}
       subject={subject}
       refusals={[choice('Deny', 'deny')]}
-      agreements={[always, choice('Allow once', 'once')]}
+      agreements={[...(isRepeat ? [] : [always]), choice('Allow once', 'once')]}
     >
       <Evidence text={JSON.stringify(args)} />
+      {isRepeat && (
+        <p className="muted">
+          You are asked because the widget calls this on load, and has been loaded again.
+        </p>
+      )}
     </QuestionCard>
   );
 }
@@ -108,7 +113,12 @@ function DataCard({ question: { requestType, params }, choice }: CardProps<'data
       icon={Braces}
       subject={subject}
       refusals={[choice('Decline', 'deny')]}
-      agreements={[{ ...choice('Send', 'once', value), isDisabled: value === undefined }]}
+      agreements={[
+        {
+          ...choice('Send', 'once', value),
+          disabledReason: value === undefined ? 'The answer must be JSON.' : undefined,
+        },
+      ]}
     >
       {params !== undefined && <Evidence text={JSON.stringify(params)} />}
       <textarea

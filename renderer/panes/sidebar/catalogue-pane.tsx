@@ -4,15 +4,17 @@ import { declaredDialects, type Dialect } from '../../../shared/dialects';
 import { asString, type JsonObject } from '../../../shared/json';
 import { mockOf } from '../../../shared/mocks';
 import type { ServerState, Tool } from '../../../shared/servers';
+import { revealControls } from '../../../shared/text';
 import { isHiddenFromModel } from '../../../shared/widgets/visibility';
-import { IconButton } from '../../kit/button';
+import { IconButton, Toggle } from '../../kit/button';
 import { List } from '../../kit/list';
 import { Empty, Pane } from '../../kit/pane';
 import { Tabs } from '../../kit/tabs';
 import { backend } from '../../stores/backend';
+import { whyNotCallable } from '../../stores/callable';
 import { profileOf, usePreferences } from '../../stores/preferences';
 import { useRuns } from '../../stores/runs';
-import { selectedServer, selectedTool, selectTool, useServers, isCallable } from '../../stores/servers';
+import { selectedServer, selectedTool, selectTool, useServers } from '../../stores/servers';
 import { DialectTags } from '../dialect-tags';
 import { PromptList, ResourceList, ROW_HEIGHT } from './fetched-lists';
 
@@ -51,7 +53,7 @@ export function CataloguePane(): ReactNode {
       <IconButton
         icon={RefreshCw}
         label="Refresh lists"
-        disabled={!isCallable(server)}
+        disabledReason={whyNotCallable(server)}
         onClick={() => void backend.refreshCatalogue(server.id)}
       />
     </>
@@ -82,8 +84,35 @@ export function CataloguePane(): ReactNode {
     >
       {isCrowded && <div className="catalogue-filter">{controls}</div>}
       {body(server)}
+      <UnlistedConsents server={server} />
     </Pane>
   );
+}
+
+/** A listed tool has its Revoke under its description. */
+function UnlistedConsents({
+  server: { id, status, alwaysAllowed, catalogue },
+}: {
+  server: ServerState;
+}): ReactNode {
+  const unlisted = alwaysAllowed.filter((name) => !catalogue.tools.some((tool) => tool.name === name));
+  return (status === 'connected' ? unlisted : []).map((name) => (
+    <p
+      key={name}
+      className="unlisted-consent"
+      title={`Widgets call ${name} without asking, though the server does not list it`}
+    >
+      <span className="mono clip">{revealControls(name)}</span>
+      <span className="muted clip grow">unlisted, always allowed</span>
+      <Toggle
+        isOn
+        aria-label={`Revoke ${name}`}
+        onClick={() => void backend.setAlwaysAllowed(id, name, false)}
+      >
+        Revoke
+      </Toggle>
+    </p>
+  ));
 }
 
 function ToolList({ server, tools }: { server: ServerState; tools: Tool[] }): ReactNode {

@@ -118,7 +118,12 @@ function FetchDialog({
             <input className="field mono" name={name} placeholder={hint} spellCheck={false} data-autofocus />
           </label>
         ))}
-        <Button isPrimary type="submit" data-autofocus disabled={outcome === 'pending'}>
+        <Button
+          isPrimary
+          type="submit"
+          data-autofocus
+          disabledReason={outcome === 'pending' ? 'Waiting for the server.' : undefined}
+        >
           {verb}
         </Button>
       </form>

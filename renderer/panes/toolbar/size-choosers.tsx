@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { DISPLAY_MODES } from '../../../shared/hosts/profile';
+import { WIDTH_PRESETS } from '../../../shared/window-state';
 import { Select } from '../../kit/select';
-import { useConditions, WIDTH_PRESETS } from '../../stores/conditions';
+import { useConditions } from '../../stores/conditions';
 import { profileOf, usePreferences } from '../../stores/preferences';
 import { stage, useStage } from '../../stores/stage';
 
@@ -31,7 +32,7 @@ export function ModeChooser(): ReactNode {
   const view = useStage(({ slots }) => slots.find((slot) => slot.view)?.view);
   const options = DISPLAY_MODES.map((mode) => ({
     value: mode,
-    title: MODE_NAMES[mode],
+    title: !view || view.allowedModes.includes(mode) ? MODE_NAMES[mode] : `${MODE_NAMES[mode]} (not offered)`,
     isDisabled: !view?.allowedModes.includes(mode),
   }));
   return (
@@ -39,7 +40,7 @@ export function ModeChooser(): ReactNode {
       label="Display mode"
       value={view?.mode ?? 'inline'}
       options={options}
-      isDisabled={!view}
+      disabledReason={view ? undefined : 'No widget is shown.'}
       onChange={(mode) => stage.setMode(mode)}
     />
   );

@@ -2,12 +2,12 @@ import { Monitor, Moon, Play, Sun, Command } from 'lucide-react';
 import { type ReactNode } from 'react';
 import { THEME_CHOICES } from '../../../shared/backend-api';
 import { Button, Toggle, IconButton } from '../../kit/button';
-import { draftOf, sendable, useArguments } from '../../stores/arguments';
+import { useArguments } from '../../stores/arguments';
 import { backend } from '../../stores/backend';
 import { runCommand, spellKeys } from '../../stores/commands';
 import { usePreferences } from '../../stores/preferences';
-import { runSelectedTool } from '../../stores/runs';
-import { selectedServer, selectedTool, useServers, isCallable } from '../../stores/servers';
+import { runSelectedTool, whyCannotRun } from '../../stores/runs';
+import { selectedTool, useServers } from '../../stores/servers';
 import { DevicePopover } from './device-popover';
 import { HostChooser } from './host-chooser';
 import { ModeChooser, WidthChooser } from './size-choosers';
@@ -20,18 +20,19 @@ const THEMES = {
 };
 
 export function Toolbar(): ReactNode {
-  const server = useServers(selectedServer);
   const tool = useServers(selectedTool);
   const theme = usePreferences((state) => state.theme);
-  const error = useArguments((state) => server && tool && sendable(draftOf(state, server.id, tool)).error);
+  // Either store can change it.
+  useServers(whyCannotRun);
+  const obstacle = useArguments(whyCannotRun);
 
   return (
     <div className="toolbar">
       <Button
         isPrimary
-        title={error ?? `Call the tool (${spellKeys('run')})`}
+        title={`Call the tool (${spellKeys('run')})`}
         aria-keyshortcuts="Control+Enter Meta+Enter"
-        disabled={!isCallable(server) || !tool || error !== undefined}
+        disabledReason={obstacle}
         onClick={() => void runSelectedTool()}
       >
         <Play />

@@ -5,6 +5,7 @@ import { countOf, excerpt } from '../../../shared/text';
 import type { Violation } from '../../host/frame-reader';
 import { Banner } from '../../kit/banner';
 import { Button } from '../../kit/button';
+import { activate, useLink } from '../../stores/backend';
 import { useServers } from '../../stores/servers';
 import { stage, useStage } from '../../stores/stage';
 import { CaptureBanner } from './capture-banner';
@@ -13,6 +14,7 @@ import { StageFailure, useStageFailure } from './stage-strip';
 /** All that is wrong with the run, above the widget where it cannot be missed. */
 export function WidgetBanners({ run }: { run: Run }): ReactNode {
   const { result, problems, slots, isReportOnly, whatIf } = useStage();
+  const isActive = useLink((link) => link.isActive);
   const serverFailure = useServers(({ servers }) => servers.find(({ id }) => id === run.serverId)?.failure);
   const views = slots.flatMap(({ view }) => view ?? []);
   const navigation = views.find((view) => view.blockedNavigation !== undefined)?.blockedNavigation;
@@ -26,6 +28,11 @@ export function WidgetBanners({ run }: { run: Run }): ReactNode {
   return (
     <>
       <CaptureBanner run={run} />
+      {!isActive && slots.length > 0 && (
+        <Banner tone="info" actions={<Button onClick={activate}>Use it here</Button>}>
+          This is a copy of the widget in another tab. It calls nothing until you use it.
+        </Banner>
+      )}
       {isHung && (
         <Banner tone="error" actions={<Button onClick={() => stage.remount()}>Remount it</Button>}>
           <strong>The widget is not responding.</strong> Its script is in a long loop, or paused in a

@@ -1,4 +1,4 @@
-import { RotateCw } from 'lucide-react';
+import { RotateCw, Square } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { WINDOW_CONSENT_MODES } from '../../../shared/backend-api';
 import type { Run } from '../../../shared/runs';
@@ -6,7 +6,7 @@ import { IconButton, Toggle } from '../../kit/button';
 import { Empty, Pane } from '../../kit/pane';
 import { Select } from '../../kit/select';
 import { backend } from '../../stores/backend';
-import { spellKeys } from '../../stores/commands';
+import { runCommand, spellKeys, whyUnavailable } from '../../stores/commands';
 import { profileOf, usePreferences } from '../../stores/preferences';
 import { shownRun, useRuns } from '../../stores/runs';
 import { stage, useStage, useMountIds } from '../../stores/stage';
@@ -84,18 +84,25 @@ function WidgetTools({ run }: { run: Run | undefined }): ReactNode {
         onChange={(mode) => void backend.choose({ consent: mode })}
       />
       <IconButton
+        icon={Square}
+        label="Stop widget"
+        title={`Stop widget (${spellKeys('stop-widget')})`}
+        disabledReason={whyUnavailable('stop-widget')}
+        onClick={() => runCommand('stop-widget')}
+      />
+      <IconButton
         icon={RotateCw}
         label="Remount"
         title={`Remount (${spellKeys('remount')})`}
-        disabled={slots.length === 0}
-        onClick={() => stage.remount()}
+        disabledReason={whyUnavailable('remount')}
+        onClick={() => runCommand('remount')}
       />
     </>
   );
 }
 
 function Placeholder({ run }: { run: Run | undefined }): ReactNode {
-  const { hasNoWidget, problems } = useStage();
+  const { hasNoWidget, problems, readProblem } = useStage();
   if (!run) {
     return (
       <Empty>
@@ -106,7 +113,8 @@ function Placeholder({ run }: { run: Run | undefined }): ReactNode {
     );
   }
   if (run.status === 'running') return <Empty>Calling {run.tool.name}…</Empty>;
-  if (run.status !== 'succeeded' || problems.length > 0) return <Empty>There is no widget to show.</Empty>;
+  if (run.status !== 'succeeded' || problems.length > 0 || readProblem)
+    return <Empty>{readProblem ?? 'There is no widget to show.'}</Empty>;
   if (!hasNoWidget) return <Empty>Reading the widget…</Empty>;
   return (
     <Empty>

@@ -122,17 +122,28 @@ function Caption({
       {mode !== 'inline' && allowedModes.includes('inline') && (
         <IconButton icon={Minimize2} label="Back to inline" onClick={() => stage.setMode('inline')} />
       )}
-      {modal && <IconButton icon={X} label="Close modal" onClick={() => stage.close(key)} />}
+      {modal && (
+        <IconButton
+          icon={X}
+          label="Close modal"
+          title="Close modal (Escape)"
+          onClick={() => stage.close(key)}
+        />
+      )}
     </div>
   );
 }
 
-function Unmounted({ slot: { source, isClosed } }: { slot: Slot }): ReactNode {
+function Unmounted({ slot: { source, isClosed, isStopped } }: { slot: Slot }): ReactNode {
   return (
     <div className="widget-notice">
       {isClosed ? (
         <Empty>
-          <p>The widget was closed, at its own or its server’s request.</p>
+          <p>
+            {isStopped
+              ? 'You stopped the widget.'
+              : 'The widget was closed, at its own or its server’s request.'}
+          </p>
           <Button onClick={() => stage.remount()}>Show it again</Button>
         </Empty>
       ) : (

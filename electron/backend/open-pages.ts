@@ -1,0 +1,33 @@
+export interface OpenPage {
+  setActive(isActive: boolean): void;
+}
+
+/** The pages that are attached. Only one is active, so that a second tab repeats no widget's call. */
+export class OpenPages {
+  /** The active one is last. */
+  private pages: OpenPage[] = [];
+
+  get isEmpty(): boolean {
+    return this.pages.length === 0;
+  }
+
+  /** Returns whether it is active, which only the first is. */
+  add(page: OpenPage): boolean {
+    if (!this.pages.includes(page)) this.pages.unshift(page);
+    return this.pages.at(-1) === page;
+  }
+
+  activate(page: OpenPage): void {
+    const before = this.pages.at(-1);
+    if (before === page || !this.pages.includes(page)) return;
+    this.pages = [...this.pages.filter((other) => other !== page), page];
+    before?.setActive(false);
+    page.setActive(true);
+  }
+
+  remove(page: OpenPage): void {
+    const wasActive = this.pages.at(-1) === page;
+    this.pages = this.pages.filter((other) => other !== page);
+    if (wasActive) this.pages.at(-1)?.setActive(true);
+  }
+}

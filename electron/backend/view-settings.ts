@@ -1,0 +1,58 @@
+import type { HostChoices } from '../../shared/backend-api';
+import { Emitter } from '../../shared/emitter';
+import { choicesOf, type Scene } from '../../shared/recording/steps';
+import {
+  defaultDevice,
+  deviceChoicesOf,
+  type WindowChange,
+  type WindowState,
+} from '../../shared/window-state';
+
+/** What the user has chosen and typed in the window, until Widgetscope quits. */
+export class ViewSettings {
+  readonly onChoices = new Emitter<HostChoices>();
+  /** `origin` is the page that made the change, and so has it already. */
+  readonly onWindowChange = new Emitter<{ change: WindowChange; origin?: object }>();
+  choices: HostChoices = { consent: 'ask', host: 'auto', locale: 'en-US' };
+  window: WindowState = {
+    device: defaultDevice(),
+    selection: { chosenTools: {} },
+    display: {},
+    drafts: {},
+    edits: {},
+  };
+
+  /** The user's own conditions, while a recording's are in force. */
+  private own?: Pick<HostChoices, 'host' | 'locale'> & Pick<WindowState, 'device'>;
+
+  choose(choices: Partial<HostChoices>): void {
+    this.choices = { ...this.choices, ...choices };
+    this.onChoices.emit(this.choices);
+  }
+
+  changeWindow(change: WindowChange, origin?: object): void {
+    const { part, set, unset = [] } = change;
+    const kept = Object.entries(this.window[part]).filter(([key]) => !unset.includes(key));
+    this.window = { ...this.window, [part]: { ...Object.fromEntries(kept), ...set } };
+    this.onWindowChange.emit({ change, origin });
+  }
+
+  setScene(scene: Scene): void {
+    this.changeWindow({ part: 'device', set: deviceChoicesOf(scene) });
+    this.choose(choicesOf(scene));
+  }
+
+  /** As `setScene`, until `restoreOwn`. */
+  borrowScene(scene: Scene): void {
+    this.own ??= { host: this.choices.host, locale: this.choices.locale, device: this.window.device };
+    this.setScene(scene);
+  }
+
+  restoreOwn(): void {
+    if (!this.own) return;
+    const { device, ...choices } = this.own;
+    this.own = undefined;
+    this.changeWindow({ part: 'device', set: device });
+    this.choose({ ...choices, borrowedTheme: undefined });
+  }
+}

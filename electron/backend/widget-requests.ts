@@ -1,0 +1,81 @@
+import type { ServerRequest } from '../../shared/backend-api';
+import type { EventDraft, NamedDraft } from '../../shared/events';
+import { asObject } from '../../shared/json';
+import { mockOf } from '../../shared/mocks';
+import type { OutcomeNote } from '../../shared/recording/steps';
+import type { Outcome, Progress } from '../../shared/runs';
+import { answerByMock } from './runs/mocked-call';
+import { errorIn } from './runs/replay';
+import type { Workspace } from './workspace';
+
+/** What one page's widgets are waiting for. A page cannot journal its own end, so that is done here. */
+export class WidgetRequests {
+  private readonly inFlight = new Map<string, AbortController>();
+  /** Journaled actions that have no outcome yet, by id. */
+  private readonly openActions = new Map<string | undefined, { event: NamedDraft; isAllowed: boolean }>();
+
+  constructor(private readonly workspace: Workspace) {}
+
+  async send(request: ServerRequest, onProgress: (progress: Progress) => void): Promise<Outcome> {
+    const { workspace } = this;
+    const { serverId, method, params, cause, runId } = request;
+    const session = workspace.session(serverId);
+    const stop = new AbortController();
+    const isCall = method === 'tools/call';
+    const sent = isCall
+      ? { ...params, _meta: { ...asObject(params._meta), ...workspace.requestMeta() } }
+      : params;
+    const send = (): Promise<Outcome> =>
+      session.request(method, sent, { cause, runId, signal: stop.signal, onProgress });
+    const mock = isCall ? mockOf(session.state.mocks, String(params.name)) : undefined;
+    this.inFlight.set(cause, stop);
+    try {
+      const outcome = mock
+        ? { ...(await answerByMock(mock, workspace.journal, request, stop.signal, send)), isMocked: true }
+        : await send();
+      if (outcome.ok) return outcome;
+      return {
+        ...outcome,
+        error: errorIn(workspace.journal, outcome.eventId),
+        isCancelled: stop.signal.aborted,
+      };
+    } finally {
+      this.inFlight.delete(cause);
+    }
+  }
+
+  cancel(cause: string): void {
+    this.inFlight.get(cause)?.abort();
+  }
+
+  /** To be called with each event that the page journals. */
+  follow(event: NamedDraft): void {
+    const { id, source, kind, method, cause, summary } = event;
+    if (source !== 'host') return;
+    if (kind === 'observation' && method === 'action')
+      this.openActions.set(id, { event, isAllowed: summary.startsWith('resource') });
+    if (kind === 'observation' && method === 'outcome') this.openActions.delete(cause);
+    if (kind === 'note' && method === 'consent')
+      for (const action of this.openActions.values()) action.isAllowed ||= action.event.cause === cause;
+  }
+
+  /** The page has gone: cancels its widgets' calls, and ends the chains that it left open. */
+  close(): void {
+    this.inFlight.forEach((stop) => stop.abort());
+    for (const { event, isAllowed } of this.openActions.values()) {
+      const { serverId, runId, mountId } = event;
+      const error = `The request was ${isAllowed ? 'cancelled' : 'never answered'}: its window was closed or reloaded.`;
+      const outcome: OutcomeNote = {
+        ok: false,
+        error,
+        ...(isAllowed ? { isCancelled: true } : { isUnanswered: true }),
+      };
+      const append = (draft: Omit<EventDraft, 'source' | 'summary'>): string =>
+        this.workspace.journal.append({ ...draft, source: 'host', summary: error, serverId, runId, mountId });
+      if (!isAllowed)
+        append({ kind: 'note', method: 'consent', payload: error, level: 'warning', cause: event.cause });
+      append({ kind: 'observation', method: 'outcome', payload: JSON.stringify(outcome), cause: event.id });
+    }
+    this.openActions.clear();
+  }
+}

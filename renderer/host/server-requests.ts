@@ -1,0 +1,68 @@
+import type { ServerRequest } from '../../shared/backend-api';
+import type { JsonObject } from '../../shared/json';
+import type { Outcome, Run } from '../../shared/runs';
+import { ActionError, INTERNAL_ERROR } from './action-error';
+import type { HostServices } from './host-services';
+import type { Ticket } from './widget-wire';
+
+/** How often a copy looks whether the live widget has had its answer. */
+const COPY_POLL_MS = 300;
+
+/** Takes one widget's requests to its server, or to what the server answered before. */
+export class ServerRequests {
+  private readonly gone = new AbortController();
+
+  constructor(
+    private readonly services: HostServices,
+    private readonly run: Pick<Run, 'id' | 'serverId'>,
+  ) {}
+
+  async send(method: string, params: JsonObject, cause: string, signal?: AbortSignal): Promise<Outcome> {
+    const { backend } = this.services;
+    const unwanted = AbortSignal.any(signal ? [this.gone.signal, signal] : [this.gone.signal]);
+    if (unwanted.aborted)
+      return { ok: false, failure: { message: 'The call was cancelled.' }, isCancelled: true };
+    const cancel = (): void => void backend.cancel(cause);
+    unwanted.addEventListener('abort', cancel);
+    try {
+      return await backend.request(this.requestOf(method, params, cause));
+    } finally {
+      unwanted.removeEventListener('abort', cancel);
+    }
+  }
+
+  earlierAnswer(method: string, params: JsonObject): Promise<Outcome | undefined> {
+    return this.services.backend.capturedAnswer(this.requestOf(method, params, ''));
+  }
+
+  /** For a copy: the answer that the live widget got. Nothing, once this widget is the live one. */
+  async answerForCopy(method: string, params: JsonObject): Promise<Outcome | undefined> {
+    while (!this.services.isActive()) {
+      if (this.gone.signal.aborted) throw new ActionError('The widget has gone.');
+      const answer = await this.earlierAnswer(method, params);
+      if (answer) return answer;
+      await new Promise((resolve) => setTimeout(resolve, COPY_POLL_MS));
+    }
+    return undefined;
+  }
+
+  /** Cancels at the server whatever is still under way. */
+  close(): void {
+    this.gone.abort();
+  }
+
+  private requestOf(method: string, params: JsonObject, cause: string): ServerRequest {
+    return { serverId: this.run.serverId, runId: this.run.id, method, params, cause };
+  }
+}
+
+/** The result for the widget. Notes on its request how that came about, and throws a failure. */
+export function resultFor(request: Ticket, outcome: Outcome): JsonObject {
+  request.isMocked = outcome.isMocked;
+  request.fate.answerId = outcome.eventId;
+  if (outcome.ok) return outcome.result;
+  const { error, failure, code, isCancelled } = outcome;
+  request.serverError = error;
+  request.fate.isCancelled = isCancelled || undefined;
+  throw new ActionError(error?.message ?? failure.message, error?.code ?? code ?? INTERNAL_ERROR);
+}

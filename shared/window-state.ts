@@ -1,0 +1,58 @@
+import type { DisplayMode } from './hosts/profile';
+import type { JsonObject } from './json';
+import type { Scene } from './recording/steps';
+
+export const WIDTH_PRESETS = { phone: 390, tablet: 768, chat: 720 };
+
+/** A preset, whatever the host profile has, or a dragged number of pixels. */
+export type WidthChoice = keyof typeof WIDTH_PRESETS | 'host' | number;
+
+export interface DeviceChoices extends Pick<Scene, 'timeZone' | 'touch' | 'safeArea' | 'streamsArguments'> {
+  width: WidthChoice;
+}
+
+/** A value being edited as a form, as JSON, or as both. */
+export interface Draft {
+  /** What will be sent. */
+  text: string;
+  /** The same, with the form's unfinished fields in their places. Absent once the text has been edited. */
+  form?: JsonObject;
+  /** The user has typed it, and has not run it yet. */
+  isUnsent?: boolean;
+  /** The unsent draft that this one took the place of. */
+  replaced?: Draft;
+}
+
+/** What the user has chosen and typed in the window. The backend keeps it, so that a reload or a second tab has it too. */
+export interface WindowState {
+  device: DeviceChoices;
+  selection: { selectedId?: string; chosenTools: Record<string, string> };
+  display: { choice?: { runId: string; mode: DisplayMode } };
+  /** By server and tool. */
+  drafts: Record<string, Draft>;
+  /** Results and templates being edited, by subject. */
+  edits: Record<string, string | undefined>;
+}
+
+/** New values for some keys of one part. */
+export type WindowChange = {
+  [Part in keyof WindowState]: { part: Part; set: Partial<WindowState[Part]>; unset?: string[] };
+}[keyof WindowState];
+
+export function defaultDevice(): DeviceChoices {
+  return {
+    width: 'host',
+    timeZone: new Intl.DateTimeFormat().resolvedOptions().timeZone,
+    touch: false,
+    safeArea: { top: 0, right: 0, bottom: 0, left: 0 },
+    streamsArguments: false,
+  };
+}
+
+export function deviceChoicesOf(scene: Scene): Partial<DeviceChoices> {
+  const { timeZone, touch, safeArea, streamsArguments, mode, device, width } = scene;
+  const choices = { timeZone, touch, safeArea, streamsArguments };
+  if (device !== 'desktop') return { ...choices, width: device === 'mobile' ? 'phone' : 'tablet' };
+  // In other modes the width was the pane's.
+  return mode === 'inline' ? { ...choices, width: width === WIDTH_PRESETS.chat ? 'chat' : width } : choices;
+}
