@@ -2,7 +2,13 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 
-const { tools = 0, templateBytes = 0, resultBytes = 0, notifications = 0 } = JSON.parse(process.argv[2]);
+const {
+  tools = 0,
+  templateBytes = 0,
+  resultBytes = 0,
+  notifications = 0,
+  flood,
+} = JSON.parse(process.argv[2]);
 const uri = 'ui://load/widget';
 const mimeType = 'text/html;profile=mcp-app';
 
@@ -10,10 +16,19 @@ const WIDGET = `<p>Waiting</p><script>
   const post = (message) => parent.postMessage({ jsonrpc: '2.0', ...message }, '*');
   addEventListener('message', ({ data: { id, method, params } }) => {
     if (method === 'ui/notifications/tool-result') document.querySelector('p').textContent = 'Widget has ' + params.structuredContent.rows.length;
-    else if (id !== undefined) post(method ? { id, result: {} } : { method: 'ui/notifications/initialized' });
+    else if (method ? id !== undefined : id === 1) post(method ? { id, result: {} } : { method: 'ui/notifications/initialized' });
   });
   post({ id: 1, method: 'ui/initialize', params: { protocolVersion: '2026-01-26', appInfo: { name: 'load', version: '1' }, appCapabilities: {} } });
 </script>`;
+
+const FLOODS = {
+  logs: `post({ method: 'notifications/message', params: { level: 'info', data: n } })`,
+  sizes: `post({ method: 'ui/notifications/size-changed', params: { height: 100 + (n % 200) } })`,
+  requests: `post({ id: 'r' + n, method: 'ping' })`,
+  notices: `parent.postMessage({ type: 'notify', payload: { message: 'Note ' + n } }, '*')`,
+};
+/** 25,000 messages a second, once the widget has its result. */
+const FLOOD = `<script>let n = 0; setTimeout(() => setInterval(() => { for (const end = n + 250; n < end; n++) ${FLOODS[flood]}; }, 10), 500);</script>`;
 
 const hundreds = (bytes, make) => Array.from({ length: bytes / 100 }, (_, index) => make(index));
 const rows = () => ({ rows: hundreds(resultBytes, (id) => ({ id, label: 'y'.repeat(76) })) });
@@ -66,7 +81,13 @@ const METHODS = {
       (index) => `function f${index}(a) { return a + '`.padEnd(95, 'z') + "'; }",
     );
     return {
-      contents: [{ uri, mimeType, text: `<!doctype html><script>${code.join('\n')}</script>${WIDGET}` }],
+      contents: [
+        {
+          uri,
+          mimeType,
+          text: `<!doctype html><script>${code.join('\n')}</script>${WIDGET}${flood ? FLOOD : ''}`,
+        },
+      ],
     };
   },
 };

@@ -85,6 +85,16 @@ async function findFirstNote({ page, next }) {
 const burst = (notifications, flags) =>
   load('burst', `rows${notifications}`, { notifications }, { flags, more: findFirstNote });
 
+async function stopAfterFlood({ page }) {
+  await delay(4000);
+  const stoppedAt = Date.now();
+  await page.getByRole('button', { name: 'Stop widget' }).click();
+  await page.getByText('You stopped the widget.').waitFor();
+  return { stopMs: Date.now() - stoppedAt };
+}
+
+const flood = (kind) => load('widget', 'widget', { flood: kind }, { more: stopAfterFlood });
+
 function runs(count) {
   return trial(loadServer({ resultBytes: 2000 }), async ({ page, runButton, time, stallMs, backendMb }) => {
     const times = [];
@@ -125,6 +135,10 @@ export const SCENARIOS = {
   loop,
   'burst-10k': () => burst(10_000),
   'burst-100k': () => burst(100_000),
+  'flood-logs': () => flood('logs'),
+  'flood-sizes': () => flood('sizes'),
+  'flood-requests': () => flood('requests'),
+  'flood-notices': () => flood('notices'),
   'text-5mb': () => load('text', 'fallback', { resultBytes: 5e6 }),
   'data-5mb': () => load('data', 'fallback', { resultBytes: 5e6 }),
   'widget-5mb': () => load('widget', 'widget', { resultBytes: 5e6 }),

@@ -427,6 +427,7 @@ export const renderCases = (origin) => [
 
 /** Rules that need a gesture, a theme, a history or a whole server, and so have tests of their own. */
 export const TESTED_APART = [
+  'widgetscope/rule-failed',
   'link/orphan-resource',
   'server/stray-output',
   'server/listing',
