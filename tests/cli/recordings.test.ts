@@ -1,11 +1,12 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { parseRecording } from '../../electron/backend/recordings/read';
-import { stepsOf } from '../../electron/backend/recordings/steps';
+import { allowedToolsOf, stepsOf } from '../../electron/backend/recordings/steps';
 import { check } from '../support/check';
 import { replay } from '../support/recordings';
 import { cli, example, root } from '../support/scene';
+import { base64, withTemplate } from '../support/widgets';
 import { test } from '../support/workspace';
 
 const SAMPLE = join(root, 'tests', 'formats', 'recording-1.jsonl');
@@ -57,6 +58,31 @@ describe('a recording of version 1', () => {
         { title: 'click button "Redeploy" in billing' },
       ],
     });
+  });
+
+  test.for([
+    ['has no outcome', undefined],
+    [
+      'was withdrawn',
+      { ok: false, error: 'The call to redeploy_service was withdrawn before it was answered.' },
+    ],
+  ])('does not take a call that %s for one that was allowed', ([, outcome]) => {
+    const { events, runs } = parseRecording(sample);
+    const [first, second] = events.filter(({ method }) => method === 'consent');
+    const action = events.findLast(({ method, cause }) => method === 'action' && cause === second.cause);
+    const before = (event) => events.slice(0, events.indexOf(event));
+    const ending = outcome
+      ? [{ ...action, id: 'end', method: 'outcome', cause: action.id, payload: JSON.stringify(outcome) }]
+      : [];
+    const outcomes = (kept) =>
+      stepsOf(kept, runs).flatMap(({ requests }) => requests.map((request) => request.outcome));
+    expect(outcomes([...before(second), ...ending])).toMatchObject([
+      { ok: true },
+      { ok: false, isUnanswered: true },
+    ]);
+    expect(allowedToolsOf(before(first))).toEqual([]);
+    // This one was allowed, and only its answer is missing.
+    expect(outcomes([...before(second), second]).at(-1)).toBeUndefined();
   });
 
   test('opens the same with a byte-order mark, CRLF and blank lines', async ({ open, scene }) => {
@@ -122,7 +148,7 @@ test('--record refuses to overwrite anything but a recording, and works for chec
   expect(readFileSync(path, 'utf8')).toBe('My notes');
 
   writeFileSync(path, sample);
-  await check(scene, [
+  const { stderr } = await check(scene, [
     '--static',
     '--record',
     path,
@@ -134,4 +160,59 @@ test('--record refuses to overwrite anything but a recording, and works for chec
     { catalogue: { tools: [{ name: 'one' }] } },
   ]);
   expect(readFileSync(path, 'utf8')).not.toContain('abc.def.ghi');
+  expect(stderr).toContain(`The earlier recording was kept as ${join(dirname(path), 'file.1.jsonl')}.`);
 });
+
+test('--record keeps the recording of each crash before, and says where', async ({ open, scene }) => {
+  const crashes = [sample.slice(0, 5000), sample.slice(0, 7000)];
+  const path = saved(scene, '');
+  const kept = (number) => join(dirname(path), `file.${number}.jsonl`);
+  expect((await open(['--record', path])).workspace.snapshot().notices).toEqual([]);
+  for (const [index, crash] of crashes.entries()) {
+    writeFileSync(path, crash);
+    const { workspace } = await open(['--record', path]);
+    expect(workspace.snapshot().notices).toEqual([`The earlier recording was kept as ${kept(index + 1)}.`]);
+    expect(parseRecording(readFileSync(path, 'utf8')).events).toEqual([]);
+  }
+  expect([1, 2].map((number) => readFileSync(kept(number), 'utf8'))).toEqual(crashes);
+});
+
+test('no report of check holds a key from a blob or an escaped one', async ({ scene }) => {
+  const html = '<script src="https://cdn.example.com/a.js?v=k3y&amp;Zq81-leak"></script>';
+  const junit = join(scene.folder(), 'report.xml');
+  const { stdout } = await check(scene, [
+    '--static',
+    '--junit',
+    junit,
+    '--env',
+    'API_KEY=k3y&Zq81-leak',
+    ...(await scene.scripted(withTemplate('', { resource: { text: undefined, blob: base64(html) } }))),
+  ]);
+  for (const report of [stdout, readFileSync(junit, 'utf8')]) {
+    expect(report).toContain('a.js?v=••••••');
+    expect(report).not.toContain('Zq81');
+  }
+});
+
+test('test sends the digits that were recorded, and its report holds no secret', async ({ scene }) => {
+  const args = '{"id":9007199254740993,"far":1e999}';
+  const path = saved(scene, sample.replace(/^({"type":"run".*"args":){}/m, `$1${args}`));
+  const result = { isError: true, content: [{ type: 'text', text: 'Wrong: {"key":"k3y\\u0026Zq81-leak"}' }] };
+  const target = await scene.scripted({ tools: [{ name: 'show_deploy_panel', result }] });
+  const { failed, recordings, stdout } = await replay(scene, [
+    path,
+    '--env',
+    'API_KEY=k3y&Zq81-leak',
+    ...target,
+  ]);
+  expect(failed).toMatchObject({
+    title: `run show_deploy_panel ${args}`,
+    differences: [{ actual: 'failure: Wrong: {"key":"••••••"}' }],
+  });
+  const recording = readFileSync(recordings[0].failure.recording, 'utf8');
+  const sent = parseRecording(recording).events.find(
+    ({ kind, method }) => kind === 'request' && method === 'tools/call',
+  );
+  expect(sent.payload).toContain(`"arguments":${args}`);
+  expect(stdout + recording).not.toContain('Zq81');
+}, 30_000);

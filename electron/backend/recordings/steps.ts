@@ -3,7 +3,10 @@ import { preview } from '../../../shared/json-rpc';
 import { Gesture, titleOf, whyUnrepeatable } from '../../../shared/recording/gesture';
 import { MountPlace, Scene, type Step } from '../../../shared/recording/steps';
 import type { Run } from '../../../shared/runs';
-import { noteOf, Trace, type TracedEvent } from './trace';
+import { noteOf, Trace, type TracedAction, type TracedEvent } from './trace';
+
+/** The kinds of request that wait for the user. */
+const ASKED = ['tool', 'link', 'download', 'data', 'sampling'];
 
 interface Draft extends Omit<Step, 'script' | 'requests' | 'text'> {
   /** Its place in the journal. */
@@ -13,6 +16,7 @@ interface Draft extends Omit<Step, 'script' | 'requests' | 'text'> {
 /** What the user did, in order: runs, remounts that they went on to use, and gestures. */
 export function stepsOf(events: TracedEvent[], runs: Run[]): Step[] {
   const trace = new Trace(events);
+  markUnanswered(trace.actions, events);
   const drafts = draftSteps(events, runs);
   const [actionsOf, textsOf] = [byGesture(trace.actions), byGesture(trace.texts)];
   let next = 0;
@@ -55,6 +59,21 @@ export function allowedToolsOf(events: TracedEvent[]): string[] {
       calls.flatMap(({ payload }) => asString(asObject(asObject(tryParseJson(payload)).params).name) ?? []),
     ),
   ];
+}
+
+/** A recording may end while a question waits, and an older one says only in words that it was withdrawn. */
+function markUnanswered(actions: TracedAction[], events: TracedEvent[]): void {
+  const allowed = new Set(
+    events.flatMap(({ source, method, level, cause }) =>
+      source === 'host' && method === 'consent' && !level ? (cause ?? []) : [],
+    ),
+  );
+  for (const action of actions) {
+    const { request, outcome, index } = action;
+    if (!ASKED.includes(request.kind) || allowed.has(events[index]?.cause ?? '')) continue;
+    if (!outcome || outcome.error?.endsWith('was withdrawn before it was answered.'))
+      action.outcome = { ...outcome, ok: false, isUnanswered: true };
+  }
 }
 
 function byGesture<Item extends { gestureId?: string }>(items: Item[]): Map<string | undefined, Item[]> {

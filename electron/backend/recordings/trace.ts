@@ -48,7 +48,7 @@ export class Trace {
   readonly texts: TextChange[] = [];
   readonly errors: (Placed & { message: string; gist: string })[] = [];
   readonly gestureIndexes = new Map<string | undefined, number>();
-  /** How often each kind of request was made with no gesture behind it. */
+  /** How often each kind of request was made with no gesture behind it, by the mount that made it most. */
   readonly unprompted = new Map<string, number>();
   /** Text whose numbers change by themselves, in its levelled form. */
   readonly clocks = new Set<string>();
@@ -57,6 +57,7 @@ export class Trace {
     const gestureOf = new Map<string | undefined, string>();
     const actions = new Map<string | undefined, TracedAction>();
     const ticks = new Set<string>();
+    const unpromptedByMount = new Map<string, number>();
     const askedUnprompted = new Set<string>();
     let typing: { gestureId?: string; time: number } | undefined;
     events.forEach((event, index) => {
@@ -91,7 +92,11 @@ export class Trace {
         if (traced.gestureId === undefined) {
           const signature = signatureOf(action.request);
           askedUnprompted.add(gist);
-          this.unprompted.set(signature, (this.unprompted.get(signature) ?? 0) + 1);
+          // A call on load is made again by each mount, which is not polling.
+          const key = `${event.mountId} ${signature}`;
+          const count = (unpromptedByMount.get(key) ?? 0) + 1;
+          unpromptedByMount.set(key, count);
+          this.unprompted.set(signature, Math.max(count, this.unprompted.get(signature) ?? 0));
         }
       }
       if (method === 'outcome')

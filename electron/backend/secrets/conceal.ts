@@ -11,7 +11,7 @@ export function conceal(target: Target, known: Secrets = {}): { target: Target; 
   const secrets = new Map(Object.entries(known).filter(([name]) => kept.includes(`\${secret:${name}}`)));
 
   function takeOut(name: string, value: string): string {
-    if (value === '' || hasPlaceholder(value)) return value;
+    if (value === '') return value;
     const stem = name.replace(/[^\w-]/g, '').replace(/^-+/, '') || 'argument';
     let label = stem;
     for (let count = 2; secrets.has(label) || kept.includes(`\${secret:${label}}`); count++)
@@ -19,9 +19,14 @@ export function conceal(target: Target, known: Secrets = {}): { target: Target; 
     secrets.set(label, value);
     return `\${secret:${label}}`;
   }
+  // A piece may end in the middle of a placeholder.
+  const hideInside = (text: string): string =>
+    replaceEmbeddedSecrets(text, (name, value) =>
+      hasPlaceholder(`${value}}`) ? value : takeOut(name, value),
+    );
   function hide(name: string, value: string): string {
     const isWholeSecret = (isSecretName(name) || looksSecret(value)) && !hasPlaceholder(value);
-    return isWholeSecret ? takeOut(name, value) : replaceEmbeddedSecrets(value, takeOut);
+    return isWholeSecret ? takeOut(name, value) : hideInside(value);
   }
   const hideEach = (values: Secrets): Secrets =>
     Object.fromEntries(Object.entries(values).map(([name, value]) => [name, hide(name, value)]));
@@ -43,7 +48,7 @@ export function conceal(target: Target, known: Secrets = {}): { target: Target; 
         }
       : {
           ...target,
-          url: replaceEmbeddedSecrets(target.url, takeOut),
+          url: hideInside(target.url),
           headers: hideEach(target.headers),
           oauth: target.oauth && {
             ...target.oauth,

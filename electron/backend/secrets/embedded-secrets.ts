@@ -3,8 +3,9 @@ import { isSecretField, isSecretName, looksLikeToken, looksSecret } from './secr
 /** A JSON field with a string value, as it is written. */
 export const JSON_FIELD = /"([\w .-]{1,100})"\s*:\s*"([^"\\]*(?:\\.[^"\\]*){0,1000})/dg;
 const QUERY_PARAMETER = /(?<=[?&])([^=&#\s"]+)=([^&#\s"]*)/g;
-/** Of a cookie header, a connection string, or a list of headers. */
-const PAIR = /(?<=^|[;,] ?)([\w.-]+)(?:=|: )([^;,"]+|"[^"]*")/g;
+/** Of a cookie header or a connection string. */
+const PAIR = /(?<=^|[;,] ?)([\w.-]+)=([^;,"]+|"[^"]*")/g;
+const HEADER = /(?<=^|[;,] ?)([\w-]+): ((?:\w+ )?[^\s;,"]+)(?=$|[;,])/gm;
 /** A full stop after the token ends the sentence. */
 export const BEARER = /\b(Bearer) ([\w.~+/-]*[\w~+/-]=*)/g;
 
@@ -12,6 +13,7 @@ const RULES: [RegExp, (name: string, value: string) => boolean][] = [
   [JSON_FIELD, (name, value) => isSecretField(name, value) || looksSecret(value)],
   [QUERY_PARAMETER, (name, value) => isSecretName(name) || looksSecret(value)],
   [PAIR, (name, value) => isSecretField(name, value) || looksSecret(value)],
+  [HEADER, (name, value) => isSecretField(name, value) && value.split(' ').some(looksLikeToken)],
   [BEARER, (_name, value) => looksLikeToken(value)],
 ];
 

@@ -97,6 +97,7 @@ test.for([
     '2022-06-28',
   ],
   ['CONFIG', '{"db":{"password":"p\\"w0rd!","host":"db1.example"}}', ['p"w0rd!'], 'db1.example'],
+  ['EXTRA', 'Accept: text/plain, X-Api-Key: 9f8e7d6c', ['9f8e7d6c'], 'text/plain'],
   ['OTLP_HEADERS', 'tenant=acme-corp,api-key=9f8e7d6c', ['9f8e7d6c'], 'acme-corp'],
   ['WEBHOOK', 'https://example.com/hook?team=platform&token=9f8e7d6c', ['9f8e7d6c'], 'platform'],
   ['DATABASE_URL', 'postgres://app:p%40ssw0rd@db/main', ['p@ssw0rd'], 'postgres'],
@@ -122,6 +123,14 @@ test.for([
     }
   },
 );
+
+test('a placeholder is not taken for a secret, and a secret beside it is', () => {
+  const url = (key) => `https://example.com/mcp?token=\${input:my token}&api_key=${key}`;
+  expect(conceal({ transport: 'http', url: url('9f8e7d6c'), headers: {} })).toMatchObject({
+    target: { url: url('${secret:api_key}') },
+    secrets: { api_key: '9f8e7d6c' },
+  });
+});
 
 test('a bearer token and a well-known key are masked by their look, and prose is not', () => {
   const credentials = new Credentials({ HINT: 'Bearer authentication is needed' });
@@ -158,6 +167,7 @@ test('secret arguments are found at any depth, and a short one only under its na
     secretName: 'db-creds1',
     secretary: 'Ann-Li7',
     note: 'abc',
+    subject: 'Password: forgotten again',
   };
   const secret = (a, b, c) => ({ users: [{ password: a }], auth: { token: b }, headers: { 'X-Api-Key': c } });
   const args = { ...innocent, ...secret('abc', 'x9Y8z7W6', 'open sesame') };
