@@ -1,6 +1,7 @@
-import type { JsonObject } from './json';
+import { asObject, type JsonObject } from './json';
 import type { MaskedValue } from './recording-api';
 import type { Run } from './runs';
+import type { Tool } from './servers';
 
 export interface FixtureSummary {
   serverKey: string;
@@ -14,6 +15,17 @@ export interface LastArguments {
   serverKey: string;
   tool: string;
   arguments: JsonObject;
+}
+
+const PLACEHOLDER_KEY = 'widgetscope/placeholder';
+
+/** Takes the place of a fixture's tool, when that is neither listed by the server nor saved with the fixture. */
+export function placeholderTool(name: string): Tool {
+  return { name, inputSchema: { type: 'object' }, _meta: { [PLACEHOLDER_KEY]: true } };
+}
+
+export function isPlaceholderTool(tool: Tool): boolean {
+  return asObject(tool._meta)[PLACEHOLDER_KEY] === true;
 }
 
 /** What is about to be saved as a fixture. */

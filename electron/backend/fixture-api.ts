@@ -1,4 +1,4 @@
-import type { FixtureApi, FixtureDraft } from '../../shared/fixture-api';
+import { isPlaceholderTool, type FixtureApi, type FixtureDraft } from '../../shared/fixture-api';
 import { exactResultIn, showFixture } from './runs/edits';
 import { Review } from './secrets/review';
 import type { FixtureContents, ToolKey } from './storage/fixtures';
@@ -20,8 +20,7 @@ export function fixtureApi(workspace: Workspace): FixtureApi {
     return {
       arguments: args,
       result: exactResultIn(journal, run?.resultEventId),
-      // With neither, it is only the stand-in for a tool that is not known.
-      definition: link || run?.tool.inputSchema ? run?.tool : undefined,
+      definition: run && !isPlaceholderTool(run.tool) ? run.tool : undefined,
       template: link && read && { uri: link.uri, listing: link.listing, result: read },
     };
   }

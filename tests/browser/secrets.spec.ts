@@ -97,7 +97,7 @@ test('a fixture shows what it leaves out, and opens while the server fails to st
   await expect(inspector.output).toContainText('has 42');
   await expect(inspector.region('Arguments')).toContainText('"engine": "postgres"');
   await inspector.button('Old').click();
-  await expect(inspector.region('Arguments')).toContainText('“Old” was saved without its tool and template');
+  await expect(inspector.region('Arguments')).toContainText('was saved without its tool and template');
   await expect(inspector.fallback).toContainText('The fallback');
   expect(scene.callCount('show')).toBe(1);
 });

@@ -1,5 +1,6 @@
 import { embeddedWidgetResources } from '../../../shared/dialects';
 import { parseExactJson, stringifyExactJson, unwrapNumbers } from '../../../shared/exact-json';
+import { placeholderTool } from '../../../shared/fixture-api';
 import { gistOfResult } from '../../../shared/json-rpc';
 import { asArray, asObject, parseJsonObject, type JsonObject } from '../../../shared/json';
 import type { Edit, Run, RunTemplate } from '../../../shared/runs';
@@ -27,7 +28,7 @@ export function exactResultIn(journal: Journal, eventId: string | undefined): Js
 export function showFixture(
   workspace: Workspace,
   subject: Pick<Edit, 'serverId' | 'toolName' | 'fixture'>,
-  { arguments: args, result, definition = { name: subject.toolName }, template }: FixtureContents,
+  { arguments: args, result, definition = placeholderTool(subject.toolName), template }: FixtureContents,
 ): Promise<Run> {
   return showEdit(
     workspace,

@@ -91,7 +91,7 @@ export function FixtureDialog({ server, tool, onClose }: FixtureDialogProps): Re
         </label>
         {saved.masked && saved.masked.length > 0 && (
           <>
-            <p>These look secret. An argument that holds one is left out, and elsewhere it is masked.</p>
+            <p>Unless kept, these are left out of the arguments and masked in the rest.</p>
             <MaskedValues values={saved.masked} kept={kept} onChange={setKept} />
           </>
         )}

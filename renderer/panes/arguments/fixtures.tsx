@@ -1,7 +1,7 @@
 import { Bookmark, BookmarkPlus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { stringifyExactJson } from '../../../shared/exact-json';
-import type { FixtureSummary } from '../../../shared/fixture-api';
+import { isPlaceholderTool, type FixtureSummary } from '../../../shared/fixture-api';
 import type { ServerState, Tool } from '../../../shared/servers';
 import { Button, IconButton } from '../../kit/button';
 import { Empty } from '../../kit/pane';
@@ -40,11 +40,10 @@ export function FixturesWithoutTool({ server }: { server: ServerState | undefine
     selectTool(server.id, fixture.tool);
     return openFixture(server.id, fixture);
   };
-  const lacksWidget =
-    shown?.serverId === server.id && shown.edit?.fixture && !shown.tool.inputSchema && !shown.embedsWidget;
+  const lacksWidget = shown?.serverId === server.id && isPlaceholderTool(shown.tool) && !shown.embedsWidget;
   return (
     <div className="pane-body offline-fixtures">
-      <p className="muted">These fixtures open without the server.</p>
+      <p className="muted">No tool is selected. These fixtures open without the server.</p>
       {[...new Set(fixtures.map(({ tool }) => tool))].map((toolName) => (
         <div key={toolName}>
           <h3 className="clip">{toolName}</h3>
@@ -57,8 +56,8 @@ export function FixturesWithoutTool({ server }: { server: ServerState | undefine
       ))}
       {lacksWidget && (
         <p className="is-warning" role="status">
-          “{shown.edit?.fixture}” was saved without its tool and template, so only its result is shown. Save
-          it again once the server is up.
+          This fixture was saved without its tool and template, so only its result is shown. Save it again
+          once the server is up.
         </p>
       )}
       {opened?.serverKey === server.key && (

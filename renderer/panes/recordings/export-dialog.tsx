@@ -18,7 +18,10 @@ function ExportForm({ fileName, masked }: PendingExport): ReactNode {
   return (
     <Dialog title={`Export ${fileName}`} onClose={closeExport}>
       <div className="dialog-body">
-        <p>These values will be masked. Keep one only if it is no secret.</p>
+        <p>
+          {countOf(masked.length - kept.length, 'value')} will be masked. Keep a value only if it is not a
+          secret.
+        </p>
         <MaskedValues values={masked} kept={kept} onChange={setKept} />
         {refusal}
         <div className="dialog-buttons">
