@@ -164,6 +164,19 @@ test('numbers keep their digits in a fixture, the remembered arguments and a rec
   expect(opened.session.state.recording.steps[0].title).toBe(`run echo ${masked}`);
 });
 
+test('a recording answers with the server’s error as it came', async ({ open, scene }) => {
+  const path = join(scene.folder(), 'error.jsonl');
+  const live = await open([
+    '--record',
+    path,
+    ...(await scene.scripted({ tools: [{ name: 'burn', behaviour: 'throw' }] })),
+  ]);
+  await live.call('burn');
+  await live.workspace.close();
+  const { error } = await (await open([path])).call('burn');
+  expect(error).toEqual({ code: -32603, message: 'The database is on fire' });
+});
+
 describe('while the server fails to start', () => {
   async function failing({ open, scene }, dataDir, target) {
     writeFileSync(scene.script, 'not JSON');

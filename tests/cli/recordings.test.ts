@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { parseRecording } from '../../electron/backend/recordings/read';
 import { allowedToolsOf, stepsOf } from '../../electron/backend/recordings/steps';
+import { Trace } from '../../electron/backend/recordings/trace';
 import { check } from '../support/check';
 import { replay } from '../support/recordings';
 import { cli, example, root } from '../support/scene';
@@ -83,6 +84,14 @@ describe('a recording of version 1', () => {
     expect(allowedToolsOf(before(first))).toEqual([]);
     // This one was allowed, and only its answer is missing.
     expect(outcomes([...before(second), second]).at(-1)).toBeUndefined();
+  });
+
+  test('does not take a call on load, made again by a second mount, for polling', () => {
+    const action = parseRecording(sample).events.find(({ method }) => method === 'action');
+    const counts = (...mountIds) => [
+      ...new Trace(mountIds.map((mountId) => ({ ...action, mountId }))).unprompted.values(),
+    ];
+    expect([counts('one', 'two'), counts('one', 'one', 'two')]).toEqual([[1], [2]]);
   });
 
   test('opens the same with a byte-order mark, CRLF and blank lines', async ({ open, scene }) => {

@@ -1,5 +1,4 @@
 import type { JsonObject } from '../../../shared/json';
-import { choicesOf } from '../../../shared/recording/steps';
 import type { Outcome, Run } from '../../../shared/runs';
 import { defaultConfig } from '../../../shared/servers';
 import type { FileSource } from '../../../shared/stored';
@@ -68,7 +67,6 @@ export class Playback extends Session {
   }
 
   override async dispose(): Promise<void> {
-    this.workspace.choose({ borrowedTheme: undefined });
     this.heldIds.splice(0).forEach((id) => this.workspace.journal.unpin(id));
   }
 
@@ -132,7 +130,7 @@ export function openRecording(workspace: Workspace, source: FileSource): void {
     const scene = playback.state.recording?.steps.findLast(
       (step) => step.scene && step.runId === runs.at(-1)?.id,
     )?.scene;
-    if (scene) workspace.choose(choicesOf(scene));
+    if (scene) workspace.view.borrowScene(scene);
     workspace.servers.list(playback);
     runs.forEach((run) => workspace.runs.add(run));
     workspace.focus({ serverId, runId: runs.at(-1)?.id });

@@ -1,7 +1,8 @@
-import { asObject, isObject, tryParseJson, type JsonObject } from '../../../shared/json';
+import { asObject, asString, isObject, tryParseJson, type JsonObject } from '../../../shared/json';
 import { gistOfCall, preview } from '../../../shared/json-rpc';
 import { mismatches } from '../../../shared/recording/likeness';
 import type { Outcome } from '../../../shared/runs';
+import { answeredRequests } from '../runs/answered-requests';
 import { Trace, type TracedEvent } from './trace';
 
 interface Answered {
@@ -31,21 +32,14 @@ export class RecordedAnswers {
     prefix: string,
   ) {
     const byId = new Map<string | undefined, TracedEvent>(events.map((event) => [event.id, event]));
-    events.forEach((event, index) => {
-      const request =
-        event.source === 'server' && event.kind === 'response' && event.direction === 'in'
-          ? byId.get(event.cause)
-          : undefined;
-      // Under 2026-07-28 a call that needs the user's input is made again, and that answer is the one.
-      if (!request || /"resultType":\s*"input_required"/.test(event.payload)) return;
-      const params = asObject(asObject(tryParseJson(request.payload)).params);
+    const indexes = new Map(events.map((event, index) => [event, index]));
+    for (const { method, params, response } of answeredRequests(events))
       this.answers.push({
-        method: request.method,
+        method,
         subject: subjectOf(params),
-        index,
-        outcome: () => outcomeOf(event),
+        index: indexes.get(response) ?? 0,
+        outcome: () => outcomeOf(response),
       });
-    });
     for (const { request, mock, outcome, index } of new Trace(events).actions) {
       const answer = mock && mock.kind !== 'slow' ? byId.get(prefix + outcome?.answerId) : undefined;
       if (answer)
@@ -87,12 +81,13 @@ export class RecordedAnswers {
 function outcomeOf({ id: eventId, payload, summary }: TracedEvent): Outcome {
   const { result, error } = asObject(tryParseJson(payload));
   if (isObject(result)) return { ok: true, result, eventId };
-  const { code, message } = asObject(error);
+  const { code, message, data } = asObject(error);
   if (typeof code !== 'number') return { ok: false, failure: { message: summary }, eventId };
   return {
     ok: false,
     failure: { message: `The server answered with error ${code}: ${preview(message)}` },
     code,
+    error: { code, message: asString(message) ?? '', data },
     eventId,
   };
 }
