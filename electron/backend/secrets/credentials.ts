@@ -81,8 +81,8 @@ export class Credentials {
   }
 
   private addNamed(name: string, value: string, isSecret: boolean): void {
-    for (const secret of isSecret || looksSecret(value) ? [value] : embeddedSecrets(value))
-      this.add(secret, name);
+    const isWhole = isSecret || (looksSecret(value) && !/[\s"]/.test(value));
+    for (const secret of isWhole ? [value] : embeddedSecrets(value)) this.add(secret, name);
   }
 
   private remember(key: string, secret: Secret): void {

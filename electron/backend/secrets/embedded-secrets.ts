@@ -6,6 +6,7 @@ const QUERY_PARAMETER = /(?<=[?&])([^=&#\s"]+)=([^&#\s"]*)/g;
 /** Of a cookie header or a connection string. */
 const PAIR = /(?<=^|[;,] ?)([\w.-]+)=([^;,"]+|"[^"]*")/g;
 const HEADER = /(?<=^|[;,] ?)([\w-]+): ((?:\w+ )?[^\s;,"]+)(?=$|[;,])/gm;
+const URL_PASSWORD = /(?<=:\/\/)([^\s/:@]*):([^\s/@]+)(?=@)/g;
 /** A full stop after the token ends the sentence. */
 export const BEARER = /\b(Bearer) ([\w.~+/-]*[\w~+/-]=*)/g;
 
@@ -14,6 +15,7 @@ const RULES: [RegExp, (name: string, value: string) => boolean][] = [
   [QUERY_PARAMETER, (name, value) => isSecretName(name) || looksSecret(value)],
   [PAIR, (name, value) => isSecretField(name, value) || looksSecret(value)],
   [HEADER, (name, value) => isSecretField(name, value) && value.split(' ').some(looksLikeToken)],
+  [URL_PASSWORD, () => true],
   [BEARER, (_name, value) => looksLikeToken(value)],
 ];
 
@@ -50,7 +52,6 @@ export function partsOfSecret(secret: string): string[] {
   return [
     /^(?:bearer|basic|token|bot|apikey)$/i.test(scheme) ? token : undefined,
     /:(.+)/.exec(login)?.[1],
-    /:\/\/[^/:@]*:([^/@]+)@/.exec(secret)?.[1],
     ...cookies.map(([, value]) => value),
     ...embeddedSecrets(secret),
     ...[token, ...valuesOf(PAIR), ...valuesOf(JSON_FIELD), ...secret.split(/\r?\n/)].filter(

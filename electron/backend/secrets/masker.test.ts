@@ -179,6 +179,16 @@ test('secret arguments are found at any depth, and a short one only under its na
   );
 });
 
+test('of a longer argument, only the secret in it is masked', () => {
+  const credentials = new Credentials({});
+  const args = (word) => ({
+    scheme: 'Bearer authentication',
+    note: `Use mysql://app:${word}@db for\nbuild-4711x`,
+  });
+  credentials.addArguments(args('s3same-0pen'));
+  expect(credentials.maskValue(args('s3same-0pen'))).toEqual(args(MASK));
+});
+
 test('the first keystrokes are masked only while on their way, and never in code', () => {
   vi.useFakeTimers({ now: 10_000 });
   const credentials = typing(new Credentials({}), 'password9!');

@@ -4,7 +4,7 @@ import { stringifyExactJson } from '../../../shared/exact-json';
 import type { FixtureDraft, FixturePreview } from '../../../shared/fixture-api';
 import { preview } from '../../../shared/json-rpc';
 import type { ServerState, Tool } from '../../../shared/servers';
-import { errorMessage, excerpt } from '../../../shared/text';
+import { errorMessage } from '../../../shared/text';
 import { Button, IconButton } from '../../kit/button';
 import { Dialog } from '../../kit/dialog';
 import { useAttempt } from '../../kit/use-attempt';
@@ -13,8 +13,6 @@ import { backend } from '../../stores/backend';
 import { shownRun, useRuns } from '../../stores/runs';
 import { useFixtures } from '../../stores/stored';
 import { MaskedValues } from '../recordings/masked-values';
-
-const MAX_SHOWN_LENGTH = 5000;
 
 interface FixtureDialogProps {
   server: ServerState;
@@ -78,7 +76,7 @@ export function FixtureDialog({ server, tool, onClose }: FixtureDialogProps): Re
           </Button>
         </div>
         <p className={error ? 'is-error' : 'mono muted fixture-arguments'}>
-          {error ?? excerpt(stringifyExactJson(saved.args), MAX_SHOWN_LENGTH).replace(/^{}$/, 'No arguments')}
+          {error ?? stringifyExactJson(saved.args).replace(/^{}$/, 'No arguments')}
         </p>
         <label className="check" title={run ? undefined : `No result of ${tool.name} is shown`}>
           <input
