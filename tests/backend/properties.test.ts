@@ -194,10 +194,13 @@ describe('the config reader', () => {
         fc.oneof(damaged(config.inputs), anyJson),
         (mcpServers, inputs) => {
           const { servers, problems } = parseHostConfig(JSON.stringify({ inputs, mcpServers }), root);
-          expect(servers.length + problems.length).toBe(2);
+          const leftOut = problems.filter((problem) => /^"\w+" was left out/.test(problem));
+          expect(servers.length + leftOut.length).toBe(2);
           expect(servers).not.toEqual([]);
           for (const problem of problems)
-            expect(problem).toMatch(/^"(local|remote)" was left out\. (?!Cannot read|.* is not a function)/);
+            expect(problem).toMatch(
+              /^"(local|remote)"(?:.* its "oauth")? was left out\. (?!Cannot read|.* is not a function)/,
+            );
         },
       ),
     );
