@@ -21,12 +21,14 @@ export interface RunLimits {
 const DEFAULT_LIMITS: RunLimits = { count: 1000, bytes: 256e6 };
 
 const MAX_UTTERANCES = 100;
+const ANNOUNCE_MS = 250;
 
 interface ListedRun {
   run: Run;
   stop: AbortController;
   /** Settles when the call has ended. */
   ending?: Promise<void>;
+  announceTimer?: NodeJS.Timeout;
 }
 
 interface Recapture {
@@ -167,7 +169,14 @@ export class RunList {
     const utterances = [...standing, { eventId, kind, widgetUri, mountId }].slice(-MAX_UTTERANCES);
     for (const old of before) if (!utterances.includes(old)) this.release(old.eventId);
     this.keep(entry, eventId);
-    this.update(entry, { utterances });
+    entry.run = { ...entry.run, utterances };
+    // The first is announced at once. A widget may say hundreds of things a second.
+    if (entry.announceTimer) return;
+    this.update(entry, {});
+    entry.announceTimer = setTimeout(() => {
+      entry.announceTimer = undefined;
+      if (entry.run.utterances !== utterances) this.update(entry, {});
+    }, ANNOUNCE_MS).unref();
   }
 
   /** Calls the run's tool again as a host without widgets, since a server may answer such a host differently. */
