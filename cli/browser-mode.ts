@@ -27,8 +27,7 @@ export async function runInBrowser(
 
 async function quit(backend: Backend): Promise<void> {
   try {
-    await backend.close();
-    for (const problem of await backend.workspace.storage.flush()) tell(`Changes were lost. ${problem}`);
+    for (const problem of await backend.close()) tell(`Changes were lost. ${problem}`);
   } catch (error) {
     tell(errorMessage(error));
   }

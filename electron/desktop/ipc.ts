@@ -35,5 +35,6 @@ export function carryOverIpc(contents: WebContents, backend: Backend): void {
     if (isFromPage(event) && url) void shell.openExternal(url);
   });
   contents.on('did-navigate', disconnect);
+  contents.on('render-process-gone', disconnect);
   contents.on('destroyed', disconnect);
 }

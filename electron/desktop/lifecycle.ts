@@ -1,20 +1,21 @@
+import { mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
 import { app, dialog } from 'electron';
 import { asObject } from '../../shared/json';
 import { PRODUCT } from '../../shared/product';
 import { errorMessage } from '../../shared/text';
-import { startBackend, type Backend } from '../backend/backend';
+import { startBackend } from '../backend/backend';
 import { parseInvocation, withoutForeignSwitches } from '../backend/launch/command-line';
 import { launch } from '../backend/launch/launch';
 import { LAUNCH_VARIABLE, LaunchRequest } from '../backend/launch/launch-request';
 import { adoptLoginPath } from './login-path';
 import { installMenu } from './menu';
+import { closeBeforeQuit } from './quit';
+import { lockData, takeSecondLaunch } from './second-launch';
 import { systemCipher } from './system-cipher';
 import { bringForward, openWindow } from './window';
 
-const QUIT_DEADLINE_MS = 3000;
 const COULD_NOT_RUN = 2;
 
 export async function startDesktopApp(distDir: string): Promise<void> {
@@ -25,8 +26,10 @@ export async function startDesktopApp(distDir: string): Promise<void> {
     const request = fromLauncher ? LaunchRequest.parse(JSON.parse(fromLauncher)) : requestFromArguments();
 
     // The lock belongs to this folder, so another data directory is another instance.
-    app.setPath('userData', join(request.dataDir, 'electron'));
-    if (!app.requestSingleInstanceLock({ request: JSON.stringify(request) })) {
+    const profile = join(request.dataDir, 'electron');
+    mkdirSync(profile, { recursive: true, mode: 0o700 });
+    app.setPath('userData', profile);
+    if (!app.requestSingleInstanceLock(lockData(request, !fromLauncher))) {
       app.quit();
       return;
     }
@@ -68,25 +71,8 @@ async function run(
   app.on('second-instance', (_event, _argv, _cwd, data) => {
     void started.then(({ backend, window }) => {
       bringForward(window);
-      return launch(backend.workspace, LaunchRequest.parse(JSON.parse(String(asObject(data).request))));
+      return takeSecondLaunch(backend.workspace, data);
     });
   });
   await started;
-}
-
-/** Quitting waits for no promise, so the first attempt is held back while the servers end. */
-function closeBeforeQuit(backend: Backend): void {
-  let closing: Promise<void> | undefined;
-  let isClosed = false;
-  app.on('before-quit', (event) => {
-    if (isClosed) return;
-    event.preventDefault();
-    closing ??= Promise.race([backend.close(), delay(QUIT_DEADLINE_MS, undefined, { ref: false })]).finally(
-      () => {
-        isClosed = true;
-        app.quit();
-      },
-    );
-  });
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => app.quit());
 }

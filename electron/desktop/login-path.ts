@@ -7,6 +7,9 @@ const LIMIT_MS = 3000;
 export async function adoptLoginPath(askShell: () => Promise<NodeJS.ProcessEnv> = shellEnv): Promise<void> {
   if (process.platform === 'win32') return;
   const env = await Promise.race([askShell(), delay(LIMIT_MS, undefined, { ref: false })]);
-  const folders = [env?.PATH, process.env.PATH].flatMap((path) => path?.split(':') ?? []);
-  process.env.PATH = [...new Set(folders)].join(':');
+  process.env.PATH = joinPaths(env?.PATH, process.env.PATH);
+}
+
+export function joinPaths(...paths: (string | undefined)[]): string {
+  return [...new Set(paths.flatMap((path) => path?.split(':') ?? []))].join(':');
 }

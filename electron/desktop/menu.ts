@@ -4,7 +4,7 @@ import { CHANNELS } from './channels';
 
 export function menuTemplate(platform: NodeJS.Platform): MenuItemConstructorOptions[] {
   const isMac = platform === 'darwin';
-  // The page takes these keys itself. The menu gets them when the focus is in a widget's frame.
+  // The page takes these keys itself. In a widget's frame only the menu does, so it has every command.
   const commands = (...ids: CommandId[]): MenuItemConstructorOptions[] =>
     ids.map((id) => ({
       label: COMMANDS[id].title,
@@ -26,7 +26,15 @@ export function menuTemplate(platform: NodeJS.Platform): MenuItemConstructorOpti
     },
     // Without this role, copy and paste stop working on macOS.
     { role: 'editMenu' },
-    { label: 'Tool', submenu: commands('palette', 'run', 'remount', 'cancel', 'restart', 'switch-theme') },
+    { label: 'Tool', submenu: commands('palette', 'run', 'cancel', 'restart', 'switch-theme') },
+    {
+      label: 'Widget',
+      submenu: [
+        ...commands('focus-widget', 'remount', 'stop-widget'),
+        { type: 'separator' },
+        ...commands('allow', 'deny'),
+      ],
+    },
     {
       label: 'Log',
       submenu: commands('show-log', 'show-problems', 'show-what-if', 'show-mocks', 'filter-log', 'clear-log'),

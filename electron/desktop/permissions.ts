@@ -1,4 +1,4 @@
-import { dialog, type Session } from 'electron';
+import { dialog, type BrowserWindow } from 'electron';
 import type { Permission } from '../../shared/hosts/profile';
 import { siteOfHost } from '../../shared/sandbox-site';
 import type { Backend } from '../backend/backend';
@@ -13,7 +13,8 @@ function widgetPermissions(permission: string, mediaTypes: (string | undefined)[
 }
 
 /** Denies by default. A widget gets what it declared and its host grants, and a device only once the user agrees. */
-export function handlePermissions(session: Session, { server, sites }: Backend): void {
+export function handlePermissions(window: BrowserWindow, { server, sites }: Backend): void {
+  const { session } = window.webContents;
   const agreed = new Set<string>();
 
   function judge(wanted: Permission[], url: string, isMainFrame: boolean): 'grant' | 'deny' | 'ask' {
@@ -28,7 +29,7 @@ export function handlePermissions(session: Session, { server, sites }: Backend):
 
   async function askUser(wanted: Permission[], url: string): Promise<boolean> {
     const message = `Let the widget use your ${wanted.join(' and ')}?`;
-    const { response } = await dialog.showMessageBox({
+    const { response } = await dialog.showMessageBox(window, {
       type: 'question',
       message,
       buttons: ['Deny', 'Allow'],
@@ -42,7 +43,7 @@ export function handlePermissions(session: Session, { server, sites }: Backend):
   session.setPermissionRequestHandler((_contents, permission, answer, details) => {
     const wanted = widgetPermissions(permission, ('mediaTypes' in details && details.mediaTypes) || []);
     const verdict = judge(wanted, details.requestingUrl, details.isMainFrame);
-    if (verdict === 'ask') void askUser(wanted, details.requestingUrl).then(answer);
+    if (verdict === 'ask') void askUser(wanted, details.requestingUrl).then(answer, () => answer(false));
     else answer(verdict === 'grant');
   });
   session.setPermissionCheckHandler(

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { BrowserWindow, nativeTheme } from 'electron';
 import { PRODUCT } from '../../shared/product';
 import type { Backend } from '../backend/backend';
+import { recoverFromCrashes } from './crash-recovery';
 import { guard } from './guards';
 import { carryOverIpc } from './ipc';
 import { addContextMenu } from './menu';
@@ -25,17 +26,21 @@ export async function openWindow(backend: Backend, distDir: string): Promise<Bro
       webviewTag: false,
       // The spelling dictionaries would be a download.
       spellcheck: false,
+      // The edit loop runs while an editor covers the window.
+      backgroundThrottling: false,
     },
   });
-  handlePermissions(window.webContents.session, backend);
+  handlePermissions(window, backend);
   guard(window.webContents, backend.server.origin);
   carryOverIpc(window.webContents, backend);
+  recoverFromCrashes(window, backend.workspace);
   addContextMenu(window);
   await window.loadURL(`${backend.server.origin}/`);
   return window;
 }
 
 export function bringForward(window: BrowserWindow): void {
+  if (window.isDestroyed()) return;
   if (window.isMinimized()) window.restore();
   window.focus();
 }

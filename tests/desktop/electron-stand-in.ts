@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { existsSync } from 'node:fs';
 import { vi } from 'vitest';
 
 export function preventable(fields = {}) {
@@ -13,7 +14,9 @@ export function createStandIn() {
 
   const app = Object.assign(new EventEmitter(), {
     whenReady: async () => undefined,
-    setPath: vi.fn(),
+    setPath: vi.fn((_name, path) => {
+      if (!existsSync(path)) throw new Error('Failed to set path');
+    }),
     exit: vi.fn(),
     requestSingleInstanceLock: vi.fn(() => state.hasLock),
     quit: () => {
@@ -33,6 +36,7 @@ export function createStandIn() {
   class BrowserWindow {
     static getAllWindows = () => windows;
     isMinimized = () => true;
+    isDestroyed = () => false;
     restore = vi.fn();
     focus = vi.fn();
     handlers = {};
@@ -40,6 +44,7 @@ export function createStandIn() {
       ipc: new EventEmitter(),
       mainFrame: { origin: 'null' },
       isDestroyed: () => false,
+      reload: vi.fn(),
       inspectElement: vi.fn(),
       send: (channel, message) =>
         setImmediate(() => ipcRenderer.emit(channel, { sender: ipcRenderer }, message)),

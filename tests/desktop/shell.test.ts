@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, vi } from 'vitest';
 import { WebSocket } from 'ws';
@@ -9,7 +9,7 @@ import { BLANK_FORM } from '../../shared/servers';
 import { distDir, isRunning, root } from '../support/scene';
 import { test } from '../support/workspace';
 import { createStandIn, preventable } from './electron-stand-in';
-import { COMMAND_IDS } from '../../shared/commands';
+import { COMMAND_IDS, keysOf } from '../../shared/commands';
 
 const PAGE_METHODS = [
   'serverChanged',
@@ -78,6 +78,7 @@ test('the window is locked down and guarded before it loads the page', async ({ 
     nodeIntegration: false,
     nodeIntegrationInSubFrames: false,
     webviewTag: false,
+    backgroundThrottling: false,
   });
   expect(existsSync(window.options.webPreferences.preload)).toBe(true);
   expect(Object.keys(desktop).sort()).toEqual(['onMenuCommand', 'openExternal', 'send', 'subscribe']);
@@ -190,6 +191,10 @@ test('a widget gets only the permissions that it was granted, and a device only 
     await request('media', ['audio']),
     await request('media', ['audio']),
   ]).toEqual([false, true, true]);
+  expect(electron.dialog.showMessageBox.mock.calls.map(([parent]) => parent === window)).toEqual([
+    true,
+    true,
+  ]);
   await backend.retireWidget('one');
   expect(await request('media', ['audio'])).toBe(false);
 });
@@ -204,6 +209,11 @@ test('the menu keeps the edit roles and reaches the page', async ({ scene }) => 
   desktop.onMenuCommand((...args) => received.push(args));
   for (const item of state.menu.flatMap(({ submenu = [] }) => submenu)) item.click?.();
   await expect.poll(() => received.toSorted()).toEqual(COMMAND_IDS.map((id) => [id]).sort());
+  // In a widget's frame the menu alone takes the keys, each of them once.
+  const accelerators = state.menu.flatMap(({ submenu = [] }) =>
+    submenu.flatMap(({ accelerator }) => accelerator ?? []),
+  );
+  expect(accelerators.sort()).toEqual([...new Set(COMMAND_IDS.flatMap((id) => keysOf(id) ?? []))].sort());
 });
 
 test('a right-click in a widget, and only there, offers to inspect that element', async ({ scene }) => {
@@ -218,9 +228,11 @@ test('a right-click in a widget, and only there, offers to inspect that element'
   expect(webContents.inspectElement).toHaveBeenCalledWith(12, 34);
 });
 
-test('a second instance hands its request to the first and quits', async ({ scene }) => {
-  const target = await scene.scripted({ tools: [{ name: 'echo' }] });
-  const second = await launch(scene, ['--tool', 'echo', ...target], { hasLock: false });
+test('a second instance hands its request and its environment to the first and quits', async ({ scene }) => {
+  const target = await scene.scripted({ tools: [{ name: 'leak', behaviour: 'leak' }] });
+  vi.stubEnv('API_KEY', 'two');
+  const second = await launch(scene, ['--tool', 'leak', ...target], { hasLock: false });
+  vi.stubEnv('API_KEY', 'one');
   expect([second.state.hasQuit, second.window]).toEqual([true, undefined]);
   expect(second.electron.app.setPath).toHaveBeenCalledWith('userData', join(second.dataDir, 'electron'));
 
@@ -232,10 +244,72 @@ test('a second instance hands its request to the first and quits', async ({ scen
     '/',
     second.electron.app.requestSingleInstanceLock.mock.calls[0][0],
   );
-  await expect.poll(first.finishedRuns).toMatchObject([{ tool: { name: 'echo' } }]);
+  await expect.poll(first.finishedRuns).toMatchObject([{ tool: { name: 'leak' } }]);
+  const [run] = await first.finishedRuns();
+  expect(await first.backend.readCapture(run.resultEventId)).toContain('The key is two');
   expect(first.window.restore).toHaveBeenCalled();
   expect(first.window.focus).toHaveBeenCalled();
+
+  first.electron.app.emit('second-instance', {}, [], '/', null);
+  await expect
+    .poll(async () => (await first.backend.attach()).notices)
+    .toEqual([expect.stringContaining('Another version')]);
 });
+
+test('a crashed page is released and loaded again, but asked about if it crashes again', async ({
+  scene,
+}) => {
+  const { window, backend, electron, state, origin } = await launch(scene, []);
+  const { webContents } = window;
+  const crash = () => webContents.emit('render-process-gone', {}, { reason: 'oom', exitCode: 1 });
+  const site = `w${'c'.repeat(32)}`;
+  const requestingOrigin = `http://${site}.localhost:${new URL(origin).port}`;
+  const isPublished = () =>
+    window.handlers.check(null, 'clipboard-sanitized-write', requestingOrigin, { isMainFrame: false });
+  await backend.publishWidget({ id: 'one', site, permissions: ['clipboardWrite'] }, '');
+  expect(isPublished()).toBe(true);
+
+  crash();
+  expect(isPublished()).toBe(false);
+  expect(webContents.reload).toHaveBeenCalledOnce();
+  expect((await backend.attach()).notices).toEqual(['The window stopped (oom) and was loaded again.']);
+
+  const { showMessageBox } = electron.dialog;
+  showMessageBox.mockResolvedValueOnce({ response: 0 }).mockResolvedValueOnce({ response: 1 });
+  crash();
+  expect([webContents.reload.mock.calls.length, showMessageBox.mock.calls[0][0] === window]).toEqual([
+    1,
+    true,
+  ]);
+  await expect.poll(() => webContents.reload.mock.calls).toHaveLength(2);
+  crash();
+  await expect.poll(() => state.hasQuit).toBe(true);
+  expect(webContents.reload).toHaveBeenCalledTimes(2);
+});
+
+for (const way of ['trying again', 'giving up', 'a signal']) {
+  test(`what cannot be saved is named at quit, which ends by ${way}`, async ({ scene }) => {
+    const { backend, electron, state, dataDir, onSignal } = await launch(scene, []);
+    const path = join(dataDir, 'settings.json');
+    writeFileSync(path, '{');
+    await backend.setTheme('dark');
+    const stderr = vi.spyOn(console, 'error').mockReturnValue();
+    scene.cleanUps.push(() => stderr.mockRestore());
+    const { showMessageBox } = electron.dialog;
+    showMessageBox.mockImplementation(async () => {
+      if (way === 'trying again') rmSync(path);
+      return { response: way === 'trying again' ? 0 : 1 };
+    });
+    if (way === 'a signal') onSignal.SIGINT();
+    else electron.app.quit();
+    await expect.poll(() => state.hasQuit).toBe(true);
+
+    const namesFile = expect.stringContaining(path);
+    expect(showMessageBox.mock.calls).toMatchObject(way === 'a signal' ? [] : [[{ detail: namesFile }]]);
+    expect(stderr.mock.calls).toEqual(way === 'trying again' ? [] : [[namesFile]]);
+    expect(readFileSync(path, 'utf8').includes('dark')).toBe(way === 'trying again');
+  });
+}
 
 for (const way of ['closing the window', 'SIGTERM']) {
   test(`${way} quits only after every server has ended`, async ({ scene }) => {
