@@ -2,7 +2,6 @@ import { Emitter } from '../../../shared/emitter';
 import type { EventDraft, EventHeader, JournalChange } from '../../../shared/events';
 import type { SearchResult } from '../../../shared/log-api';
 import { Credentials } from '../secrets/credentials';
-import { TypedPasswords } from '../secrets/typed-passwords';
 import type { Envelope } from './curl';
 import type { EventTest } from './filter';
 
@@ -35,7 +34,6 @@ export class Journal {
   readonly onAppend = new Emitter<EventHeader>();
   /** Summaries are masked as they come in, and payloads by whoever shows or exports them. */
   readonly credentials = new Credentials();
-  readonly passwords = new TypedPasswords();
   private readonly log = new Map<string, Entry>();
   /** What listed runs and catalogues need. It stays readable whatever leaves the log. */
   private readonly pinned = new Map<string, Entry>();
@@ -59,7 +57,7 @@ export class Journal {
     const header: EventHeader = {
       ...draft,
       id: draft.id ?? `e${sequence}`,
-      summary: this.credentials.maskExcerpt(draft.summary),
+      summary: this.credentials.mask(draft.summary),
       sequence,
       time: draft.time ?? Date.now(),
       bytes,

@@ -7,7 +7,7 @@ import { List } from '../../kit/list';
 import { Empty, Pane } from '../../kit/pane';
 import { Split, type SplitPart } from '../../kit/split';
 import { backend } from '../../stores/backend';
-import { spellKeys } from '../../stores/commands';
+import { spellKeys, whyUnavailable } from '../../stores/commands';
 import {
   filterBySources,
   filterByText,
@@ -179,9 +179,19 @@ function LogControls({
         <ArrowDownToLine />
       </Toggle>
       {!server?.recording && (
-        <IconButton icon={FileDown} label="Export a recording" onClick={() => void exportRecording()} />
+        <IconButton
+          icon={FileDown}
+          label="Export a recording"
+          disabledReason={whyUnavailable('export-recording')}
+          onClick={() => void exportRecording()}
+        />
       )}
-      <IconButton icon={Trash2} label="Clear" onClick={() => void backend.clearJournal()} />
+      <IconButton
+        icon={Trash2}
+        label="Clear"
+        disabledReason={whyUnavailable('clear-log')}
+        onClick={() => void backend.clearJournal()}
+      />
     </>
   );
 }
