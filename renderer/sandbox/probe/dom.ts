@@ -2,16 +2,34 @@
 export const MAX_NODES = 3000;
 
 export function parentOf(node: Node): Element | undefined {
-  return (node.parentNode instanceof ShadowRoot ? node.parentNode.host : node.parentElement) ?? undefined;
+  return node.parentElement ?? (node.parentNode instanceof ShadowRoot ? node.parentNode.host : undefined);
 }
 
 /** Elements and text, through open shadow roots. */
-export function* nodesUnder(root: Node): Generator<Node> {
-  const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
-  for (let node: Node | null = root; node; node = walker.nextNode()) {
-    yield node;
-    if (node instanceof Element && node.shadowRoot) yield* nodesUnder(node.shadowRoot);
+export function nodesUnder(root: Node, limit = Infinity): Node[] {
+  const nodes: Node[] = [];
+  function visit(node: Node): void {
+    if (nodes.length >= limit) return;
+    nodes.push(node);
+    const { shadowRoot } = node as Partial<Element>;
+    if (shadowRoot) visit(shadowRoot);
+    for (let child = node.firstChild; child && nodes.length < limit; child = child.nextSibling) {
+      const { nodeType } = child;
+      if (nodeType === Node.TEXT_NODE || nodeType === Node.ELEMENT_NODE) visit(child);
+    }
   }
+  visit(root);
+  return nodes;
+}
+
+export function isField(
+  element: Element,
+): element is HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement {
+  return element.matches('input,textarea,select');
+}
+
+export function isEditable(element: Element): boolean {
+  return element instanceof HTMLElement && element.isContentEditable;
 }
 
 export function isVisible(element: Element | undefined): boolean {
@@ -22,12 +40,10 @@ export function isVisible(element: Element | undefined): boolean {
 }
 
 /** The visible text, with neighbouring text nodes as one piece, since frameworks split them at will. */
-export function textPieces(root: Node | null): string[] {
+export function textPieces(root: Node | null, limit = MAX_NODES): string[] {
   const pieces: string[] = [];
   let previous: Node | undefined;
-  let count = 0;
-  for (const node of root ? nodesUnder(root) : []) {
-    if (++count > MAX_NODES) break;
+  for (const node of root ? nodesUnder(root, limit) : []) {
     const text = node.nodeValue ?? '';
     if (previous?.parentNode === node.parentNode && node instanceof Text) pieces[pieces.length - 1] += text;
     else if (text.trim() !== '' && isVisible(parentOf(node))) {

@@ -62,7 +62,6 @@ function survey(contentHeight: number): Paint {
   const isHostDark = matchMedia('(prefers-color-scheme: dark)').matches;
   const seen = {
     text: '',
-    nodes: 0,
     graphics: 0,
     samples: 0,
     sampled: 0,
@@ -71,8 +70,7 @@ function survey(contentHeight: number): Paint {
     example: '',
   };
   let hasForm = false;
-  for (const node of document.body ? nodesUnder(document.body) : []) {
-    if (++seen.nodes > MAX_NODES) break;
+  for (const node of document.body ? nodesUnder(document.body, MAX_NODES) : []) {
     if (node instanceof Element) {
       seen.graphics += Number(isGraphic(node));
       hasForm ||=
