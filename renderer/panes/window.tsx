@@ -17,6 +17,7 @@ import { TextFallback } from './beside/text-fallback';
 import { BottomPane } from './bottom-pane';
 import { Palette } from './palette/palette';
 import { DropZone } from './recordings/drop-zone';
+import { ExportRecordingDialog } from './recordings/export-dialog';
 import { OpenRecordingDialog } from './recordings/open-dialog';
 import { ForgottenBanners } from './servers/forgotten-banners';
 import { ServerDialog } from './servers/server-dialog';
@@ -69,6 +70,7 @@ export function Window(): ReactNode {
         {isImporting && <ImportDialog />}
         {isPaletteShown && <Palette />}
         <OpenRecordingDialog />
+        <ExportRecordingDialog />
         <DropZone />
       </OutgoingText>
     </EditorTheme>

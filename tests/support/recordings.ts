@@ -70,6 +70,18 @@ export async function exportRecording(inspector, lastText, method = 'text') {
     .waitFor();
   const download = window.waitForEvent('download');
   await inspector.button('Export a recording').click();
+  // A dialog comes first when something is masked.
+  const confirm = inspector.button('Export');
+  if (
+    await Promise.race([
+      download.then(() => false),
+      confirm.waitFor().then(
+        () => true,
+        () => false,
+      ),
+    ])
+  )
+    await confirm.click();
   const path = join(scene.folder(), 'loop.jsonl');
   await (await download).saveAs(path);
   return path;

@@ -4,14 +4,14 @@ import { isReadOnly } from '../../../shared/widgets/visibility';
 import type { Draft } from '../../../shared/window-state';
 import type { ServerState, Tool } from '../../../shared/servers';
 import { CodeEditor } from '../../kit/code-editor';
-import { Empty, Pane } from '../../kit/pane';
+import { Pane } from '../../kit/pane';
 import { Tabs } from '../../kit/tabs';
 import { draftOf, setDraft, useArguments } from '../../stores/arguments';
 import { backend } from '../../stores/backend';
 import { useConditions } from '../../stores/conditions';
 import { selectedServer, selectedTool, useServers } from '../../stores/servers';
 import { ArgumentsForm, ArgumentsVerdict } from './arguments-form';
-import { FixtureButtons, SaveFixtureButton } from './fixtures';
+import { FixtureButtons, FixturesWithoutTool, SaveFixtureButton } from './fixtures';
 import { OtherArguments } from './other-arguments';
 import { ToolSummary } from './tool-summary';
 import './tool-pane.css';
@@ -39,7 +39,7 @@ export function ToolPane(): ReactNode {
       {server && tool ? (
         <ToolBody key={`${server.id} ${tool.name}`} server={server} tool={tool} tab={tab} />
       ) : (
-        <Empty>No tool selected.</Empty>
+        <FixturesWithoutTool server={server} />
       )}
     </Pane>
   );

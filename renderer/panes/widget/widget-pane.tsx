@@ -1,6 +1,7 @@
 import { RotateCw, Square } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { WINDOW_CONSENT_MODES } from '../../../shared/backend-api';
+import { isPlaceholderTool } from '../../../shared/fixture-api';
 import type { Run } from '../../../shared/runs';
 import { IconButton, Toggle } from '../../kit/button';
 import { Empty, Pane } from '../../kit/pane';
@@ -116,6 +117,8 @@ function Placeholder({ run }: { run: Run | undefined }): ReactNode {
   if (run.status !== 'succeeded' || problems.length > 0 || readProblem)
     return <Empty>{readProblem ?? 'There is no widget to show.'}</Empty>;
   if (!hasNoWidget) return <Empty>Reading the widget…</Empty>;
+  if (isPlaceholderTool(run.tool))
+    return <Empty>The widget of {run.tool.name} cannot be shown without the server.</Empty>;
   return (
     <Empty>
       <strong>{run.tool.name} has no widget</strong>
