@@ -56,15 +56,15 @@ function measureAt(viewportHeight: number): number {
 export function measureContent(): number {
   const { body, documentElement: root, compatMode, scrollingElement } = document;
   if (!body) return 0;
-  const overflow =
-    scrollingElement && scrollingElement.scrollHeight > innerHeight ? scrollingElement.scrollHeight : 0;
+  // This comes first, since measuring a range visits all of its text.
+  if (scrollingElement && scrollingElement.scrollHeight > innerHeight) return scrollingElement.scrollHeight;
   const contents = document.createRange();
   contents.selectNodeContents(body);
   const { bottom, height } = contents.getBoundingClientRect();
-  if (height === 0) return overflow;
+  if (height === 0) return 0;
   // In quirks mode the root fills the viewport whatever it holds.
   const rootHeight = compatMode === 'BackCompat' ? 0 : root.getBoundingClientRect().height;
   const { marginBottom, paddingBottom } = getComputedStyle(body);
   const spaced = bottom + scrollY + parseFloat(marginBottom) + parseFloat(paddingBottom);
-  return overflow || Math.ceil(rootHeight >= bottom + scrollY ? rootHeight : spaced);
+  return Math.ceil(rootHeight >= bottom + scrollY ? rootHeight : spaced);
 }
