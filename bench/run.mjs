@@ -17,7 +17,7 @@ if (names.length === 0 || !(values.trials >= 1)) {
   process.exit(2);
 }
 
-const spell = (figures) =>
+const format = (figures) =>
   Object.entries(figures)
     .map(([key, value]) => `${key} ${Math.round(value)}`)
     .join(', ');
@@ -26,8 +26,8 @@ for (const name of names) {
   const trials = [];
   while (trials.length < values.trials) {
     trials.push(await SCENARIOS[name]());
-    say(`  ${name}, trial ${trials.length}: ${spell(trials.at(-1))}`);
+    say(`  ${name}, trial ${trials.length}: ${format(trials.at(-1))}`);
   }
   const medians = Object.keys(trials[0]).map((key) => [key, median(trials.map((figures) => figures[key]))]);
-  console.log(`${name}: ${spell(Object.fromEntries(medians))}`);
+  console.log(`${name}: ${format(Object.fromEntries(medians))}`);
 }

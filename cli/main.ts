@@ -18,7 +18,7 @@ async function main(): Promise<void> {
     return;
   }
   if (argv[0] === 'test') {
-    const { runTest } = await import('./test/test');
+    const { runTest } = await import('./replay/test-command');
     process.exitCode = await runTest(argv.slice(1), distDir);
     return;
   }

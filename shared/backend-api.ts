@@ -6,7 +6,7 @@ import type { HostId, Permission } from './hosts/profile';
 import type { JsonObject } from './json';
 import type { LogApi } from './log-api';
 import type { RecordingApi } from './recording-api';
-import type { Direction, Scene } from './recording/steps';
+import type { RecordedConditions } from './recording/steps';
 import type { Edit, Outcome, Progress, Run, StateKind } from './runs';
 import type { ServerQuestion, ServerState } from './servers';
 import type { RecentServer, ServerApi } from './server-api';
@@ -69,11 +69,24 @@ export interface Snapshot {
   notices: string[];
   questions: ServerQuestion[];
   defaultCwd: string;
+  /** The page shows only the widget hosts that the driver opens. */
+  isDriven: boolean;
   window: WindowState;
   shown?: Focus;
 }
 
-export interface ServerRequest {
+/** The host that a request comes from, which some hosts tell the server. */
+export type Caller = Pick<HostChoices, 'host' | 'locale'>;
+
+/** Without a view, a run's latest mounts under the host are judged. */
+export interface DiagnosisScope {
+  serverId: string;
+  host: HostId;
+  runId?: string;
+  viewId?: string;
+}
+
+export interface ServerRequest extends Caller {
   serverId: string;
   method: string;
   params: JsonObject;
@@ -105,7 +118,7 @@ export interface BackendApi extends ServerApi, FixtureApi, RecordingApi, LogApi 
   activate(): void;
   changeWindow(change: WindowChange): void;
   /** Sets a recording's conditions. The user's own come back when they leave the recording. */
-  applyScene(scene: Scene): void;
+  applyConditions(conditions: RecordedConditions): void;
   /** An error that nothing in the page has handled. */
   reportFault(message: string): void;
   choose(choices: Partial<HostChoices>): void;
@@ -118,14 +131,14 @@ export interface BackendApi extends ServerApi, FixtureApi, RecordingApi, LogApi 
   /** Names the run that other pages follow, and that a change to its server reloads. */
   showRun(runId: string): void;
   showEdit(edit: Edit): Promise<Run>;
-  saveState(runId: string, kind: StateKind, state: unknown): void;
+  saveState(runId: string, host: HostId, kind: StateKind, state: unknown): void;
   /** A request on a widget's behalf. */
   request(request: ServerRequest): Promise<Outcome>;
   /** What the server answered to the same request earlier in its run. The server is not asked. */
   capturedAnswer(request: ServerRequest): Outcome | undefined;
   saveWhatIf(runId: string, whatIf: Run['whatIf']): void;
   /** What the rules make of a server, and of one of its runs. */
-  diagnose(serverId: string, runId?: string): Promise<Diagnosis>;
+  diagnose(scope: DiagnosisScope): Promise<Diagnosis>;
   /** Fetches a web link that the user has agreed to download, as base64. */
   fetchDownload(url: string): Promise<string>;
   /** Without an answer, the request is declined. */
@@ -165,21 +178,16 @@ export interface PageApi {
   focus(focus: Focus): void;
   windowChanged(change: WindowChange): void;
   activeChanged(isActive: boolean): void;
-  /** From now on, nobody is asked. The page journals the receipt once it has taken this in. */
-  direct(order: { direction: Direction; receipt: NamedDraft }): void;
-  remount(runId: string): void;
-  /** Try the shown run under each changed condition. */
-  startWhatIf(runId: string): void;
 }
 
 /** A two-way channel of strings: a WebSocket or Electron IPC. */
-export interface Carrier {
+export interface Channel {
   send(message: string): void;
   subscribe(listener: (message: string) => void): void;
 }
 
 /** What the preload script gives the page, as `window.desktop`. */
-export interface DesktopBridge extends Carrier {
+export interface DesktopBridge extends Channel {
   openExternal(url: string): void;
   onMenuCommand(listener: (command: CommandId) => void): void;
 }

@@ -12,7 +12,7 @@ export type RpcShape =
   | { kind: 'response'; id: RequestId | undefined; message: JsonObject }
   | { kind: 'malformed' };
 
-export interface Gist {
+export interface Summary {
   summary: string;
   level?: Level;
 }
@@ -56,7 +56,7 @@ const LOG_LEVELS = new Map<unknown, Level>([
   ['emergency', 'error'],
 ]);
 
-export function gistOfCall(method: string, params: JsonObject): Gist {
+export function summarizeCall(method: string, params: JsonObject): Summary {
   switch (method) {
     case 'tools/call':
       return { summary: `${preview(params.name)} ${preview(params.arguments)}`.trim() };
@@ -80,14 +80,14 @@ export function gistOfCall(method: string, params: JsonObject): Gist {
     case 'ui/notifications/host-context-changed':
       return { summary: preview({ ...params, styles: params.styles && '…' }) };
     case 'ui/notifications/tool-result':
-      return gistOfResult(params);
+      return summarizeResult(params);
     default:
       return { summary: preview({ ...params, _meta: undefined }) };
   }
 }
 
-export function gistOfResponse(message: JsonObject): Gist {
-  if (!('error' in message)) return gistOfResult(asObject(message.result));
+export function summarizeResponse(message: JsonObject): Summary {
+  if (!('error' in message)) return summarizeResult(asObject(message.result));
   const error = asObject(message.error);
   return {
     summary: `${preview(error.code)} ${preview(error.message ?? message.error)}`.trim(),
@@ -95,7 +95,7 @@ export function gistOfResponse(message: JsonObject): Gist {
   };
 }
 
-export function gistOfResult(result: JsonObject): Gist {
+export function summarizeResult(result: JsonObject): Summary {
   if (Array.isArray(result.tools)) return { summary: countOf(result.tools.length, 'tool') };
   if (Array.isArray(result.resources)) return { summary: countOf(result.resources.length, 'resource') };
   if (Array.isArray(result.resourceTemplates))

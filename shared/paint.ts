@@ -27,7 +27,7 @@ export function waitingWord(paint: Paint | undefined): string | undefined {
   return paint && paint.text.length < 200 ? WAITING.exec(paint.text)?.[0] : undefined;
 }
 
-/** Text with its numbers levelled, so that a clock or a counter does not count as a change. */
-export function levelled(text: string): string {
+/** Text with its numbers normalized, so that a clock or a counter does not count as a change. */
+export function normalizeNumbers(text: string): string {
   return text.replace(/\d+/g, '0');
 }

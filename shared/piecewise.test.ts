@@ -6,14 +6,14 @@ test.each([PIECE_LENGTH - 2, PIECE_LENGTH - 1, PIECE_LENGTH, PIECE_LENGTH * 2 - 
   (place) => {
     const [heard, lengths] = [[], []];
     let deliver;
-    const carrier = piecewise({
+    const channel = piecewise({
       send: (piece) => lengths.push(piece.length) && deliver(Buffer.from(piece).toString()),
       subscribe: (listener) => (deliver = listener),
     });
-    carrier.subscribe((message) => heard.push(message));
+    channel.subscribe((message) => heard.push(message));
     const message = `${'{'.repeat(place)}🎉`;
-    carrier.send(message);
-    carrier.send('{}');
+    channel.send(message);
+    channel.send('{}');
     expect(heard.map((text) => text === message || text)).toEqual([true, '{}']);
     expect(Math.max(...lengths)).toBeLessThanOrEqual(PIECE_LENGTH + 2);
   },

@@ -1,4 +1,4 @@
-import type { Carrier } from './backend-api';
+import type { Channel } from './backend-api';
 
 export const PIECE_LENGTH = 500_000;
 /** No whole message begins with either. */
@@ -6,20 +6,20 @@ const MORE = '+';
 const LAST = '=';
 
 /** Carries a long message in pieces, so that the page need not take it in one task. */
-export function piecewise(carrier: Carrier): Carrier {
+export function piecewise(channel: Channel): Channel {
   return {
     send(message) {
-      if (message.length <= PIECE_LENGTH) return carrier.send(message);
+      if (message.length <= PIECE_LENGTH) return channel.send(message);
       for (let start = 0, end: number; start < message.length; start = end) {
         end = start + PIECE_LENGTH;
         // Half of a surrogate pair would not survive UTF-8.
         if ((message.codePointAt(end - 1) ?? 0) > 0xffff) end++;
-        carrier.send((end < message.length ? MORE : LAST) + message.slice(start, end));
+        channel.send((end < message.length ? MORE : LAST) + message.slice(start, end));
       }
     },
     subscribe(listener) {
       const pieces: string[] = [];
-      carrier.subscribe((piece) => {
+      channel.subscribe((piece) => {
         if (piece[0] !== MORE && piece[0] !== LAST) return listener(piece);
         pieces.push(piece.slice(1));
         if (piece[0] === LAST) listener(pieces.splice(0).join(''));

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { joinCarrier } from './rpc';
+import { connectRpc } from './rpc';
 
 function remoteOf(api) {
   const listeners = [];
@@ -7,8 +7,8 @@ function remoteOf(api) {
     send: (message) => queueMicrotask(() => listeners[1 - side](message)),
     subscribe: (listener) => (listeners[side] = listener),
   });
-  joinCarrier(end(0), api);
-  return joinCarrier(end(1), {});
+  connectRpc(end(0), api);
+  return connectRpc(end(1), {});
 }
 
 test.each([[''], ['\n'], ['{"e":"no"}\n"two"\nlines\\'], [{ text: 'a\nb' }], [undefined]])(

@@ -1,5 +1,5 @@
 import { createBirpc, type BirpcReturn } from 'birpc';
-import type { BackendApi, Carrier } from './backend-api';
+import type { BackendApi, Channel } from './backend-api';
 import { asObject } from './json';
 import { piecewise } from './piecewise';
 
@@ -40,13 +40,13 @@ function withText(message: Message, text: string): Message {
     : { ...message, r: text };
 }
 
-/** Joins one side of the backend interface to a carrier. */
-export function joinCarrier<RemoteApi extends object>(
-  carrier: Carrier,
+/** Joins one side of the backend interface to a channel. */
+export function connectRpc<RemoteApi extends object>(
+  channel: Channel,
   local: object,
   beforeCall?: (method: string) => void,
 ): Remote<RemoteApi> {
-  const { send, subscribe } = piecewise(carrier);
+  const { send, subscribe } = piecewise(channel);
   return createBirpc<RemoteApi, object>(local, {
     post: send,
     on: subscribe,

@@ -24,7 +24,9 @@ export interface TextOnlyCall {
   failure?: Failure;
 }
 
+/** Through `window.openai`, or through `ui/set-view-state`. */
 export type StateKind = 'widgetState' | 'viewState';
+export type SavedState = Partial<Record<StateKind, unknown>>;
 
 /** One call of a tool by the user. What came back stays in the journal. */
 export interface Run {
@@ -55,7 +57,9 @@ export interface Run {
   edit?: { parts: ('result' | 'template')[]; originId?: string; fixture?: string };
   /** The id of its `tools/call` on the wire. */
   requestId?: string | number;
-  /** What the widget saved: through `window.openai`, and through `ui/set-view-state`. */
+  /** What its widgets have saved under each host, the latest last. */
+  states?: Partial<Record<HostId, SavedState>>;
+  /** From a recording: what a widget starts with under a host that has saved nothing. */
   widgetState?: unknown;
   viewState?: unknown;
   textOnly?: TextOnlyCall;
@@ -95,4 +99,8 @@ export interface Edit {
   result?: string;
   widget?: { uri: string; body: string };
   fixture?: string;
+}
+
+export function stateOf({ states, widgetState, viewState }: Run, host: HostId): SavedState {
+  return { widgetState, viewState, ...states?.[host] };
 }

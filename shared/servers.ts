@@ -145,7 +145,7 @@ export interface ServerState extends Consents {
   name: string;
   /** Its name among the saved servers. */
   savedAs?: string;
-  /** The configuration, spelled for editing, with placeholders for its secrets. */
+  /** The configuration, formatted for editing, with placeholders for its secrets. */
   form: ServerForm;
   transport: Target['transport'] | 'sse';
   status: 'connecting' | 'connected' | 'disconnected' | 'failed';

@@ -1,13 +1,16 @@
 import type { DisplayMode } from './hosts/profile';
 import type { JsonObject } from './json';
-import type { Scene } from './recording/steps';
+import type { RecordedConditions } from './recording/steps';
 
 export const WIDTH_PRESETS = { phone: 390, tablet: 768, chat: 720 };
 
 /** A preset, whatever the host profile has, or a dragged number of pixels. */
 export type WidthChoice = keyof typeof WIDTH_PRESETS | 'host' | number;
 
-export interface DeviceChoices extends Pick<Scene, 'timeZone' | 'touch' | 'safeArea' | 'streamsArguments'> {
+export interface DeviceChoices extends Pick<
+  RecordedConditions,
+  'timeZone' | 'touch' | 'safeArea' | 'streamsArguments'
+> {
   width: WidthChoice;
 }
 
@@ -49,8 +52,8 @@ export function defaultDevice(): DeviceChoices {
   };
 }
 
-export function deviceChoicesOf(scene: Scene): Partial<DeviceChoices> {
-  const { timeZone, touch, safeArea, streamsArguments, mode, device, width } = scene;
+export function deviceChoicesOf(conditions: RecordedConditions): Partial<DeviceChoices> {
+  const { timeZone, touch, safeArea, streamsArguments, mode, device, width } = conditions;
   const choices = { timeZone, touch, safeArea, streamsArguments };
   if (device !== 'desktop') return { ...choices, width: device === 'mobile' ? 'phone' : 'tablet' };
   // In other modes the width was the pane's.

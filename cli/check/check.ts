@@ -46,7 +46,7 @@ async function check(
   const tools = catalogue.tools.filter((tool) => toolName === undefined || tool.name === toolName);
   if (toolName !== undefined && tools.length === 0) throw new Error(missingToolMessage(session, toolName));
 
-  const checker = { workspace, session, options, window, examiner: await workspace.examiner() };
+  const checker = { workspace, session, options, window, ruleRunner: await workspace.ruleRunner() };
   const checks: ToolCheck[] = [];
   for (const tool of tools) {
     // A tool that takes its server down must not fail the ones after it.
@@ -74,7 +74,7 @@ async function check(
       evidence: evidence && mayQuote ? excerpt(workspace.journal.credentials.mask(evidence), 300) : undefined,
     };
   };
-  const found = [...checker.examiner.ofServer(id), ...checks.flatMap(({ findings }) => findings)];
+  const found = [...checker.ruleRunner.ofServer(id), ...checks.flatMap(({ findings }) => findings)];
   const findings = bySeverity(found.filter(({ rule }) => !options.ignore.includes(rule))).map(quote);
   const reports = checks.map(({ report }) => report);
   const breaksSomewhere = reports.some(({ whatIf }) => whatIf?.some(({ holds }) => !holds));

@@ -1,7 +1,7 @@
 import { junitXml, type TestCase } from '../headless/junit';
 import { isFailing, type Report, type ReportedFinding, type ToolReport } from './report';
 
-function spell({ severity, rule, message, fix, snippet }: ReportedFinding): string {
+function format({ severity, rule, message, fix, snippet }: ReportedFinding): string {
   return [`${severity} ${rule}: ${message}`, `Fix: ${fix}`, ...(snippet ? [snippet] : [])].join('\n');
 }
 
@@ -13,8 +13,8 @@ export function junitReport({ server, tools, findings }: Report, failOn: 'error'
     return {
       group: server,
       name,
-      failures: own.filter(fails).map(spell),
-      remarks: own.filter((finding) => !fails(finding)).map(spell),
+      failures: own.filter(fails).map(format),
+      remarks: own.filter((finding) => !fails(finding)).map(format),
       skipped: tool?.skipped,
     };
   };

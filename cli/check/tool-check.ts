@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Examiner } from '../../electron/backend/rules/examiner';
+import type { RuleRunner } from '../../electron/backend/rules/rule-runner';
 import { linkOf, readTemplate } from '../../electron/backend/runs/run-template';
 import type { Session } from '../../electron/backend/sessions/session';
 import type { Workspace } from '../../electron/backend/workspace';
@@ -24,7 +24,7 @@ const RENDER_MS = 90_000;
 export interface Checker {
   workspace: Workspace;
   session: Session;
-  examiner: Examiner;
+  ruleRunner: RuleRunner;
   options: CheckOptions;
   window(): Promise<HeadlessWindow>;
 }
@@ -48,13 +48,13 @@ export function reasonToSkip(tool: Tool): string | undefined {
 }
 
 export async function examineTool(
-  { session, examiner }: Checker,
+  { session, ruleRunner }: Checker,
   tool: Tool,
   skipped: string,
 ): Promise<ToolCheck> {
   const link = linkOf(session, tool);
   const template = link && (await readTemplate(session, link, {}));
-  const { findings, sources } = examiner.ofDefinition(session.state.id, tool, template);
+  const { findings, sources } = ruleRunner.ofDefinition(session.state.id, tool, template);
   const report = {
     name: tool.name,
     dialect: sources[0]?.dialect ?? declaredDialects(tool)[0] ?? null,
@@ -70,7 +70,7 @@ export async function examineTool(
 }
 
 export async function runTool(checker: Checker, tool: Tool): Promise<ToolCheck> {
-  const { workspace, session, examiner, options } = checker;
+  const { workspace, session, ruleRunner, options } = checker;
   const window = await checker.window();
   tell(`running ${plain(tool.name)}`);
   const serverId = session.state.id;
@@ -93,10 +93,10 @@ export async function runTool(checker: Checker, tool: Tool): Promise<ToolCheck> 
     if (now.run.status === 'running' || (now.run === judged?.run && now.sequence === judged.sequence))
       return false;
     judged = now;
-    return examiner.ofRun(now.run).isSettled;
+    return ruleRunner.ofRun(now.run).isSettled;
   });
 
-  const { findings, stages, isPainted, sources } = examiner.ofRun(current());
+  const { findings, stages, isPainted, sources } = ruleRunner.ofRun(current());
   const isExternal = sources.length > 0 && sources.every(({ kind }) => kind === 'external-url');
   const report: ToolReport = {
     name: tool.name,

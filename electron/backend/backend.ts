@@ -1,4 +1,4 @@
-import type { Carrier } from '../../shared/backend-api';
+import type { Channel } from '../../shared/backend-api';
 import { startLocalServer, type LocalServer } from './http/local-server';
 import { SandboxSites } from './http/sandbox-sites';
 import { connectPage } from './page-connection';
@@ -12,7 +12,7 @@ export interface Backend {
   server: LocalServer;
   sites: SandboxSites;
   /** Returns the way to disconnect the page. */
-  connectPage(carrier: Carrier): () => void;
+  connectPage(channel: Channel): () => void;
   /** Ends every server that was started. Resolves to what could not be saved. */
   close(): Promise<string[]>;
 }
@@ -28,7 +28,7 @@ export async function startBackend(options: WorkspaceOptions, port = 0): Promise
     workspace,
     server,
     sites,
-    connectPage: (carrier) => connectPage(carrier, workspace, sites),
+    connectPage: (channel) => connectPage(channel, workspace, sites),
     close: async () => {
       server.close();
       const unsaved = await workspace.close();

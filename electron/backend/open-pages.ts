@@ -1,9 +1,15 @@
+import type { DriverPageApi } from '../../shared/driver-api';
+import { Emitter } from '../../shared/emitter';
+import type { Remote } from '../../shared/rpc';
+
 export interface OpenPage {
+  remote(): Omit<Remote<DriverPageApi>, '$functions'>;
   setActive(isActive: boolean): void;
 }
 
 /** The pages that are attached. Only one is active, so that a second tab repeats no widget's call. */
 export class OpenPages {
+  readonly onAdd = new Emitter<OpenPage>();
   /** The active one is last. */
   private pages: OpenPage[] = [];
 
@@ -14,6 +20,7 @@ export class OpenPages {
   /** Returns whether it is active, which only the first is. */
   add(page: OpenPage): boolean {
     if (!this.pages.includes(page)) this.pages.unshift(page);
+    this.onAdd.emit(page);
     return this.pages.at(-1) === page;
   }
 

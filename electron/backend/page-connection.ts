@@ -1,6 +1,7 @@
-import type { BackendApi, Carrier, PageApi } from '../../shared/backend-api';
+import type { BackendApi, Channel, PageApi } from '../../shared/backend-api';
 
-import { joinCarrier } from '../../shared/rpc';
+import type { DriverPageApi } from '../../shared/driver-api';
+import { connectRpc } from '../../shared/rpc';
 
 import { fetchDownload } from './http/fetch-download';
 import type { SandboxSites } from './http/sandbox-sites';
@@ -10,7 +11,7 @@ import { logApi } from './log-api';
 import { recordingApi } from './recording-api';
 import { showEdit } from './runs/edits';
 import { lastResult } from './runs/mocked-call';
-import { capturedAnswer } from './runs/replay';
+import { capturedAnswer } from './runs/captured-answers';
 import { serverApi } from './server-api';
 
 import type { OpenPage } from './open-pages';
@@ -30,12 +31,12 @@ const ACTIVATING = new Set<string>([
 ] satisfies (keyof BackendApi)[]);
 
 /** Serves the backend interface to one page. Returns the way to release what that page held. */
-export function connectPage(carrier: Carrier, workspace: Workspace, sites: SandboxSites): () => void {
+export function connectPage(channel: Channel, workspace: Workspace, sites: SandboxSites): () => void {
   const { journal, runs, view, pages } = workspace;
   const publishedIds = new Set<string>();
   const requests = new WidgetRequests(workspace);
   const subscriptions: (() => void)[] = [];
-  const self: OpenPage = { setActive: (isActive) => tell(['activeChanged', isActive]) };
+  const self: OpenPage = { setActive: (isActive) => tell(['activeChanged', isActive]), remote: () => page };
 
   function tell([method, ...args]: PageUpdate): void {
     if (!page.$closed) void page.$callRaw({ method, args, event: true });
@@ -62,7 +63,10 @@ export function connectPage(carrier: Carrier, workspace: Workspace, sites: Sandb
     },
     activate: () => pages.activate(self),
     changeWindow: (change) => view.changeWindow(change, self),
-    applyScene: (scene) => (workspace.options.isUnattended ? view.setScene(scene) : view.borrowScene(scene)),
+    applyConditions: (conditions) =>
+      workspace.options.isUnattended
+        ? view.setRecordedConditions(conditions)
+        : view.borrowConditions(conditions),
     reportFault: (message) => workspace.reportFault(message),
     choose: (choices) => workspace.choose(choices),
     setTheme: (theme) => workspace.setTheme(theme),
@@ -80,13 +84,12 @@ export function connectPage(carrier: Carrier, workspace: Workspace, sites: Sandb
 
     startRun: (serverId, toolName, args) => workspace.startRun(serverId, toolName, args),
     runAsTextOnly: (runId) => void runs.callAsTextOnly(runId, (serverId) => workspace.session(serverId)),
-    saveState: (runId, kind, state) => runs.saveState(runId, kind, state),
+    saveState: (runId, host, kind, state) => runs.saveState(runId, host, kind, state),
     request: (request) =>
       requests.send(request, (progress) => tell(['requestProgressed', { cause: request.cause, progress }])),
     capturedAnswer: (request) => capturedAnswer(journal, runs.get(request.runId), request),
     saveWhatIf: (runId, whatIf) => runs.saveWhatIf(runId, whatIf),
-    diagnose: async (serverId, runId) =>
-      journal.credentials.maskValue((await workspace.examiner()).diagnose(serverId, runId)),
+    diagnose: async (scope) => journal.credentials.maskValue((await workspace.ruleRunner()).diagnose(scope)),
     fetchDownload,
     answerQuestion: (questionId, answer) => workspace.questions.answer(questionId, answer),
     cancel: (handle) => {
@@ -100,7 +103,7 @@ export function connectPage(carrier: Carrier, workspace: Workspace, sites: Sandb
         journal.append(event);
         requests.follow(event);
 
-        if (event.kind === 'utterance') runs.addUtterance(event);
+        if (event.kind === 'utterance') runs.addChatMessage(event);
       } catch (error) {
         workspace.reportFault(error);
       }
@@ -121,13 +124,13 @@ export function connectPage(carrier: Carrier, workspace: Workspace, sites: Sandb
       sites.retire(documentId);
     },
   };
-  const page = joinCarrier<PageApi>(carrier, api, (method) => {
+  const page = connectRpc<PageApi & DriverPageApi>(channel, api, (method) => {
     if (ACTIVATING.has(method)) pages.activate(self);
   });
 
   return () => {
     unsubscribe();
-    page.$close();
+    page.$close(new Error('The page has closed.'));
     requests.close();
     pages.remove(self);
     publishedIds.forEach((id) => sites.retire(id));

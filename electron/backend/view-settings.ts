@@ -1,6 +1,6 @@
 import type { HostChoices } from '../../shared/backend-api';
 import { Emitter } from '../../shared/emitter';
-import { choicesOf, type Scene } from '../../shared/recording/steps';
+import { choicesOf, type RecordedConditions } from '../../shared/recording/steps';
 import {
   defaultDevice,
   deviceChoicesOf,
@@ -37,15 +37,15 @@ export class ViewSettings {
     this.onWindowChange.emit({ change, origin });
   }
 
-  setScene(scene: Scene): void {
-    this.changeWindow({ part: 'device', set: deviceChoicesOf(scene) });
-    this.choose(choicesOf(scene));
+  setRecordedConditions(conditions: RecordedConditions): void {
+    this.changeWindow({ part: 'device', set: deviceChoicesOf(conditions) });
+    this.choose(choicesOf(conditions));
   }
 
-  /** As `setScene`, until `restoreOwn`. */
-  borrowScene(scene: Scene): void {
+  /** As `setRecordedConditions`, until `restoreOwn`. */
+  borrowConditions(conditions: RecordedConditions): void {
     this.own ??= { host: this.choices.host, locale: this.choices.locale, device: this.window.device };
-    this.setScene(scene);
+    this.setRecordedConditions(conditions);
   }
 
   restoreOwn(): void {

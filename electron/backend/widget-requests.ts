@@ -5,7 +5,7 @@ import { mockOf } from '../../shared/mocks';
 import type { OutcomeNote } from '../../shared/recording/steps';
 import type { Outcome, Progress } from '../../shared/runs';
 import { answerByMock } from './runs/mocked-call';
-import { errorIn } from './runs/replay';
+import { errorIn } from './runs/captured-answers';
 import type { Workspace } from './workspace';
 
 /** What one page's widgets are waiting for. A page cannot journal its own end, so that is done here. */
@@ -23,7 +23,7 @@ export class WidgetRequests {
     const stop = new AbortController();
     const isCall = method === 'tools/call';
     const sent = isCall
-      ? { ...params, _meta: { ...asObject(params._meta), ...workspace.requestMeta() } }
+      ? { ...params, _meta: { ...asObject(params._meta), ...workspace.requestMeta(request) } }
       : params;
     const send = (): Promise<Outcome> =>
       session.request(method, sent, { cause, runId, signal: stop.signal, onProgress });

@@ -1,4 +1,5 @@
 import type {
+  Caller,
   Focus,
   HostChoices,
   PageApi,
@@ -8,7 +9,7 @@ import type {
   ThemeChoice,
 } from '../../shared/backend-api';
 import { Emitter } from '../../shared/emitter';
-import type { HostProfile } from '../../shared/hosts/profile';
+import type { HostId, HostProfile } from '../../shared/hosts/profile';
 import { HOST_PROFILES } from '../../shared/hosts/profiles';
 import { requestMeta } from '../../shared/hosts/request-meta';
 import type { JsonObject } from '../../shared/json';
@@ -22,7 +23,7 @@ import { OpenPages, type OpenPage } from './open-pages';
 import { ViewSettings } from './view-settings';
 import { startRecorder } from './recordings/recorder';
 import { Reloader } from './reload/reloader';
-import type { Examiner } from './rules/examiner';
+import type { RuleRunner } from './rules/rule-runner';
 import { RunList } from './runs/run-list';
 import { RecentServers } from './servers/recent-servers';
 import { SavedServers } from './servers/saved-servers';
@@ -72,7 +73,7 @@ export class Workspace {
   private isShownRunNew = false;
   /** Widgetscope itself has gone wrong since it started. */
   hasFaulted = false;
-  private loadedExaminer?: Promise<Examiner>;
+  private loadedRuleRunner?: Promise<RuleRunner>;
   private stopRecorder?: () => void;
 
   constructor(readonly options: WorkspaceOptions) {
@@ -122,6 +123,7 @@ export class Workspace {
       notices: [...this.notices],
       questions: this.questions.all(),
       defaultCwd: this.options.cwd,
+      isDriven: this.options.isUnattended === true,
       window: this.view.window,
       shown: shown && {
         serverId: shown.serverId,
@@ -170,30 +172,32 @@ export class Workspace {
     if (!this.runs.get(this.reloader.shownId)) this.view.restoreOwn();
   }
 
-  startRun(serverId: string, toolName: string, args: JsonObject): Run {
+  startRun(serverId: string, toolName: string, args: JsonObject, caller?: Caller): Run {
     const session = this.session(serverId);
     const tool = session.state.catalogue.tools.find(({ name }) => name === toolName);
     if (!tool) throw new Error(missingToolMessage(session, toolName));
     this.journal.credentials.addArguments(args);
     this.view.restoreOwn();
-    const run = this.runs.start(session, tool, args, this.requestMeta());
+    const run = this.runs.start(session, tool, args, this.requestMeta(caller));
     session.noteUse();
     if (!this.options.isUnattended)
       this.fixtures.rememberArguments({ serverKey: session.state.key, tool: toolName }, args);
     return run;
   }
 
-  get profile(): HostProfile {
-    return HOST_PROFILES[this.view.choices.host];
+  profileOf(host: HostId): HostProfile {
+    return HOST_PROFILES[host];
   }
 
   /** Loaded on first use, to keep the HTML and script parsers out of the launch. */
-  examiner(): Promise<Examiner> {
-    return (this.loadedExaminer ??= import('./rules/examiner').then(({ Examiner }) => new Examiner(this)));
+  ruleRunner(): Promise<RuleRunner> {
+    return (this.loadedRuleRunner ??= import('./rules/rule-runner').then(
+      ({ RuleRunner }) => new RuleRunner(this),
+    ));
   }
 
-  requestMeta(): JsonObject {
-    return requestMeta(this.profile, this.view.choices.locale);
+  requestMeta({ host, locale }: Caller = this.view.choices): JsonObject {
+    return requestMeta(this.profileOf(host), locale);
   }
 
   choose(choices: Partial<HostChoices>): void {

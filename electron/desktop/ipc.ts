@@ -3,7 +3,7 @@ import { asWebUrl } from '../../shared/web-url';
 import type { Backend } from '../backend/backend';
 import { CHANNELS } from './channels';
 
-/** The desktop app's carrier: the backend interface over IPC, for the page's own frame only. */
+/** The desktop app's channel: the backend interface over IPC, for the page's own frame only. */
 export function carryOverIpc(contents: WebContents, backend: Backend): void {
   const isFromPage = ({ senderFrame }: IpcMainEvent): boolean =>
     senderFrame === contents.mainFrame && senderFrame.origin === backend.server.origin;

@@ -28,7 +28,7 @@ export interface PendingQuestion {
 }
 
 /** Answers in the user's place, whatever they have allowed or denied before. */
-export interface StandIn {
+export interface RecordedUser {
   answer(question: Question): Answer;
   reusesAnswers: boolean;
 }
@@ -39,13 +39,13 @@ export const MAX_PENDING = 20;
 export class Approvals {
   readonly onChange = new Emitter<PendingQuestion[]>();
 
-  standIn?: StandIn;
+  recordedUser?: RecordedUser;
   private pending: PendingQuestion[] = [];
   private count = 0;
 
   ask(question: Question, signal: AbortSignal): Promise<Answer> {
     if (signal.aborted) return Promise.resolve({ choice: 'withdrawn' });
-    if (this.standIn) return Promise.resolve(this.standIn.answer(question));
+    if (this.recordedUser) return Promise.resolve(this.recordedUser.answer(question));
     if (this.pending.length >= MAX_PENDING) return Promise.resolve({ choice: 'too-many' });
     return new Promise((resolve) => {
       const id = ++this.count;

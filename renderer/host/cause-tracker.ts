@@ -1,5 +1,5 @@
-import { levelled } from '../../shared/paint';
-import { steadied } from '../../shared/recording/likeness';
+import { normalizeNumbers } from '../../shared/paint';
+import { normalizeIdsAndTimes } from '../../shared/recording/compare';
 
 /** How long after a gesture or a reply a widget's message still counts as its consequence. */
 const GRACE_MS = 500;
@@ -57,7 +57,7 @@ export class CauseTracker {
   causeOf(gist: string): string | undefined {
     const { stimulus } = this;
     // A poll's arguments may move on.
-    const signature = levelled(steadied(gist, 'value'));
+    const signature = normalizeNumbers(normalizeIdsAndTimes(gist, 'value'));
     if (stimulus?.until === Infinity) return stimulus.eventId;
     if (!stimulus || this.now() > stimulus.until) {
       count(this.unprompted, signature);

@@ -2,7 +2,7 @@ import { isReadOnly } from '../../shared/widgets/visibility';
 import { ActionError } from './action-error';
 import { MAX_PENDING, type Answer, type Question } from './approvals';
 import type { HostServices } from './host-services';
-import type { Ticket, WidgetWire } from './widget-wire';
+import type { PendingRequest, WidgetWire } from './widget-wire';
 
 export type ToolQuestion = Extract<Question, { kind: 'tool' }>;
 
@@ -21,12 +21,17 @@ export class Consent {
   ) {}
 
   /** Puts a question to the user, and throws unless they agree. `subject` begins the sentence of a refusal. */
-  async ask(question: Question, subject: string, request: Ticket, signal?: AbortSignal): Promise<Answer> {
+  async ask(
+    question: Question,
+    subject: string,
+    request: PendingRequest,
+    signal?: AbortSignal,
+  ): Promise<Answer> {
     const withdrawal = AbortSignal.any(signal ? [this.closing, signal] : [this.closing]);
     const answer = await this.services.approvals.ask(question, withdrawal);
     const refusal = REFUSALS[answer.choice];
-    request.fate.isDenied = answer.choice === 'deny' || undefined;
-    request.fate.isUnanswered = answer.choice === 'withdrawn' || undefined;
+    request.outcome.isDenied = answer.choice === 'deny' || undefined;
+    request.outcome.isUnanswered = answer.choice === 'withdrawn' || undefined;
     if (refusal)
       this.refuse(
         question.kind === 'tool' ? 'consent' : question.kind,
@@ -38,25 +43,25 @@ export class Consent {
 
   /** Whether a repeated call gets its earlier answer. Where the user would be asked anyway, they are. */
   reusesAnswers({ serverId, toolName, tool }: ToolQuestion): boolean {
-    const { standIn } = this.services.approvals;
+    const { recordedUser } = this.services.approvals;
     const server = this.services.server(serverId);
     if (server?.recording) return false;
-    if (standIn) return standIn.reusesAnswers;
+    if (recordedUser) return recordedUser.reusesAnswers;
     const mode = this.services.consentMode();
     if (mode === 'ask') return server?.alwaysAllowed.includes(toolName) === true;
     return mode === 'allow' || (mode === 'read-only' && isReadOnly(tool));
   }
 
   /** Returns the id of the event that records the consent. A standing consent does not cover a repeat. */
-  async forToolCall(call: ToolQuestion, request: Ticket, signal?: AbortSignal): Promise<string> {
+  async forToolCall(call: ToolQuestion, request: PendingRequest, signal?: AbortSignal): Promise<string> {
     const { serverId, toolName } = call;
     const allow = (how: string): string => this.wire.note('consent', `${toolName} ${how}`, request.eventId);
     const server = this.services.server(serverId);
     const deny = (why: string): never => {
-      request.fate.isDenied = true;
+      request.outcome.isDenied = true;
       return this.refuse('consent', `The call to ${toolName} was denied: ${why}.`, request);
     };
-    if (!this.services.approvals.standIn) {
+    if (!this.services.approvals.recordedUser) {
       const mode = this.services.consentMode();
       if (server?.recording) return allow('is answered from the recording');
       if (mode === 'deny') deny('widget calls are set to Deny');
@@ -74,7 +79,7 @@ export class Consent {
     return allow('allowed from now on');
   }
 
-  refuse(subject: string, reason: string, request: Ticket, code?: number): never {
+  refuse(subject: string, reason: string, request: PendingRequest, code?: number): never {
     this.wire.note(subject, reason, request.eventId, 'warning');
     throw new ActionError(reason, code);
   }

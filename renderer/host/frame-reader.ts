@@ -129,8 +129,8 @@ export class FrameReader {
         return this.listener.fetching(report.isFetching);
       case 'violation':
         return this.readViolation(report);
-      case 'thwarted':
-        return this.readThwarted(report);
+      case 'blocked-action':
+        return this.readBlockedAction(report);
       case 'gesture':
         this.gestures.noteGesture(report.gesture);
         return this.listener.gestured(report.gesture);
@@ -192,16 +192,16 @@ export class FrameReader {
     });
   }
 
-  private readThwarted({ what, detail }: Report<'thwarted'>): void {
+  private readBlockedAction({ what, detail }: Report<'blocked-action'>): void {
     const { sandbox, wire, actions, profile } = this.mount;
     if (what === 'popup' && sandbox.opensPopups) {
-      const ticket = wire.received(detail, {
+      const pending = wire.received(detail, {
         kind: 'notification',
         method: 'popup',
         summary: excerpt(detail),
       });
       // A refusal is journaled, and a popup has nobody to answer to.
-      actions.openLink(detail, ticket).catch(() => undefined);
+      actions.openLink(detail, pending).catch(() => undefined);
     } else if (what === 'popup')
       this.warn(
         'sandbox/popup',

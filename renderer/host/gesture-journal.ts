@@ -1,6 +1,6 @@
-import { levelled } from '../../shared/paint';
+import { normalizeNumbers } from '../../shared/paint';
 import { describeElement, verbOf, whyUnrepeatable, type Gesture } from '../../shared/recording/gesture';
-import type { MountPlace, Scene } from '../../shared/recording/steps';
+import type { MountPlace, RecordedConditions } from '../../shared/recording/steps';
 import { excerpt } from '../../shared/text';
 import type { MountContext } from './dialects/dialect-host';
 
@@ -20,13 +20,18 @@ export class GestureJournal {
   ) {}
 
   /** Each gesture has its own, with the widget's place, since the log may have lost the mount by then. */
-  noteScene(): void {
+  noteConditions(): void {
     const { conditions, profile, display, wire } = this.mount;
-    const scene: Scene = { host: profile.id, ...conditions, mode: display.mode, width: display.box.width };
+    const recorded: RecordedConditions = {
+      host: profile.id,
+      ...conditions,
+      mode: display.mode,
+      width: display.box.width,
+    };
     wire.observe(
       'conditions',
-      `${scene.theme}, ${scene.width} px, ${scene.mode}, ${scene.locale}`,
-      JSON.stringify({ ...scene, ...this.place }),
+      `${recorded.theme}, ${recorded.width} px, ${recorded.mode}, ${recorded.locale}`,
+      JSON.stringify({ ...recorded, ...this.place }),
     );
   }
 
@@ -34,7 +39,7 @@ export class GestureJournal {
     const { wire } = this.mount;
     const obstacle = whyUnrepeatable(gesture);
     this.count++;
-    this.noteScene();
+    this.noteConditions();
     this.gestureId = wire.record({
       source: 'user',
       kind: 'gesture',
@@ -56,7 +61,7 @@ export class GestureJournal {
   noteText(added: string[], removed: string[]): void {
     const { wire } = this.mount;
     const cause = wire.causes.causeOfText();
-    const gone = new Set(removed.map(levelled));
+    const gone = new Set(removed.map(normalizeNumbers));
     const isNewTick = (form: string): boolean => {
       const count = this.ticks.get(form) ?? 0;
       if (count >= TICKS_KEPT || this.ticks.size >= MAX_CLOCKS) return false;
@@ -66,7 +71,7 @@ export class GestureJournal {
     const followsGesture = cause !== undefined && this.gestureId !== undefined;
     if (
       followsGesture ||
-      added.map(levelled).filter((form) => gone.has(form) && isNewTick(form)).length > 0
+      added.map(normalizeNumbers).filter((form) => gone.has(form) && isNewTick(form)).length > 0
     ) {
       wire.observe('text', added.join(' · '), JSON.stringify({ added, removed }), cause);
     }

@@ -1,5 +1,5 @@
 import { Emitter } from '../../shared/emitter';
-import type { UtteranceKind } from '../../shared/hosts/model-view';
+import type { ChatMessageKind } from '../../shared/hosts/model-view';
 import type { HostProfile } from '../../shared/hosts/profile';
 import { asArray, asObject, asString, isObject, type JsonObject } from '../../shared/json';
 import { preview, textOfContent } from '../../shared/json-rpc';
@@ -18,7 +18,7 @@ import { Consent, type ToolQuestion } from './consent';
 import type { HostServices } from './host-services';
 import type { LoadCalls } from './load-calls';
 import { resultFor, ServerRequests } from './server-requests';
-import type { Ticket, WidgetWire } from './widget-wire';
+import type { PendingRequest, WidgetWire } from './widget-wire';
 
 export interface ToolCall {
   name: unknown;
@@ -62,26 +62,26 @@ export class HostActions {
     return widgetCallRefusal(tool, this.source.isSkybridge, this.profile);
   }
 
-  callTool(call: ToolCall, ticket: Ticket): Promise<JsonObject> {
+  callTool(call: ToolCall, pending: PendingRequest): Promise<JsonObject> {
     const tool = preview(call.name);
     const mock = mockOf(this.services.server(this.run.serverId)?.mocks, tool);
-    return this.witness(
+    return this.recordAction(
       { kind: 'tool', tool, arguments: call.args ?? {} },
-      ticket,
-      () => this.passCall(call, ticket),
+      pending,
+      () => this.passCall(call, pending),
       mock,
     );
   }
 
-  readResource<Result>(uri: string, ticket: Ticket, read: () => Promise<Result>): Promise<Result> {
-    return this.witness({ kind: 'resource', url: uri }, ticket, read);
+  readResource<Result>(uri: string, pending: PendingRequest, read: () => Promise<Result>): Promise<Result> {
+    return this.recordAction({ kind: 'resource', url: uri }, pending, read);
   }
 
   /** Puts to the user a question that only they can answer, and returns what they wrote. */
   askForValue(
     question: Extract<Question, { kind: 'data' | 'sampling' }>,
     subject: string,
-    ticket: Ticket,
+    pending: PendingRequest,
     signal?: AbortSignal,
   ): Promise<unknown> {
     const request = {
@@ -89,17 +89,18 @@ export class HostActions {
       message: question.kind === 'data' ? question.requestType : undefined,
       arguments: question.params,
     };
-    return this.witness(
+    return this.recordAction(
       request,
-      ticket,
-      async () => (ticket.fate.value = (await this.consent.ask(question, subject, ticket, signal)).value),
+      pending,
+      async () =>
+        (pending.outcome.value = (await this.consent.ask(question, subject, pending, signal)).value),
     );
   }
 
   async askServer(
     method: string,
     params: JsonObject,
-    request: Ticket,
+    request: PendingRequest,
     signal?: AbortSignal,
   ): Promise<JsonObject> {
     const outcome =
@@ -108,8 +109,8 @@ export class HostActions {
     return resultFor(request, outcome);
   }
 
-  openLink(address: unknown, request: Ticket): Promise<void> {
-    return this.witness({ kind: 'link', url: asString(address) }, request, async () => {
+  openLink(address: unknown, request: PendingRequest): Promise<void> {
+    return this.recordAction({ kind: 'link', url: asString(address) }, request, async () => {
       const url = asWebUrl(address);
       if (!url)
         this.consent.refuse(
@@ -123,9 +124,9 @@ export class HostActions {
     });
   }
 
-  download(blocks: JsonObject[], request: Ticket): Promise<void> {
+  download(blocks: JsonObject[], request: PendingRequest): Promise<void> {
     const files = blocks.map(downloadOf);
-    return this.witness(
+    return this.recordAction(
       { kind: 'download', url: files.map(({ uri }) => uri).join(' ') },
       request,
       async () => {
@@ -146,10 +147,10 @@ export class HostActions {
   }
 
   /** There is no model here, so what the widget says to the conversation is shown instead. */
-  say(kind: UtteranceKind, text: string, request: Ticket): void {
+  say(kind: ChatMessageKind, text: string, request: PendingRequest): void {
     const about = { method: kind, summary: excerpt(text), payload: text, cause: request.eventId };
     this.wire.record({ source: 'host', kind: 'utterance', widgetUri: this.source.uri, ...about });
-    void this.witness({ kind, message: text }, request, async () => undefined);
+    void this.recordAction({ kind, message: text }, request, async () => undefined);
   }
 
   async saveState(kind: StateKind, state: unknown): Promise<void> {
@@ -166,21 +167,21 @@ export class HostActions {
   }
 
   /** Journals a request and its outcome in terms that no dialect shows in, which is what a replay compares. */
-  private async witness<Result>(
+  private async recordAction<Result>(
     request: WidgetRequest,
-    ticket: Ticket,
+    pending: PendingRequest,
     perform: () => Promise<Result>,
     mock?: Mock,
   ): Promise<Result> {
-    const note = { request, isImmediate: ticket.isImmediate || undefined, mock };
+    const note = { request, isImmediate: pending.isImmediate || undefined, mock };
     const actionId = this.wire.observe(
       'action',
       `${request.kind} ${request.tool ?? ''}`,
       JSON.stringify(note),
-      ticket.eventId,
+      pending.eventId,
     );
     const conclude = (error: string | undefined): void => {
-      const outcome: OutcomeNote = { ok: error === undefined, error, ...ticket.fate };
+      const outcome: OutcomeNote = { ok: error === undefined, error, ...pending.outcome };
       this.wire.observe('outcome', error ?? 'ok', JSON.stringify(outcome), actionId);
       this.finishedCount++;
     };
@@ -192,14 +193,15 @@ export class HostActions {
     } catch (error) {
       conclude(errorMessage(error));
       // The widget in the recording got no answer, and so did nothing about it.
-      if (ticket.fate.isUnanswered && this.services.approvals.standIn) await new Promise(() => undefined);
+      if (pending.outcome.isUnanswered && this.services.approvals.recordedUser)
+        await new Promise(() => undefined);
       throw error;
     }
   }
 
   private async passCall(
     { name, args, meta, signal, onProgress }: ToolCall,
-    request: Ticket,
+    request: PendingRequest,
   ): Promise<JsonObject> {
     if (typeof name !== 'string' || name === '')
       this.consent.refuse('tool call', 'The call names no tool.', request, INVALID_PARAMS);
@@ -240,7 +242,7 @@ export class HostActions {
       (this.services.isActive() ? undefined : await this.server.answerForCopy('tools/call', params)) ??
       (reuses() ? await this.server.earlierAnswer('tools/call', params) : undefined);
     if (earlier) {
-      request.fate.isReused = true;
+      request.outcome.isReused = true;
       this.wire.note(
         'repeat',
         `${name} was not called again: the widget got the earlier answer.`,
@@ -267,7 +269,7 @@ export class HostActions {
     }
   }
 
-  private async contentsOf({ uri, resource }: Download, request: Ticket): Promise<BlobPart> {
+  private async contentsOf({ uri, resource }: Download, request: PendingRequest): Promise<BlobPart> {
     if (!resource && asWebUrl(uri)) return decodeBase64(await this.services.backend.fetchDownload(uri));
     const read = resource ?? asArray((await this.askServer('resources/read', { uri }, request)).contents)[0];
     const { text, blob } = asObject(read);

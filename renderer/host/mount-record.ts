@@ -1,5 +1,5 @@
 import { excerpt } from '../../shared/text';
-import { spellPolicy } from '../../shared/widgets/csp';
+import { formatPolicy } from '../../shared/widgets/csp';
 import type { Sandbox } from '../../shared/widgets/sandbox';
 import type { MountOptions } from './widget-mount';
 import type { WidgetWire } from './widget-wire';
@@ -13,7 +13,7 @@ export function recordMount(
   isPlayback: boolean,
 ): string {
   const { uri, meta, warnings } = source;
-  const policy = spellPolicy(sandbox.directives).split('; ');
+  const policy = formatPolicy(sandbox.directives).split('; ');
   const mountId = wire.record({
     source: 'host',
     kind: 'note',

@@ -3,7 +3,7 @@ import type { JsonObject } from '../../shared/json';
 import type { Outcome, Run } from '../../shared/runs';
 import { ActionError, INTERNAL_ERROR } from './action-error';
 import type { HostServices } from './host-services';
-import type { Ticket } from './widget-wire';
+import type { PendingRequest } from './widget-wire';
 
 /** How often a copy looks whether the live widget has had its answer. */
 const COPY_POLL_MS = 300;
@@ -57,12 +57,12 @@ export class ServerRequests {
 }
 
 /** The result for the widget. Notes on its request how that came about, and throws a failure. */
-export function resultFor(request: Ticket, outcome: Outcome): JsonObject {
+export function resultFor(request: PendingRequest, outcome: Outcome): JsonObject {
   request.isMocked = outcome.isMocked;
-  request.fate.answerId = outcome.eventId;
+  request.outcome.answerId = outcome.eventId;
   if (outcome.ok) return outcome.result;
   const { error, failure, code, isCancelled } = outcome;
   request.serverError = error;
-  request.fate.isCancelled = isCancelled || undefined;
+  request.outcome.isCancelled = isCancelled || undefined;
   throw new ActionError(error?.message ?? failure.message, error?.code ?? code ?? INTERNAL_ERROR);
 }

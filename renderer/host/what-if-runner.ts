@@ -6,7 +6,7 @@ import { judge, wordsOf, type Render } from '../../shared/what-if/judge';
 import type { WidgetSource } from '../../shared/widgets/source';
 import type { FramePool } from './frame-pool';
 import type { Conditions, HostServices } from './host-services';
-import { Showing } from './showing';
+import { RunView } from './run-view';
 import { whatIfServices } from './what-if-services';
 import type { MountView } from './mount-view';
 
@@ -42,7 +42,7 @@ export async function runWhatIfs(job: WhatIfJob): Promise<void> {
   async function work(): Promise<void> {
     for (let whatIf = queue.shift(); whatIf && !job.signal.aborted; whatIf = queue.shift()) {
       const { id } = whatIf;
-      const moot = whatIf.moot?.(job.source, job.result);
+      const notApplicable = whatIf.notApplicable?.(job.source, job.result);
       const baseline = id === 'remount' && job.used ? [renderOf(job.used)] : ordinary;
       // What the user's own clicks brought up is vital too.
       const isVital = (word: string): boolean =>
@@ -50,8 +50,8 @@ export async function runWhatIfs(job: WhatIfJob): Promise<void> {
         (baseline !== ordinary &&
           ordinary.every(({ paint }) => !wordsOf(paint?.text).includes(word)) &&
           !/:/.test(word));
-      const verdict = moot
-        ? { holds: true, reason: moot }
+      const verdict = notApplicable
+        ? { holds: true, reason: notApplicable }
         : judge(id, await render(job, whatIf), baseline, isVital);
       if (!job.signal.aborted) job.onRow({ id, ...verdict });
     }
@@ -79,8 +79,8 @@ async function render(job: WhatIfJob, whatIf: WhatIf | undefined): Promise<Rende
   const settled = Promise.withResolvers<MountView | undefined>();
   signal.addEventListener('abort', () => settled.resolve(undefined));
   const changed = (): void => {
-    const [slot] = showing.view.slots;
-    if (slot?.isClosed || showing.view.isEmpty) settled.resolve(undefined);
+    const [slot] = runView.view.slots;
+    if (slot?.isClosed || runView.view.isEmpty) settled.resolve(undefined);
     if (!slot?.view) return;
     holder.style.height = `${slot.view.height}px`;
     slot.mount?.attach(holder);
@@ -88,7 +88,7 @@ async function render(job: WhatIfJob, whatIf: WhatIf | undefined): Promise<Rende
   };
   const services = whatIfServices(job.services, whatIf, () => undefined);
   const owner = { services, frames, confirmedUrls: new Set<string>(), conditions: () => conditions, changed };
-  const showing = new Showing(owner, run, {
+  const runView = new RunView(owner, run, {
     profile,
     prefersEmbedded,
     whatIf,
@@ -97,9 +97,9 @@ async function render(job: WhatIfJob, whatIf: WhatIf | undefined): Promise<Rende
     repeatedCalls: 'none',
     isThrowaway: true,
   });
-  showing.start();
+  runView.start();
 
   const view = await settled.promise;
-  void showing.end('the render is over').then(() => holder.remove());
+  void runView.end('the render is over').then(() => holder.remove());
   return view ? renderOf(view) : { errors: [], violations: [] };
 }

@@ -1,10 +1,10 @@
 import { supports, type DisplayMode, type HostProfile } from '../../shared/hosts/profile';
 import { withRoundedNumbers } from '../../shared/exact-json';
 import type { JsonObject } from '../../shared/json';
-import { gistOfCall } from '../../shared/json-rpc';
+import { summarizeCall } from '../../shared/json-rpc';
 import type { Gesture } from '../../shared/recording/gesture';
 import type { MountPlace } from '../../shared/recording/steps';
-import { spellPolicy } from '../../shared/widgets/csp';
+import { formatPolicy } from '../../shared/widgets/csp';
 import { sandboxOf } from '../../shared/widgets/sandbox';
 import type { WidgetSource } from '../../shared/widgets/source';
 import { PROBE_KEY } from '../sandbox/frame-protocol';
@@ -138,7 +138,7 @@ export class WidgetMount {
     if (this.frame || this.isDisposed) return;
     const { services, frames } = this.owner;
     const { source, profile, sandbox, run, wire, mountId } = this.context;
-    this.gestures.noteScene();
+    this.gestures.noteConditions();
     const appsSdk =
       source.expectsOpenAi || profile.openAi?.isAlwaysInjected
         ? new AppsSdkHost(this.context, (globals) => void services.backend.updateGlobals(this.id, globals))
@@ -160,7 +160,7 @@ export class WidgetMount {
         site: frame.site,
         kind: source.kind,
         permissions: sandbox.permissions,
-        policy: spellPolicy(sandbox.directives),
+        policy: formatPolicy(sandbox.directives),
         reportOnly: this.policy === 'report-only',
         isOffline: this.policy === 'offline' && source.kind !== 'external-url',
         openAi: appsSdk && { globals: appsSdk.told, lacks: profile.openAi?.lacks ?? [] },
@@ -218,7 +218,7 @@ export class WidgetMount {
     this.loadCalls.noteUse();
     const about = {
       method: 'call view tool',
-      ...gistOfCall('tools/call', params),
+      ...summarizeCall('tools/call', params),
       payload: JSON.stringify(params),
     };
     return this.mcpApps.callViewTool(

@@ -1,5 +1,5 @@
 import type { EventDraft, EventKind, Level, NamedDraft } from '../../shared/events';
-import type { Gist } from '../../shared/json-rpc';
+import type { Summary } from '../../shared/json-rpc';
 import { weigh } from '../../shared/message-limits';
 import type { OutcomeNote } from '../../shared/recording/steps';
 import type { RpcError, Run } from '../../shared/runs';
@@ -10,7 +10,7 @@ import { CauseTracker } from './cause-tracker';
 import type { HostServices } from './host-services';
 
 /** A journaled message from the widget, as its reply and its consequences refer to it. */
-export interface Ticket {
+export interface PendingRequest {
   eventId: string;
   method: string;
   receivedAt: number;
@@ -18,14 +18,14 @@ export interface Ticket {
   /** It came while a gesture was being handled. */
   isImmediate: boolean;
   /** What is known so far of how it will end. */
-  fate: Omit<OutcomeNote, 'ok'>;
+  outcome: Omit<OutcomeNote, 'ok'>;
   /** A mock made or delayed its answer. */
   isMocked?: boolean;
   /** The server's own error, which the widget gets unchanged. */
   serverError?: RpcError;
 }
 
-export interface Entry extends Gist {
+export interface Entry extends Summary {
   kind: EventKind;
   method: string;
 }
@@ -82,7 +82,7 @@ export class WidgetWire {
     });
   }
 
-  received(payload: string, entry: Entry): Ticket {
+  received(payload: string, entry: Entry): PendingRequest {
     const cause = this.causes.causeOf(`${entry.method} ${entry.summary}`);
     const eventId = this.record({ source: 'widget', direction: 'in', ...entry, payload, cause });
     return {
@@ -91,7 +91,7 @@ export class WidgetWire {
       receivedAt: performance.now(),
       isPrompted: cause !== undefined,
       isImmediate: this.causes.isHandling,
-      fate: {},
+      outcome: {},
     };
   }
 
@@ -113,7 +113,7 @@ export class WidgetWire {
     return event.id;
   }
 
-  reply(data: unknown, request: Ticket, gist: Gist): void {
+  reply(data: unknown, request: PendingRequest, gist: Summary): void {
     const durationMs = performance.now() - request.receivedAt;
     const entry = {
       kind: 'response',

@@ -11,7 +11,7 @@ import { fixedWidth, useConditions } from '../stores/conditions';
 import { usePanes } from '../stores/panes';
 import { profileOf, themeOf, usePreferences } from '../stores/preferences';
 import { useServers } from '../stores/servers';
-import { useStage } from '../stores/stage';
+import { useStage } from '../stores/widget-host';
 import { DetailsPane } from './beside/details-pane';
 import { TextFallback } from './beside/text-fallback';
 import { BottomPane } from './bottom-pane';

@@ -41,7 +41,7 @@ export const ProbeReport = z.discriminatedUnion('type', [
   z.object({ type: z.literal('shortcut'), command: z.enum(WIDGET_COMMANDS) }),
   /** Something that a sandbox stops without a word, unless the host allows it. */
   z.object({
-    type: z.literal('thwarted'),
+    type: z.literal('blocked-action'),
     what: z.enum(['dialog', 'popup', 'download', 'form', 'clipboard']),
     detail: z.string(),
   }),

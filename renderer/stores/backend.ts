@@ -1,6 +1,6 @@
 import { create } from 'zustand';
-import type { BackendApi, Carrier, DesktopBridge, PageApi } from '../../shared/backend-api';
-import { joinCarrier } from '../../shared/rpc';
+import type { BackendApi, Channel, DesktopBridge, PageApi } from '../../shared/backend-api';
+import { connectRpc } from '../../shared/rpc';
 import { Backlog } from '../host/backlog';
 import { PIECE_LENGTH } from '../../shared/piecewise';
 
@@ -18,7 +18,7 @@ interface LinkState {
 
 export const useLink = create<LinkState>(() => ({ status: 'connecting', isActive: true }));
 
-function socketCarrier(): Carrier {
+function socketChannel(): Channel {
   const token = new URLSearchParams(location.hash.slice(1)).get('token') ?? '';
   const socket = new WebSocket(`ws://${location.host}/control?token=${encodeURIComponent(token)}`);
   const backlog = new Backlog();
@@ -39,7 +39,7 @@ function socketCarrier(): Carrier {
 /** Filled in by `startPage`, before the backend has been asked for anything. */
 export const pageHandlers: Partial<PageApi> = {};
 
-export const backend = joinCarrier<BackendApi>(window.desktop ?? socketCarrier(), pageHandlers);
+export const backend = connectRpc<BackendApi>(window.desktop ?? socketChannel(), pageHandlers);
 
 export function activate(): void {
   if (useLink.getState().isActive) return;

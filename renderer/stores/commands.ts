@@ -9,7 +9,7 @@ import { exportRecording, setOpeningShown } from './recordings';
 import { useShownQuestion, type ShownQuestion } from './questions';
 import { runSelectedTool, shownRun, useRuns, whyCannotRun } from './runs';
 import { openServerDialog, selectedServer, setImporting, useServers } from './servers';
-import { hostServices, stage, useStage } from './stage';
+import { hostServices, stage, useStage } from './widget-host';
 
 const IS_MAC = navigator.userAgent.includes('Mac');
 
@@ -86,7 +86,7 @@ export function runCommand(id: CommandId): void {
   if (!document.querySelector('dialog[open]') && whyUnavailable(id) === undefined) ACTIONS[id]();
 }
 
-export function spellKeys(id: CommandId): string | undefined {
+export function formatKeys(id: CommandId): string | undefined {
   const keys = keysOf(id);
   return IS_MAC
     ? keys?.replace('CmdOrCtrl+', '⌘').replace('Shift+', '⇧').replace('Enter', '↵')

@@ -6,9 +6,9 @@ import { backend } from './backend';
 import { filterByChain } from './log';
 import { usePanes } from './panes';
 import { openRun, shownRun, useRuns } from './runs';
-import { follow, setScene, stopFollowing } from './scene';
+import { follow, setRecordedConditions, stopFollowing } from './replay-instructions';
 import { selectedServer, useServers } from './servers';
-import { hostServices, stage, useStage } from './stage';
+import { hostServices, stage, useStage } from './widget-host';
 
 const POLL_MS = 20;
 const LOAD_MS = 10_000;
@@ -28,7 +28,7 @@ let journey = new AbortController();
 /** Where stepping has left the widgets. It holds until they are mounted again or touched. */
 let reached: { step: Step; mark: string } | undefined;
 
-const markOfStage = (): string =>
+const markOfWidgets = (): string =>
   useStage
     .getState()
     .slots.map(({ mount }) => `${mount?.id} ${mount?.gestureCount}`)
@@ -56,7 +56,7 @@ export async function goToStep(serverId: string, recording: OpenRecording, index
 
   const start = steps.findLastIndex(({ kind }, position) => position <= index && kind !== 'gesture');
   const passed =
-    reached?.mark === markOfStage()
+    reached?.mark === markOfWidgets()
       ? steps.findIndex(({ eventIds }) => eventIds[0] === reached?.step.eventIds[0])
       : -1;
   reached = undefined;
@@ -68,16 +68,16 @@ export async function goToStep(serverId: string, recording: OpenRecording, index
   ) {
     const step = steps[position];
     if (!step) break;
-    await follow({ scene: step.scene, script: [...step.requests, ...step.script], allowedTools });
+    await follow({ conditions: step.conditions, script: [...step.requests, ...step.script], allowedTools });
     if (signal.aborted) return;
     const reason = await (step.gesture
       ? imitate(step, signal)
       : mountAfresh(serverId, step, position, signal));
     if (signal.aborted) return;
     if (reason !== undefined) stuck = { index: position, reason };
-    else if (position === index) reached = { step, mark: markOfStage() };
+    else if (position === index) reached = { step, mark: markOfWidgets() };
   }
-  hostServices.approvals.standIn = undefined;
+  hostServices.approvals.recordedUser = undefined;
   usePlayback.setState({ isStepping: false, stuck });
 }
 
@@ -89,14 +89,14 @@ async function mountAfresh(
 ): Promise<undefined> {
   if (useRuns.getState().shownId !== step.runId) openRun(step.runId);
   await stage.remountAfter(() => backend.rewind(serverId, index), {
-    mode: step.scene?.mode,
+    mode: step.conditions?.mode,
     whatIf: undefined,
   });
   const isAtRest = (): boolean => {
     const { slots } = useStage.getState();
     return slots.length > 0 && slots.every(({ view }) => view?.isSettled ?? true);
   };
-  if (step.showingId !== undefined) await until(isAtRest, LOAD_MS, signal);
+  if (step.viewId !== undefined) await until(isAtRest, LOAD_MS, signal);
   return undefined;
 }
 
@@ -139,6 +139,6 @@ useRuns.subscribe((state, before) => {
   const { index } = usePlayback.getState();
   if (index !== undefined && steps[index]?.runId === run?.id) return;
   if (index !== undefined) leaveSteps();
-  const scene = steps.findLast((step) => step.scene && step.runId === run?.id)?.scene;
-  if (scene && state.reason === 'reopened') void setScene(scene);
+  const conditions = steps.findLast((step) => step.conditions && step.runId === run?.id)?.conditions;
+  if (conditions && state.reason === 'reopened') void setRecordedConditions(conditions);
 });

@@ -4,7 +4,7 @@ import type { JsonObject } from '../../shared/json';
 import type { Run } from '../../shared/runs';
 import { draftOf, offerDraft, sendable, setDraft, useArguments } from './arguments';
 import { activate, backend } from './backend';
-import { createCalm } from './calm-store';
+import { createDeferredStore } from './deferred-store';
 import { whyNotCallable } from './callable';
 import { selectedServer, selectedTool, selectTool, useServers } from './servers';
 
@@ -17,7 +17,7 @@ interface RunsState {
   reason: ShowReason;
 }
 
-export const useRuns = createCalm<RunsState>({ runs: [], reason: 'new' });
+export const useRuns = createDeferredStore<RunsState>({ runs: [], reason: 'new' });
 
 let isStarting = false;
 

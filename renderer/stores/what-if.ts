@@ -3,7 +3,7 @@ import type { WhatIfRow } from '../../shared/what-if/conditions';
 import { backend } from './backend';
 import { usePreferences } from './preferences';
 import { useRuns } from './runs';
-import { stage } from './stage';
+import { stage } from './widget-host';
 
 /** The trial under way, if any. Its rows are kept with the run. */
 export const useWhatIf = create<{ trial?: { runId: string; host: string; stop: AbortController } }>(

@@ -1,7 +1,7 @@
-import type { StageView } from '../host/stage';
-import { drawing } from './calm-store';
+import type { WidgetHostState } from '../host/widget-host';
+import { drawing } from './deferred-store';
 import { shownRun, useRuns } from './runs';
-import { useStage } from './stage';
+import { useStage } from './widget-host';
 
 const LONGEST_START_MS = 500;
 const POLL_MS = 40;
@@ -15,7 +15,7 @@ useRuns.subscribe((state, before) => {
   if (run?.id !== old?.id || run?.revision !== old?.revision) capturedAt = performance.now();
 });
 
-function hasStarted({ view, source }: StageView['slots'][number]): boolean {
+function hasStarted({ view, source }: WidgetHostState['slots'][number]): boolean {
   return view?.isLoaded === true && (source.dialect !== 'mcp-apps' || view.hasShakenHands === true);
 }
 

@@ -5,9 +5,9 @@ import { countOf } from '../text';
 import { isHiddenFromModel } from '../widgets/visibility';
 import { supports, type HostProfile } from './profile';
 
-export type UtteranceKind = 'prompt' | 'intent' | 'notice' | 'model context';
+export type ChatMessageKind = 'prompt' | 'intent' | 'notice' | 'model context';
 
-export interface Utterance {
+export interface ChatMessage {
   id: string;
   kind: string;
   text: string;
@@ -26,7 +26,7 @@ export interface Conversation {
   tools: Tool[];
   result?: JsonObject;
   widgetDescription?: string;
-  utterances: Utterance[];
+  utterances: ChatMessage[];
   widgetState?: unknown;
 }
 
@@ -42,7 +42,7 @@ export function modelView(profile: HostProfile, conversation: Conversation): Mod
     ...toolEntries(profile, tools),
     ...(result ? resultEntries(profile, result) : []),
     ...description,
-    ...utteranceEntries(profile, utterances),
+    ...chatMessageEntries(profile, utterances),
     ...stateEntries(profile, widgetState),
   ];
 }
@@ -130,7 +130,7 @@ export function describeContent(content: unknown): string {
   return asArray(content).map(asObject).map(describe).join('\n');
 }
 
-function utteranceEntries(profile: HostProfile, utterances: Utterance[]): ModelEntry[] {
+function chatMessageEntries(profile: HostProfile, utterances: ChatMessage[]): ModelEntry[] {
   const reasonAgainst = (kind: string): string | undefined => {
     if (kind === 'notice') return 'A notice is for the host.';
     const isKnown = supports(profile, kind === 'model context' ? 'modelContext' : 'message');

@@ -3,10 +3,10 @@ import type { HostChoices } from '../backend-api';
 import { DISPLAY_MODES, HOST_IDS } from '../hosts/profile';
 import { Mock } from '../mocks';
 import type { Gesture } from './gesture';
-import type { Path } from './likeness';
+import type { Path } from './compare';
 
 /** What the host tells a widget of its surroundings, and the room that it has. */
-export const Scene = z.object({
+export const RecordedConditions = z.object({
   host: z.enum(HOST_IDS),
   theme: z.enum(['light', 'dark']),
   device: z.enum(['mobile', 'tablet', 'desktop']),
@@ -18,7 +18,7 @@ export const Scene = z.object({
   mode: z.enum(DISPLAY_MODES),
   width: z.number(),
 });
-export type Scene = z.infer<typeof Scene>;
+export type RecordedConditions = z.infer<typeof RecordedConditions>;
 
 /** Which showing a widget is part of, which of that one's widgets it is, and the what-if that it is under. */
 export const MountPlace = z.object({
@@ -28,8 +28,8 @@ export const MountPlace = z.object({
 });
 export type MountPlace = z.infer<typeof MountPlace>;
 
-/** The part of a scene that the backend keeps. */
-export function choicesOf({ host, locale, theme }: Scene): Partial<HostChoices> {
+/** The part of a conditions that the backend keeps. */
+export function choicesOf({ host, locale, theme }: RecordedConditions): Partial<HostChoices> {
   return { host, locale, borrowedTheme: theme };
 }
 
@@ -80,10 +80,10 @@ export interface Step {
   eventIds: string[];
   runId: string;
   /** The first mount of the showing that it belongs to. */
-  showingId?: string;
+  viewId?: string;
   /** Which of the run's widgets it was made in. */
   slot?: number | 'modal';
-  scene?: Scene;
+  conditions?: RecordedConditions;
   gesture?: Gesture;
   /** Why it cannot be replayed. */
   obstacle?: string;
@@ -98,8 +98,8 @@ export interface Step {
 }
 
 /** Has the page answer a widget's questions as the user of a recording did. */
-export interface Direction {
-  scene?: Scene;
+export interface ReplayInstructions {
+  conditions?: RecordedConditions;
   script: Action[];
   allowedTools: string[];
   /** With this, a call must have recorded arguments, but for these paths. */

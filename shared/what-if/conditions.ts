@@ -7,7 +7,7 @@ export interface WhatIf {
   id: string;
   title: string;
   /** Why it cannot matter to this widget, if it cannot. */
-  moot?(source: WidgetSource, result: JsonObject): string | undefined;
+  notApplicable?(source: WidgetSource, result: JsonObject): string | undefined;
   profile?(profile: HostProfile): HostProfile;
   result?(result: JsonObject): JsonObject;
   /** The result comes this long after the widget has loaded. */
@@ -26,19 +26,19 @@ export interface WhatIfRow {
 
 const inResult = ({ route }: WidgetSource): string | undefined =>
   route === 'embedded' ? 'The widget comes inside the result.' : undefined;
-const without = (key: string): Pick<WhatIf, 'moot' | 'result'> => ({
-  moot: (_source, result) => (result[key] === undefined ? 'The result has none.' : undefined),
+const without = (key: string): Pick<WhatIf, 'notApplicable' | 'result'> => ({
+  notApplicable: (_source, result) => (result[key] === undefined ? 'The result has none.' : undefined),
   result: (result) => Object.fromEntries(Object.entries(result).filter(([name]) => name !== key)),
 });
 
 export const WHAT_IFS: WhatIf[] = [
   { id: 'no-structured-content', title: 'No structuredContent', ...without('structuredContent') },
   { id: 'no-meta', title: 'No _meta', ...without('_meta') },
-  { id: 'late-result', title: 'A late result', moot: inResult, resultDelayMs: 600 },
+  { id: 'late-result', title: 'A late result', notApplicable: inResult, resultDelayMs: 600 },
   {
     id: 'error-result',
     title: 'An error result',
-    moot: inResult,
+    notApplicable: inResult,
     result: () => ({ isError: true, content: [{ type: 'text', text: 'The tool failed.' }] }),
   },
   { id: 'remount', title: 'A remount' },

@@ -1,4 +1,4 @@
-import { isBlank, levelled, waitingWord, type Paint } from '../paint';
+import { isBlank, normalizeNumbers, waitingWord, type Paint } from '../paint';
 import { excerpt } from '../text';
 
 /** How one render ended. */
@@ -33,10 +33,14 @@ export function judge(
   const usually = (test: (usual: Paint) => unknown): boolean =>
     ordinary.some((usual) => usual.paint && test(usual.paint));
 
-  const known = new Set(ordinary.flatMap((usual) => [...usual.errors, ...usual.violations]).map(levelled));
-  const blocked = violations.find((violation) => id === 'strict-csp' || !known.has(levelled(violation)));
+  const known = new Set(
+    ordinary.flatMap((usual) => [...usual.errors, ...usual.violations]).map(normalizeNumbers),
+  );
+  const blocked = violations.find(
+    (violation) => id === 'strict-csp' || !known.has(normalizeNumbers(violation)),
+  );
   if (blocked) return fails(`The CSP blocks ${blocked}.`);
-  const newError = errors.find((error) => !known.has(levelled(error)));
+  const newError = errors.find((error) => !known.has(normalizeNumbers(error)));
   if (newError) return fails(`New error: ${newError}`);
   if (!paint || isBlank(paint)) return fails('Nothing is painted.');
   if (id === 'no-forms' && paint.hasForm)
@@ -74,13 +78,13 @@ function lostWords(
 ): string[] | undefined {
   const [first = [], ...others] = ordinary.map((usual) => wordsOf(usual.paint?.text));
   const stable = [...new Set(first)].filter((word) =>
-    others.every((words) => words.map(levelled).includes(levelled(word))),
+    others.every((words) => words.map(normalizeNumbers).includes(normalizeNumbers(word))),
   );
   const present = wordsOf(paint.text);
-  const [exact, inShape] = [new Set(present), new Set(present.map(levelled))];
+  const [exact, inShape] = [new Set(present), new Set(present.map(normalizeNumbers))];
   const vital = stable.filter(
     (word) => isVital(word) && others.every((words) => words.includes(word)) && !exact.has(word),
   );
-  const lost = stable.filter((word) => !inShape.has(levelled(word)) || vital.includes(word));
+  const lost = stable.filter((word) => !inShape.has(normalizeNumbers(word)) || vital.includes(word));
   return vital.length > 0 || lost.length > stable.length * (1 - keptShare) ? lost : undefined;
 }

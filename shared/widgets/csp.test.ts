@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { HOST_PROFILES } from '../hosts/profiles';
-import { buildDirectives, readDomains, spellPolicy } from './csp';
+import { buildDirectives, readDomains, formatPolicy } from './csp';
 import { readWidgetMeta } from './meta';
 
 const connecting = (origin) => ({ ui: { csp: { connectDomains: [origin] } } });
-const policyOf = (declared) => spellPolicy(buildDirectives(declared && readDomains(declared).domains, {}));
+const policyOf = (declared) => formatPolicy(buildDirectives(declared && readDomains(declared).domains, {}));
 
 test('with nothing declared, the policy is the specification’s default', () => {
   expect(policyOf(undefined).split('; ')).toEqual([

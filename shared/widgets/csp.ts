@@ -81,7 +81,7 @@ export function buildDirectives(
   }));
 }
 
-export function spellPolicy(directives: Directive[]): string {
+export function formatPolicy(directives: Directive[]): string {
   return directives
     .map(
       ({ name, base, declared, host }) => `${name} ${[...base, ...declared, ...host].join(' ') || "'none'"}`,

@@ -47,15 +47,15 @@ test('check does not pass after one', async ({ scene }) => {
 
 test('a rule that throws is a finding, and the other rules still run', async ({ open, scene }) => {
   const { workspace } = await open(await scene.scripted({ ...withTemplate(''), resources: [] }));
-  const examiner = await workspace.examiner();
-  const rules = () => examiner.diagnose('s1').findings.map(({ rule }) => rule);
+  const ruleRunner = await workspace.ruleRunner();
+  const rules = () => ruleRunner.diagnose({ serverId: 's1', host: 'auto' }).findings.map(({ rule }) => rule);
   const before = rules();
   const rule = FAMILIES.flatMap(({ server = [] }) => server)[0];
   vi.spyOn(rule, 'check').mockImplementation(() => {
     throw new Error('out of order');
   });
   expect(rules().sort()).toEqual([...before, 'widgetscope/rule-failed'].sort());
-  expect(examiner.diagnose('s1').findings).toContainEqual(
+  expect(ruleRunner.diagnose({ serverId: 's1', host: 'auto' }).findings).toContainEqual(
     expect.objectContaining({
       severity: 'error',
       message: `The rule ${rule.id} could not be checked: out of order`,

@@ -6,9 +6,9 @@ import { openRecording } from '../../electron/backend/recordings/playback';
 import { parseRecording } from '../../electron/backend/recordings/read';
 import { parseHostConfig } from '../../electron/backend/servers/host-config';
 import { LineSplitter } from '../../electron/backend/sessions/line-splitter';
-import { classifyRpc, gistOfCall, gistOfResponse } from '../../shared/json-rpc';
+import { classifyRpc, summarizeCall, summarizeResponse } from '../../shared/json-rpc';
 import { startOf } from '../../shared/shorten';
-import { buildDirectives, readDomains, spellPolicy } from '../../shared/widgets/csp';
+import { buildDirectives, readDomains, formatPolicy } from '../../shared/widgets/csp';
 import { root } from '../support/scene';
 import { SEED } from '../support/seed';
 import { test } from '../support/workspace';
@@ -81,7 +81,7 @@ describe('the CSP builder', () => {
     fc.array(piece, { maxLength: 4 }).map((pieces) => pieces.join('')),
   );
   const directivesOf = (declared) =>
-    spellPolicy(buildDirectives(readDomains(declared).domains, {}))
+    formatPolicy(buildDirectives(readDomains(declared).domains, {}))
       .split(';')
       .map((directive) => directive.trim().split(' '));
 
@@ -141,7 +141,9 @@ describe('log summaries', () => {
         (message) => {
           const shape = classifyRpc(message);
           const { summary } =
-            shape.kind === 'response' ? gistOfResponse(message) : gistOfCall(shape.method, shape.params);
+            shape.kind === 'response'
+              ? summarizeResponse(message)
+              : summarizeCall(shape.method, shape.params);
           expect(summary).toMatch(/^.{0,620}$/);
         },
       ),
@@ -242,7 +244,7 @@ describe('the recording reader', () => {
 
   test('whatever its payloads hold, it opens and can be diagnosed', async ({ open }) => {
     const { workspace } = await open([]);
-    const examiner = await workspace.examiner();
+    const ruleRunner = await workspace.ruleRunner();
     const events = eventLines.filter(([, { payload }]) => payload?.startsWith('{"') && payload.length < 5000);
     const changes = fc
       .constantFrom(...events)
@@ -259,7 +261,7 @@ describe('the recording reader', () => {
           base64: Buffer.from(withLine(index, line)).toString('base64'),
         });
         const [{ id, serverId }] = workspace.runs.all();
-        for (const { message } of examiner.diagnose(serverId, id).findings) expect(message).toMatch(/\w/);
+        for (const { message } of ruleRunner.diagnose(serverId, id).findings) expect(message).toMatch(/\w/);
         expect(workspace.session(serverId).state.recording.steps).not.toEqual([]);
         workspace.removeServer(serverId);
         workspace.journal.clear();

@@ -1,7 +1,7 @@
 import { text as readText } from 'node:stream/consumers';
 import { describe, expect } from 'vitest';
 import { lastResult } from '../../electron/backend/runs/mocked-call';
-import { resultIn } from '../../electron/backend/runs/replay';
+import { resultIn } from '../../electron/backend/runs/captured-answers';
 import { parseExactJson } from '../../shared/exact-json';
 import { testServer } from '../support/scene';
 import { test } from '../support/workspace';

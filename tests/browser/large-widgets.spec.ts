@@ -1,4 +1,4 @@
-import { DRIVER_KEY } from '../../shared/recording/driver';
+import { PROBE_CONTROLS_KEY } from '../../shared/recording/probe-controls';
 import { expect, test } from '../support/inspector';
 import { page, withTemplate } from '../support/widgets';
 
@@ -73,7 +73,7 @@ test('among thousands of controls, a click is named and found again with little 
         window.takeCalls();
         return { isFound: driver.aim(gesture) === element, isGuess, calls: window.takeCalls() };
       },
-      [DRIVER_KEY, { action: 'click', ...named }],
+      [PROBE_CONTROLS_KEY, { action: 'click', ...named }],
     );
     expect({ isFound, isGuess }, `${control}, one of ${twins}`).toEqual({ isFound: true, isGuess: true });
     expectLittleWork(calls, control);

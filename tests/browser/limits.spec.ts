@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { DrivenWidget } from '../../cli/test/real-input';
+import { DrivenWidget } from '../../cli/replay/real-input';
 import { expect, test } from '../support/inspector';
 import { isRunning, testServer } from '../support/scene';
 import { page, withTemplate } from '../support/widgets';
@@ -140,8 +140,8 @@ test('a remount replaces a widget that is always busy, and those who watch it lo
     inspector.button('Remount').click(),
     ...spread(() => expect(inspector.output).not.toContainText(site)),
     ...spread(async () => {
-      const { reason, mayPass } = await driven.perform(gesture);
-      expect(mayPass, reason).toBe(true);
+      const { reason, isRetryable } = await driven.perform(gesture);
+      expect(isRetryable, reason).toBe(true);
     }),
   ]);
   await expect(inspector.output).toContainText('.localhost');

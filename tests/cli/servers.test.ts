@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, watch, writeFileSync } from 'node:
 import { dirname, join } from 'node:path';
 import { expect } from 'vitest';
 import { WebSocket } from 'ws';
-import { joinCarrier } from '../../shared/rpc';
+import { connectRpc } from '../../shared/rpc';
 import { BLANK_FORM } from '../../shared/servers';
 import { check } from '../support/check';
 import { cli } from '../support/scene';
@@ -215,7 +215,7 @@ test('killed during a save, Widgetscope leaves a whole file that the next launch
       () => undefined,
     );
     await once(socket, 'open');
-    const backend = joinCarrier(
+    const backend = connectRpc(
       {
         send: (text) => socket.send(text),
         subscribe: (listener) => socket.on('message', (data) => listener(String(data))),

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { parseInvocation } from '../../electron/backend/launch/command-line';
-import { joinCarrier } from '../../shared/rpc';
+import { connectRpc } from '../../shared/rpc';
 import { BLANK_FORM } from '../../shared/servers';
 import { distDir, isRunning, root } from '../support/scene';
 import { test } from '../support/workspace';
@@ -52,7 +52,7 @@ async function launch(scene, words, { hasLock = true, isPackaged = false } = {})
   );
   const { desktop } = state.exposed;
   const [window] = windows;
-  const backend = joinCarrier(desktop, pageMethods);
+  const backend = connectRpc(desktop, pageMethods);
   const finishedRuns = async () =>
     (await backend.attach()).runs.filter(({ status }) => status === 'succeeded');
   return {

@@ -6,7 +6,7 @@ import type { Backend } from '../backend';
 const MAX_FRAME_BYTES = 256e6;
 
 /**
- * Browser mode's carrier. It can start processes, so it takes only the page's own origin, with the token.
+ * Browser mode's channel. It can start processes, so it takes only the page's own origin, with the token.
  * Returns the page's address, token included.
  */
 export function mountControlSocket(backend: Backend): string {

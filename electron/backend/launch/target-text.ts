@@ -14,9 +14,9 @@ export function parseServerUrl(text: string): string | undefined {
   if (hasPlaceholder(address) && /^(?:https?:\/\/|\$\{[^}]*(?:url|uri|endpoint)[^}]*\}\S*$)/i.test(address))
     return address;
   if (!SCHEME.test(address) && !BARE_ADDRESS.test(address)) return undefined;
-  const spelled = SCHEME.test(address) ? address : `http://${address}`;
-  if (!URL.canParse(spelled)) throw new Error(`${address} is not a valid URL.`);
-  const url = new URL(spelled);
+  const formatted = SCHEME.test(address) ? address : `http://${address}`;
+  if (!URL.canParse(formatted)) throw new Error(`${address} is not a valid URL.`);
+  const url = new URL(formatted);
   if (url.protocol !== 'http:' && url.protocol !== 'https:') {
     throw new Error(`A server's URL starts with http:// or https://, not ${url.protocol}//.`);
   }

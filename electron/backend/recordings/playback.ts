@@ -62,7 +62,10 @@ export class Playback extends Session {
 
   override async refreshCatalogue(): Promise<void> {}
 
-  override async withTextOnlyTwin(_cause: string, use: (twin: Session) => Promise<void>): Promise<void> {
+  override async withTextOnlyConnection(
+    _cause: string,
+    use: (twin: Session) => Promise<void>,
+  ): Promise<void> {
     await use(this);
   }
 
@@ -81,9 +84,9 @@ export class Playback extends Session {
     const run = runs.get(step?.runId);
     const mount = noteOf(
       MountNote,
-      this.recording.events.find(({ id }) => id === step?.showingId),
+      this.recording.events.find(({ id }) => id === step?.viewId),
     );
-    this.answers.rewind(step?.showingId);
+    this.answers.rewind(step?.viewId);
     if (!run || !mount) return;
     const { templateEventId, resultEventId, widgetState, viewState } = mount;
     const held = (id: string | undefined): string | undefined =>
@@ -96,6 +99,7 @@ export class Playback extends Session {
       ...run,
       template,
       resultEventId: held(resultEventId) ?? run.resultEventId,
+      states: undefined,
       widgetState,
       viewState,
     });
@@ -127,10 +131,10 @@ export function openRecording(workspace: Workspace, source: FileSource): void {
       .filter((run) => run.serverId === server.id)
       .map((run) => renamedRun(run, serverId));
     const playback = new Playback(workspace, serverId, server, { ...recording, events, runs });
-    const scene = playback.state.recording?.steps.findLast(
-      (step) => step.scene && step.runId === runs.at(-1)?.id,
-    )?.scene;
-    if (scene) workspace.view.borrowScene(scene);
+    const conditions = playback.state.recording?.steps.findLast(
+      (step) => step.conditions && step.runId === runs.at(-1)?.id,
+    )?.conditions;
+    if (conditions) workspace.view.borrowConditions(conditions);
     workspace.servers.list(playback);
     runs.forEach((run) => workspace.runs.add(run));
     workspace.focus({ serverId, runId: runs.at(-1)?.id });

@@ -1,6 +1,6 @@
 import { asObject, asString, isObject, tryParseJson, type JsonObject } from '../../../shared/json';
-import { gistOfCall, preview } from '../../../shared/json-rpc';
-import { mismatches } from '../../../shared/recording/likeness';
+import { summarizeCall, preview } from '../../../shared/json-rpc';
+import { mismatches } from '../../../shared/recording/compare';
 import type { Outcome } from '../../../shared/runs';
 import { answeredRequests } from '../runs/answered-requests';
 import { Trace, type TracedEvent } from './trace';
@@ -70,7 +70,7 @@ export class RecordedAnswers {
       return {
         ok: false,
         failure: {
-          message: `This call was never recorded, and there is no server to ask: ${method} ${gistOfCall(method, params).summary}`,
+          message: `This call was never recorded, and there is no server to ask: ${method} ${summarizeCall(method, params).summary}`,
         },
       };
     this.used.add(answer);

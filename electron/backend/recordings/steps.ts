@@ -1,7 +1,7 @@
 import { asObject, asString, tryParseJson } from '../../../shared/json';
 import { preview } from '../../../shared/json-rpc';
 import { Gesture, titleOf, whyUnrepeatable } from '../../../shared/recording/gesture';
-import { MountPlace, Scene, type Step } from '../../../shared/recording/steps';
+import { MountPlace, RecordedConditions, type Step } from '../../../shared/recording/steps';
 import type { Run } from '../../../shared/runs';
 import { noteOf, Trace, type TracedAction, type TracedEvent } from './trace';
 
@@ -103,9 +103,9 @@ function draftSteps(events: TracedEvent[], runs: Run[]): Draft[] {
   const runSteps = new Map<string | undefined, Draft>();
   const mounts = new Map<
     string | undefined,
-    { slot: Draft['slot']; showingId: string; isWhatIf: boolean; scene?: Scene }
+    { slot: Draft['slot']; viewId: string; isWhatIf: boolean; conditions?: RecordedConditions }
   >();
-  const showings = new Map<string, string>();
+  const views = new Map<string, string>();
   const gestureSteps = new Map<string | undefined, Draft>();
   let shownId: string | undefined;
 
@@ -136,17 +136,17 @@ function draftSteps(events: TracedEvent[], runs: Run[]): Draft[] {
 
     const note = mountId === undefined || mounts.has(mountId) ? undefined : placeOf(event, mountId);
     if (mountId !== undefined && note) {
-      const showingId = showings.get(note.showing) ?? mountId;
-      showings.set(note.showing, showingId);
-      mounts.set(mountId, { slot: note.slot, showingId, isWhatIf: note.whatIf !== undefined });
-      if (!runStep.showingId && !note.whatIf) runStep.showingId = showingId;
-      if (runStep === drafts.at(-1) && runStep.showingId === showingId) shownId = showingId;
+      const viewId = views.get(note.showing) ?? mountId;
+      views.set(note.showing, viewId);
+      mounts.set(mountId, { slot: note.slot, viewId, isWhatIf: note.whatIf !== undefined });
+      if (!runStep.viewId && !note.whatIf) runStep.viewId = viewId;
+      if (runStep === drafts.at(-1) && runStep.viewId === viewId) shownId = viewId;
     }
     const mount = mounts.get(mountId);
     if (!mount || mount.isWhatIf) return;
     if (kind === 'observation' && method === 'conditions') {
-      mount.scene = noteOf(Scene, event);
-      runStep.scene ??= mount.scene;
+      mount.conditions = noteOf(RecordedConditions, event);
+      runStep.conditions ??= mount.conditions;
     }
     const typing = kind === 'observation' && method === 'typed' ? gestureSteps.get(cause) : undefined;
     if (typing?.gesture)
@@ -154,23 +154,23 @@ function draftSteps(events: TracedEvent[], runs: Run[]): Draft[] {
 
     const gesture = kind === 'gesture' ? noteOf(Gesture, event) : undefined;
     if (!gesture) return;
-    const { slot, showingId, scene } = mount;
+    const { slot, viewId, conditions } = mount;
     const common = {
       runId: runStep.runId,
-      showingId,
-      scene: slot === 'modal' ? undefined : scene,
+      viewId,
+      conditions: slot === 'modal' ? undefined : conditions,
       obstacle: runStep.obstacle,
       index,
     };
-    if (shownId !== showingId)
+    if (shownId !== viewId)
       drafts.push({
         ...common,
         kind: 'remount',
         title: `show ${runsById.get(runStep.runId)?.tool.name} again`,
-        eventIds: [showingId],
+        eventIds: [viewId],
         index: index - 0.5,
       });
-    shownId = showingId;
+    shownId = viewId;
 
     const previous = drafts.at(-1);
     const isSameElement =

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { EventDraft } from '../../../shared/events';
 import { tryParseJson } from '../../../shared/json';
-import { levelled } from '../../../shared/paint';
-import { asRead } from '../../../shared/recording/likeness';
+import { normalizeNumbers } from '../../../shared/paint';
+import { normalizeScreenText } from '../../../shared/recording/compare';
 import {
   ActionNote,
   MountPlace,
@@ -50,7 +50,7 @@ export class Trace {
   readonly gestureIndexes = new Map<string | undefined, number>();
   /** How often each kind of request was made with no gesture behind it, by the mount that made it most. */
   readonly unprompted = new Map<string, number>();
-  /** Text whose numbers change by themselves, in its levelled form. */
+  /** Text whose numbers change by themselves, in its normalized form. */
   readonly clocks = new Set<string>();
 
   constructor(events: TracedEvent[]) {
@@ -73,13 +73,13 @@ export class Trace {
           index,
           gestureId,
           message: summary,
-          gist: levelled(asRead(summary.replace(/\S+\.localhost\S*|\s+at .*/g, ''))),
+          gist: normalizeNumbers(normalizeScreenText(summary.replace(/\S+\.localhost\S*|\s+at .*/g, ''))),
         });
       if (kind !== 'observation') return;
 
       const action = method === 'action' && noteOf(ActionNote, event);
       if (action) {
-        const gist = levelled(JSON.stringify(action.request));
+        const gist = normalizeNumbers(JSON.stringify(action.request));
         const isDebounced =
           gestureId === undefined &&
           typing &&
@@ -105,8 +105,8 @@ export class Trace {
       const text = method === 'text' && noteOf(TextNote, event);
       if (!text) return;
       this.texts.push({ ...text, index, gestureId });
-      const gone = gestureId === undefined ? text.removed.map(levelled) : [];
-      for (const form of text.added.map(levelled).filter((piece) => gone.includes(piece))) {
+      const gone = gestureId === undefined ? text.removed.map(normalizeNumbers) : [];
+      for (const form of text.added.map(normalizeNumbers).filter((piece) => gone.includes(piece))) {
         // While a widget loads, its numbers change once as its data arrives.
         if (cause === undefined || ticks.has(form)) this.clocks.add(form);
         ticks.add(form);
@@ -139,12 +139,12 @@ export class Trace {
       // What went and came back would not be seen to go if the answer were quicker.
       removed.forEach((piece) => gains.set(piece, (gains.get(piece) ?? 0) - 1));
       added.forEach((piece) => gains.set(piece, (gains.get(piece) ?? 0) + 1));
-      new Set(added.map(levelled)).forEach((form) => levels.set(form, (levels.get(form) ?? 0) + 1));
+      new Set(added.map(normalizeNumbers)).forEach((form) => levels.set(form, (levels.get(form) ?? 0) + 1));
     }
     const standing = [...gains].flatMap(([piece, gain]) => (gain > 0 ? piece : []));
     // A number that one gesture changes this often is counting up or down.
     return standing.filter(
-      (piece) => !this.clocks.has(levelled(piece)) && (levels.get(levelled(piece)) ?? 0) < 3,
+      (piece) => !this.clocks.has(normalizeNumbers(piece)) && (levels.get(normalizeNumbers(piece)) ?? 0) < 3,
     );
   }
 

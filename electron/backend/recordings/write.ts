@@ -27,7 +27,10 @@ export function serverLine({ credentials }: Journal, state: ServerState, review?
 }
 
 export function runLine({ credentials }: Journal, run: Run, review?: Review): string {
-  const { args, widgetState, viewState, failure, ...rest } = LINES.run.parse(run);
+  const { args, widgetState, viewState, failure, ...rest } = LINES.run.parse({
+    ...run,
+    ...Object.values(run.states ?? {}).at(-1),
+  });
   const entered = credentials
     .dataMasker(review, Date.now())
     .maskData({ args, widgetState, viewState, failure });

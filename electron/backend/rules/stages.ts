@@ -3,7 +3,7 @@ import { isBlank } from '../../../shared/paint';
 import { fromWidget, type ToolCase, type WidgetCase } from './rule';
 
 /** The rules that speak for a stage, ahead of any other finding. */
-const SPOKESMEN: Partial<Record<StageName, RegExp>> = {
+const RULES_OF_STAGE: Partial<Record<StageName, RegExp>> = {
   linked: /^link\/dialect/,
   template: /^link\/(unreadable|mime-type|uri-scheme)/,
   handshake: /^handshake\//,
@@ -41,7 +41,8 @@ export function stagesOf(
   const usesBridge =
     greeted ||
     (source
-      ? source.dialect === 'mcp-apps' && (!source.expectsOpenAi || has(SPOKESMEN.handshake) !== undefined)
+      ? source.dialect === 'mcp-apps' &&
+        (!source.expectsOpenAi || has(RULES_OF_STAGE.handshake) !== undefined)
       : template !== undefined);
   const isHidden = usesBridge && subject.profile.needsHandshake && !hasShakenHands;
   const isOutOfSight = isHidden || has(/^(size\/collapsed|sandbox\/navigation)/) !== undefined;
@@ -53,7 +54,7 @@ export function stagesOf(
     : result && (!usesBridge || seen(wasSent('ui/notifications/tool-result')));
 
   const checks: [StageName, boolean | undefined, applies?: boolean][] = [
-    ['linked', !(isRefused && has(SPOKESMEN.linked))],
+    ['linked', !(isRefused && has(RULES_OF_STAGE.linked))],
     [
       'template',
       isRefused || (!widget && unreadable.length > 0) ? false : widget && true,
@@ -80,7 +81,7 @@ export function stagesOf(
       if (outcome === undefined) return { name, state: 'pending' };
       hasFailed = true;
       const cause =
-        has(SPOKESMEN[name]) ??
+        has(RULES_OF_STAGE[name]) ??
         findings.find(({ severity }) => severity === 'error') ??
         has(/^(script|server)\//) ??
         findings.find(({ rule }) => rule.startsWith('script/'));

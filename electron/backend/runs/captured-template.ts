@@ -1,7 +1,7 @@
 import { asArray, asObject, asString, type JsonObject } from '../../../shared/json';
 import { bodyOf, templateItem, type CapturedTemplate } from '../../../shared/widgets/source';
 import type { Journal } from '../journal/journal';
-import { resultIn } from './replay';
+import { resultIn } from './captured-answers';
 
 /** A template's read result with its HTML cut to `<`. A widget is mounted from the metadata, and its frame loads the HTML. */
 export function outlineTemplate(journal: Journal, eventId: string): JsonObject {

@@ -1,7 +1,7 @@
 import { embeddedWidgetResources } from '../../../shared/dialects';
 import { parseExactJson, stringifyExactJson, unwrapNumbers } from '../../../shared/exact-json';
 import { placeholderTool } from '../../../shared/fixture-api';
-import { gistOfResult } from '../../../shared/json-rpc';
+import { summarizeResult } from '../../../shared/json-rpc';
 import { asArray, asObject, parseJsonObject, type JsonObject } from '../../../shared/json';
 import type { Edit, Run, RunTemplate } from '../../../shared/runs';
 import type { Tool } from '../../../shared/servers';
@@ -10,7 +10,7 @@ import type { Journal } from '../journal/journal';
 import type { Session } from '../sessions/session';
 import type { FixtureContents, SavedWidget } from '../storage/fixtures';
 import { missingToolMessage, type Workspace } from '../workspace';
-import { resultIn } from './replay';
+import { resultIn } from './captured-answers';
 import { isBeingRead, linkOf, readTemplate } from './run-template';
 
 const NO_RESULT = '{"content":[]}';
@@ -68,7 +68,7 @@ export async function showEdit(workspace: Workspace, edit: Edit, saved?: SavedWi
     parts.add(part);
     return note(
       `edited ${part}`,
-      gistOfResult(asObject(JSON.parse(json))).summary,
+      summarizeResult(asObject(JSON.parse(json))).summary,
       `{"result":${json}}`,
       head,
     );

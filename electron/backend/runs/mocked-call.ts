@@ -3,14 +3,14 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { ServerRequest } from '../../../shared/backend-api';
 import type { Level } from '../../../shared/events';
 import { parseJsonObject, type JsonObject } from '../../../shared/json';
-import { gistOfResult } from '../../../shared/json-rpc';
+import { summarizeResult } from '../../../shared/json-rpc';
 import type { Mock } from '../../../shared/mocks';
 import type { Outcome } from '../../../shared/runs';
 import { excerpt, formatDuration } from '../../../shared/text';
 import type { Journal } from '../journal/journal';
 import { CANCELLED } from '../sessions/failure';
 import { answeredRequests } from './answered-requests';
-import { resultIn } from './replay';
+import { resultIn } from './captured-answers';
 
 const INTERNAL_ERROR = -32603;
 const MAX_DELAY_MS = 600_000;
@@ -65,7 +65,7 @@ export async function answerByMock(
         mock.kind === 'result'
           ? parseJsonObject(mock.text, 'The result')
           : { content: [{ type: 'text', text: mock.message }], isError: true };
-      const { summary, level } = gistOfResult(result);
+      const { summary, level } = summarizeResult(result);
       return { ok: true, result, eventId: note(summary, JSON.stringify({ result }), level) };
     }
   }

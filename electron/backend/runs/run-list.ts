@@ -3,13 +3,14 @@ import { embeddedWidgetResources } from '../../../shared/dialects';
 import { Emitter } from '../../../shared/emitter';
 import type { NamedDraft } from '../../../shared/events';
 import { stringifyExactJson } from '../../../shared/exact-json';
+import type { HostId } from '../../../shared/hosts/profile';
 import type { JsonObject } from '../../../shared/json';
-import { gistOfCall } from '../../../shared/json-rpc';
+import { summarizeCall } from '../../../shared/json-rpc';
 import type { Outcome, Run, RunTemplate, StateKind } from '../../../shared/runs';
 import type { Tool } from '../../../shared/servers';
 import type { Journal } from '../journal/journal';
 import type { Session } from '../sessions/session';
-import { resultIn } from './replay';
+import { resultIn } from './captured-answers';
 import { isBeingRead, linkOf, readTemplate } from './run-template';
 
 export interface RunLimits {
@@ -20,7 +21,7 @@ export interface RunLimits {
 
 const DEFAULT_LIMITS: RunLimits = { count: 1000, bytes: 256e6 };
 
-const MAX_UTTERANCES = 100;
+const MAX_CHAT_MESSAGES = 100;
 const ANNOUNCE_MS = 250;
 
 interface ListedRun {
@@ -150,13 +151,15 @@ export class RunList {
     this.listed.get(runId)?.stop.abort();
   }
 
-  saveState(runId: string, kind: StateKind, state: unknown): void {
+  saveState(runId: string, host: HostId, kind: StateKind, state: unknown): void {
     const entry = this.listed.get(runId);
-    if (entry) this.update(entry, { [kind]: state });
+    if (!entry) return;
+    const { [host]: own, ...others } = entry.run.states ?? {};
+    this.update(entry, { states: { ...others, [host]: { ...own, [kind]: state } } });
   }
 
   /** Keeps what a widget said with its run. A context update replaces the same widget's earlier one, and what a remount says again replaces the first time. */
-  addUtterance({ id: eventId, runId = '', method: kind, widgetUri, mountId, payload }: NamedDraft): void {
+  addChatMessage({ id: eventId, runId = '', method: kind, widgetUri, mountId, payload }: NamedDraft): void {
     const entry = this.listed.get(runId);
     if (!entry) return;
     const before = entry.run.utterances;
@@ -166,7 +169,7 @@ export class RunList {
       (old) =>
         old.kind !== kind || old.widgetUri !== widgetUri || (kind !== 'model context' && !isRepeat(old)),
     );
-    const utterances = [...standing, { eventId, kind, widgetUri, mountId }].slice(-MAX_UTTERANCES);
+    const utterances = [...standing, { eventId, kind, widgetUri, mountId }].slice(-MAX_CHAT_MESSAGES);
     for (const old of before) if (!utterances.includes(old)) this.release(old.eventId);
     this.keep(entry, eventId);
     entry.run = { ...entry.run, utterances };
@@ -189,7 +192,7 @@ export class RunList {
     this.update(entry, { textOnly: {} });
     const params = { name: tool.name, arguments: args };
     const cause = this.noteRun('run as text-only host', serverId, params);
-    await sessionOf(serverId).withTextOnlyTwin(cause, async (twin) => {
+    await sessionOf(serverId).withTextOnlyConnection(cause, async (twin) => {
       const { status, failure, catalogue } = twin.state;
       if (status === 'connected' && !catalogue.tools.some(({ name }) => name === tool.name)) {
         const message = `The server does not offer ${tool.name} to a host without widgets, so it was not called.`;
@@ -262,7 +265,7 @@ export class RunList {
   }
 
   private noteRun(method: string, serverId: string, params: JsonObject, cause?: string): string {
-    const { summary } = gistOfCall('tools/call', params);
+    const { summary } = summarizeCall('tools/call', params);
     return this.journal.append({
       source: cause ? 'host' : 'user',
       kind: 'note',

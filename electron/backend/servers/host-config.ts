@@ -178,11 +178,11 @@ function targetOf(raw: unknown, parts: Parts, folder: string): Target {
 
   const address = expand(url || serverUrl || '');
   if (address !== '') {
-    const spelled = hasPlaceholder(address) ? address : parseServerUrl(address);
-    if (spelled === undefined) throw new Error('Its URL must start with http:// or https://.');
+    const formatted = hasPlaceholder(address) ? address : parseServerUrl(address);
+    if (formatted === undefined) throw new Error('Its URL must start with http:// or https://.');
     return {
       transport: 'http',
-      url: spelled,
+      url: formatted,
       headers: parseHeaders(expandEach(headers).map((header) => header.join(': '))),
       cwd: folder,
       oauth: clientOf(parts, folder),

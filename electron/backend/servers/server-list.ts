@@ -11,7 +11,7 @@ type StopWatching = () => Promise<void>;
 /** An authorization server that does not answer must not hold up quitting. */
 const BEFORE_CLOSE_MS = 1500;
 
-const spell = ({ config, secrets }: ServerSetup): string =>
+const format = ({ config, secrets }: ServerSetup): string =>
   JSON.stringify([ConfigSchema.parse(config), Object.entries(secrets).sort()]);
 
 /** The servers that are open, each with the watch on its files. */
@@ -47,7 +47,7 @@ export class ServerList {
 
   /** Lists a server without connecting. Asking for the same one twice gives the one that is listed. */
   add(setup: ServerSetup): Session {
-    const existing = this.all().find(({ access }) => spell(access.setup) === spell(setup));
+    const existing = this.all().find(({ access }) => format(access.setup) === format(setup));
     if (existing) return existing;
     const session = new Session(setup, { ...this.services, serverId: this.newId() });
     this.list(session);
@@ -68,7 +68,7 @@ export class ServerList {
   }
 
   reconfigure(session: Session, setup: ServerSetup): void {
-    if (spell(session.access.setup) === spell(setup)) return;
+    if (format(session.access.setup) === format(setup)) return;
     session.reconfigure(setup);
     void this.unwatch(session);
     this.watch(session);

@@ -10,9 +10,9 @@ export const RESTART_DELAYS_MS = [100, 500, 2000, 5000];
 const RECONNECT_DELAYS_MS = [0, 100, 250, 500, 1000, 2000, 5000, 10_000, 30_000];
 /** A connection that has lasted this long starts the back-off afresh. */
 const STEADY_MS = 5000;
-const OPEN_KNOCK_MS = 100;
+const OPEN_PORT_POLL_MS = 100;
 /** A closed port costs nobody anything. */
-const CLOSED_KNOCK_MS = 20;
+const CLOSED_PORT_POLL_MS = 20;
 
 /** Decides when a lost server is tried again. */
 export class Reconnector {
@@ -53,7 +53,7 @@ export class Reconnector {
     const port = localPortOf(target);
     if (!port) return;
     const watch = async (): Promise<void> => {
-      do await delay(OPEN_KNOCK_MS, undefined, { signal, ref: false });
+      do await delay(OPEN_PORT_POLL_MS, undefined, { signal, ref: false });
       while (!(isQuiet() && (await isClosed(port))));
     };
     watch().then(
@@ -70,7 +70,7 @@ export class Reconnector {
       if (port && (await isClosed(port))) wasClosed = true;
       else if (wasClosed) return this.reset();
       else if (Date.now() >= due) return;
-      await delay(wasClosed ? CLOSED_KNOCK_MS : OPEN_KNOCK_MS, undefined, { signal, ref: false });
+      await delay(wasClosed ? CLOSED_PORT_POLL_MS : OPEN_PORT_POLL_MS, undefined, { signal, ref: false });
     }
   }
 }

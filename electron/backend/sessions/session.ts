@@ -184,7 +184,7 @@ export class Session {
   }
 
   /** Lends a second connection that does not announce the UI extension. Over stdio that is a second process. */
-  async withTextOnlyTwin(cause: string, use: (twin: Session) => Promise<void>): Promise<void> {
+  async withTextOnlyConnection(cause: string, use: (twin: Session) => Promise<void>): Promise<void> {
     const { setup } = this.access;
     const twin = new Session(setup, { ...this.services, reconnects: false });
     twin.access = this.access.amended({ announceUi: false });
@@ -297,8 +297,8 @@ export class Session {
     const failure = this.services.journal.credentials.maskValue(reason);
     void this.dropConnection(reason);
     // A dev server that worked a moment ago may answer anything while it rebuilds.
-    const mayPass = failure.kind === 'down' || (failure.kind === undefined && this.hasConnected);
-    const shouldRetry = target !== undefined && mayPass && this.services.reconnects;
+    const isRetryable = failure.kind === 'down' || (failure.kind === undefined && this.hasConnected);
+    const shouldRetry = target !== undefined && isRetryable && this.services.reconnects;
     const isRetrying =
       shouldRetry && this.reconnector.schedule(target, () => void this.connect({ isRetry: true }));
     if (shouldRetry && !isRetrying)

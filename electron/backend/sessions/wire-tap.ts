@@ -6,8 +6,8 @@ import { asObject, tryParseJson, type JsonObject } from '../../../shared/json';
 import {
   asRequestId,
   classifyRpc,
-  gistOfCall,
-  gistOfResponse,
+  summarizeCall,
+  summarizeResponse,
   type RequestId,
   type RpcShape,
 } from '../../../shared/json-rpc';
@@ -46,14 +46,14 @@ export interface SentRequest {
   isAnswered: boolean;
 }
 
-type Fate = 'unsent' | 'unanswered' | 'accepted' | 'refused';
+type OpeningStatus = 'unsent' | 'unanswered' | 'accepted' | 'refused';
 type Call = Extract<RpcShape, { method: string }>;
 
 /** Journals one connection's messages as text, before the SDK parses or drops them. */
 export class WireTap {
   /** What has become of the two ways to open a connection. */
-  probe: Fate = 'unsent';
-  handshake: Fate = 'unsent';
+  probe: OpeningStatus = 'unsent';
+  handshake: OpeningStatus = 'unsent';
   onResponse?: (request: SentRequest) => void;
   onNotification?: (method: string, params: JsonObject, eventId: string) => void;
   /** By token, for the progress of tasks, which goes on after their request has been answered. */
@@ -92,7 +92,7 @@ export class WireTap {
     if (shape.kind === 'response') {
       const request = this.received.get(shape.id);
       this.received.delete(shape.id);
-      const gist = gistOfResponse(shape.message);
+      const gist = summarizeResponse(shape.message);
       this.append({ ...base, ...gist, method: request?.method ?? 'response', cause: request?.eventId });
       return undefined;
     }
@@ -100,13 +100,13 @@ export class WireTap {
     const subject = this.subjectOf(shape);
     const eventId = this.append({
       ...base,
-      ...gistOfCall(shape.method, shape.params),
+      ...summarizeCall(shape.method, shape.params),
       method: shape.method,
       cause: subject?.eventId ?? exchange?.cause,
       runId: (subject?.exchange ?? exchange)?.runId,
     });
     if (shape.kind === 'notification') return undefined;
-    this.setFate(shape.method, 'unanswered');
+    this.setOpeningStatus(shape.method, 'unanswered');
     const { id, method } = shape;
     const request = { id, method, eventId, exchange, sentAt: performance.now(), isAnswered: false };
     this.sent.set(id, request);
@@ -130,7 +130,7 @@ export class WireTap {
   /** Journals an HTTP refusal as the answer to the request that met it. */
   refusal(request: SentRequest | undefined, status: string, body: string): void {
     const message = asObject(tryParseJson(body));
-    const reason = 'error' in message ? gistOfResponse(message).summary : excerpt(body);
+    const reason = 'error' in message ? summarizeResponse(message).summary : excerpt(body);
     this.answer(request, { payload: body, summary: `${status} ${reason}`.trim(), level: 'error' });
   }
 
@@ -202,7 +202,7 @@ export class WireTap {
       direction: 'in',
       kind: call.kind,
       method: call.method,
-      ...gistOfCall(call.method, call.params),
+      ...summarizeCall(call.method, call.params),
       payload: text,
       cause: subject?.eventId,
       runId: subject?.exchange?.runId,
@@ -228,7 +228,7 @@ export class WireTap {
 
   private recordResponse(text: string, message: JsonObject, request: SentRequest | undefined): void {
     const mayBeRounded = text.length < MAX_REPARSED_LENGTH && LONG_NUMBER.test(text);
-    const gist = gistOfResponse(mayBeRounded ? asObject(parseExactJson(text)) : message);
+    const gist = summarizeResponse(mayBeRounded ? asObject(parseExactJson(text)) : message);
     if (!request) {
       this.answer(undefined, {
         payload: text,
@@ -240,7 +240,7 @@ export class WireTap {
     const isValid: boolean = isJSONRPCResultResponse(message) || isJSONRPCErrorResponse(message);
     const eventId = this.answer(request, { payload: text, ...gist, level: isValid ? gist.level : 'error' });
     const { supportedVersions, protocolVersion } = asObject(message.result);
-    if (supportedVersions ?? protocolVersion) this.setFate(request.method, 'accepted');
+    if (supportedVersions ?? protocolVersion) this.setOpeningStatus(request.method, 'accepted');
     // The SDK drops an invalid response without a word, which would leave the call to time out.
     if (!isValid) {
       const detail = excerpt(text, 1000);
@@ -261,7 +261,7 @@ export class WireTap {
     if (request) {
       request.isAnswered = true;
       this.sent.delete(request.id);
-      this.setFate(request.method, 'refused');
+      this.setOpeningStatus(request.method, 'refused');
     }
     return this.append({
       source: 'server',
@@ -283,9 +283,9 @@ export class WireTap {
     return this.sent.get(asRequestId(params.progressToken ?? params.requestId));
   }
 
-  private setFate(method: string, fate: Fate): void {
-    if (method === PROBE_METHOD) this.probe = fate;
-    if (method === 'initialize') this.handshake = fate;
+  private setOpeningStatus(method: string, outcome: OpeningStatus): void {
+    if (method === PROBE_METHOD) this.probe = outcome;
+    if (method === 'initialize') this.handshake = outcome;
   }
 
   private append(draft: EventDraft & { envelope?: Envelope }): string {

@@ -1,11 +1,11 @@
 import { asObject, asString, isObject, type JsonObject } from '../../../shared/json';
-import { gistOfCall, gistOfResult, preview, textOfContent } from '../../../shared/json-rpc';
+import { summarizeCall, summarizeResult, preview, textOfContent } from '../../../shared/json-rpc';
 
 import { asWebUrl } from '../../../shared/web-url';
 import { asDisplayMode } from '../../../shared/widgets/meta';
 import { OPENAI_KEY } from '../../sandbox/frame-protocol';
 import { ActionError, errorFields } from '../action-error';
-import type { Ticket } from '../widget-wire';
+import type { PendingRequest } from '../widget-wire';
 import { resultOf, type DialectHost, type MountContext } from './dialect-host';
 
 /** The host's end of `window.openai`. */
@@ -34,11 +34,11 @@ export class AppsSdkHost implements DialectHost {
     const params = asObject(message.params);
     const summary =
       method === 'callTool'
-        ? gistOfCall('tools/call', params).summary
+        ? summarizeCall('tools/call', params).summary
         : preview(params.prompt ?? params.href ?? params.state ?? params);
     const kind = message.id === undefined ? 'notification' : 'request';
-    const ticket = this.mount.wire.received(text, { kind, method: `openai.${method}`, summary });
-    if (kind === 'request') void this.answer(method, params, message.id, ticket);
+    const pending = this.mount.wire.received(text, { kind, method: `openai.${method}`, summary });
+    if (kind === 'request') void this.answer(method, params, message.id, pending);
     else this.obey(method, params);
   }
 
@@ -107,41 +107,50 @@ export class AppsSdkHost implements DialectHost {
     if (method === 'requestClose') surface.close();
   }
 
-  private async answer(method: string, params: JsonObject, id: unknown, ticket: Ticket): Promise<void> {
+  private async answer(
+    method: string,
+    params: JsonObject,
+    id: unknown,
+    pending: PendingRequest,
+  ): Promise<void> {
     const { wire, surface } = this.mount;
     try {
-      const result = await this.perform(method, params, ticket);
-      wire.reply({ [OPENAI_KEY]: 'response', id, result }, ticket, gistOfResult(result ?? {}));
+      const result = await this.perform(method, params, pending);
+      wire.reply({ [OPENAI_KEY]: 'response', id, result }, pending, summarizeResult(result ?? {}));
       if (closesWidget(result)) surface.close();
     } catch (thrown) {
-      const error = errorFields(thrown, ticket.serverError);
-      wire.reply({ [OPENAI_KEY]: 'response', id, error }, ticket, {
+      const error = errorFields(thrown, pending.serverError);
+      wire.reply({ [OPENAI_KEY]: 'response', id, error }, pending, {
         summary: preview(error.message),
         level: 'error',
       });
     }
   }
 
-  private async perform(method: string, params: JsonObject, ticket: Ticket): Promise<JsonObject | undefined> {
+  private async perform(
+    method: string,
+    params: JsonObject,
+    pending: PendingRequest,
+  ): Promise<JsonObject | undefined> {
     const { actions, surface, display } = this.mount;
     switch (method) {
       case 'callTool': {
         if (isObject(params.name)) throw new ActionError('callTool takes (name, args), not one object.');
-        const result = await actions.callTool({ name: params.name, args: params.arguments }, ticket);
+        const result = await actions.callTool({ name: params.name, args: params.arguments }, pending);
         // Early widgets read the text from `result`.
         return { ...result, result: textOfContent(result.content) };
       }
       case 'sendFollowUpMessage': {
         const prompt = asString(params.prompt);
         if (prompt === undefined) throw new ActionError('sendFollowUpMessage takes { prompt: string }.');
-        actions.say('prompt', prompt, ticket);
+        actions.say('prompt', prompt, pending);
         return undefined;
       }
       case 'setWidgetState':
         await this.saveState(params.state ?? null);
         return undefined;
       case 'openExternal':
-        await actions.openLink(params.href, ticket);
+        await actions.openLink(params.href, pending);
         return undefined;
       case 'requestDisplayMode':
         return { mode: surface.requestMode(asDisplayMode(params.mode) ?? display.mode) };
@@ -152,7 +161,7 @@ export class AppsSdkHost implements DialectHost {
             template: asString(params.template),
             params: asObject(params.params),
           },
-          ticket,
+          pending,
         );
         return undefined;
       default:

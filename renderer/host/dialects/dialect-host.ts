@@ -8,7 +8,7 @@ import type { WidgetSource } from '../../../shared/widgets/source';
 import type { Display } from '../display';
 import type { HostActions } from '../host-actions';
 import type { Conditions } from '../host-services';
-import type { Ticket, WidgetWire } from '../widget-wire';
+import type { PendingRequest, WidgetWire } from '../widget-wire';
 
 /** How the run's tool call ended. */
 export type CallEnding = { result: JsonObject } | { cancelled: string };
@@ -25,7 +25,7 @@ export interface Surface {
   /** Returns the mode in force. */
   requestMode(mode: DisplayMode): DisplayMode;
   close(): void;
-  openModal(request: ModalRequest, ticket: Ticket): Promise<void>;
+  openModal(request: ModalRequest, pending: PendingRequest): Promise<void>;
   show(facts: { hasShakenHands?: boolean; viewTools?: Tool[]; appUrl?: string }): void;
 }
 

@@ -4,7 +4,7 @@ import { describeContent } from '../../../shared/hosts/model-view';
 import { asArray, asObject, type JsonObject } from '../../../shared/json';
 import type { Tool } from '../../../shared/servers';
 import { ActionError } from '../action-error';
-import type { Ticket } from '../widget-wire';
+import type { PendingRequest } from '../widget-wire';
 import type { MountContext } from './dialect-host';
 import type { McpAppsTransport } from './mcp-apps-transport';
 
@@ -12,10 +12,10 @@ import type { McpAppsTransport } from './mcp-apps-transport';
 export function handleRequests(bridge: AppBridge, transport: McpAppsTransport, mount: MountContext): void {
   const { actions, surface, profile } = mount;
 
-  function ticketOf({ mcpReq }: BaseContext): Ticket {
-    const ticket = transport.ticketOf(mcpReq.id);
-    if (!ticket) throw new Error(`The id ${mcpReq.id} was used for two requests at once.`);
-    return ticket;
+  function pendingOf({ mcpReq }: BaseContext): PendingRequest {
+    const pending = transport.pendingOf(mcpReq.id);
+    if (!pending) throw new Error(`The id ${mcpReq.id} was used for two requests at once.`);
+    return pending;
   }
 
   // A result goes on as the server sent it; the transport reports where it misses its schema.
@@ -24,7 +24,7 @@ export function handleRequests(bridge: AppBridge, transport: McpAppsTransport, m
     return actions.askServer(
       method,
       { ...params, _meta: undefined },
-      ticketOf(context),
+      pendingOf(context),
       signal,
     ) as Promise<Result>;
   }
@@ -41,7 +41,7 @@ export function handleRequests(bridge: AppBridge, transport: McpAppsTransport, m
 
   bridge.oncalltool = async ({ name, arguments: args, _meta }, context) => {
     const { progressToken, ...meta } = _meta ?? {};
-    const ticket = ticketOf(context);
+    const pending = pendingOf(context);
     const result = await actions.callTool(
       {
         name,
@@ -50,14 +50,14 @@ export function handleRequests(bridge: AppBridge, transport: McpAppsTransport, m
         signal: context.mcpReq.signal,
         onProgress: (progress) => {
           if (progressToken === undefined) return;
-          transport.because(ticket.eventId);
+          transport.because(pending.eventId);
           void bridge.notification({
             method: 'notifications/progress',
             params: { ...progress, progressToken },
           });
         },
       },
-      ticket,
+      pending,
     );
     return result as Awaited<ReturnType<NonNullable<AppBridge['oncalltool']>>>;
   };
@@ -69,22 +69,23 @@ export function handleRequests(bridge: AppBridge, transport: McpAppsTransport, m
     return { ...page, tools } as Awaited<ReturnType<AppBridge['listTools']>>;
   });
   bridge.onreadresource = (params, context) =>
-    actions.readResource(params.uri, ticketOf(context), () => proxy(params, context));
+    actions.readResource(params.uri, pendingOf(context), () => proxy(params, context));
   bridge.onlistresources = proxy;
   bridge.onlistresourcetemplates = proxy;
   bridge.onlistprompts = proxy;
 
   bridge.onmessage = async ({ content }, context) => {
-    actions.say('prompt', describeContent(content), ticketOf(context));
+    actions.say('prompt', describeContent(content), pendingOf(context));
     return {};
   };
   bridge.onupdatemodelcontext = async ({ content, structuredContent }, context) => {
     const parts = [describeContent(content), JSON.stringify(structuredContent)];
-    actions.say('model context', parts.filter(Boolean).join('\n'), ticketOf(context));
+    actions.say('model context', parts.filter(Boolean).join('\n'), pendingOf(context));
     return {};
   };
-  bridge.onopenlink = ({ url }, context) => refusable(actions.openLink(url, ticketOf(context)));
-  bridge.ondownloadfile = ({ contents }, context) => refusable(actions.download(contents, ticketOf(context)));
+  bridge.onopenlink = ({ url }, context) => refusable(actions.openLink(url, pendingOf(context)));
+  bridge.ondownloadfile = ({ contents }, context) =>
+    refusable(actions.download(contents, pendingOf(context)));
   bridge.onrequestdisplaymode = async ({ mode }) => ({ mode: surface.requestMode(mode) });
   bridge.onsetviewstate = async ({ state }) => {
     await actions.saveState('viewState', state);
@@ -96,7 +97,7 @@ export function handleRequests(bridge: AppBridge, transport: McpAppsTransport, m
     const value = await actions.askForValue(
       question,
       'The sampling request',
-      ticketOf(context),
+      pendingOf(context),
       context.mcpReq.signal,
     );
     return value as CreateMessageResult;

@@ -4,13 +4,13 @@ import type { JsonObject } from '../../../shared/json';
 import {
   asRequestId,
   classifyRpc,
-  gistOfCall,
-  gistOfResponse,
+  summarizeCall,
+  summarizeResponse,
   preview,
-  type Gist,
+  type Summary,
   type RequestId,
 } from '../../../shared/json-rpc';
-import type { Ticket, WidgetWire } from '../widget-wire';
+import type { PendingRequest, WidgetWire } from '../widget-wire';
 import { notificationFault, schemaFault } from './mcp-apps-schemas';
 
 const INVALID_REQUEST = -32600;
@@ -30,7 +30,7 @@ export class McpAppsTransport implements Transport {
   /** Until the view is initialized, only responses go to it. */
   isOpen = false;
   private cause?: string;
-  private readonly fromWidget = new Map<RequestId | undefined, Ticket>();
+  private readonly fromWidget = new Map<RequestId | undefined, PendingRequest>();
   private readonly toWidget = new Map<RequestId | undefined, SentRequest>();
 
   constructor(private readonly wire: WidgetWire) {}
@@ -46,12 +46,12 @@ export class McpAppsTransport implements Transport {
     this.cause = cause;
   }
 
-  ticketOf(id: RequestId): Ticket | undefined {
+  pendingOf(id: RequestId): PendingRequest | undefined {
     return this.fromWidget.get(id);
   }
 
-  /** Journals a message from the widget. A request or a notification gets a ticket, and is the caller's to pass on. */
-  record(message: JsonObject, text: string): Ticket | undefined {
+  /** Journals a message from the widget. A request or a notification gets a pending, and is the caller's to pass on. */
+  record(message: JsonObject, text: string): PendingRequest | undefined {
     const shape = classifyRpc(message);
     if (shape.kind === 'response') {
       this.takeResponse(shape.id, message, text);
@@ -67,29 +67,29 @@ export class McpAppsTransport implements Transport {
       return undefined;
     }
     const { kind, method, params } = shape;
-    const ticket = this.wire.received(text, { kind, method, ...gistOfCall(method, params) });
-    if (shape.kind === 'request') this.fromWidget.set(shape.id, ticket);
-    return ticket;
+    const pending = this.wire.received(text, { kind, method, ...summarizeCall(method, params) });
+    if (shape.kind === 'request') this.fromWidget.set(shape.id, pending);
+    return pending;
   }
 
-  pass(message: JsonObject, ticket: Ticket): void {
+  pass(message: JsonObject, pending: PendingRequest): void {
     const parsed = JSONRPCMessageSchema.safeParse(message);
     const fault = notificationFault(message);
-    if (parsed.success && fault) return this.wire.flag('message/malformed', fault, ticket.eventId);
+    if (parsed.success && fault) return this.wire.flag('message/malformed', fault, pending.eventId);
     if (parsed.success) return this.onmessage?.(parsed.data);
     const reason =
       'Not valid JSON-RPC: only jsonrpc, id, method and params may be present, and params must be an object.';
-    this.reject(message, ticket, INVALID_REQUEST, reason);
+    this.reject(message, pending, INVALID_REQUEST, reason);
   }
 
   /** Answers a request with an error. For a notification, which cannot be answered, it leaves a warning. */
-  reject(message: JsonObject, ticket: Ticket, code: number, reason: string): void {
+  reject(message: JsonObject, pending: PendingRequest, code: number, reason: string): void {
     const id = asRequestId(message.id);
     if (id === undefined)
       this.wire.flag(
         code === INVALID_REQUEST ? 'message/malformed' : 'message/unsupported',
         reason,
-        ticket.eventId,
+        pending.eventId,
       );
     else void this.send({ jsonrpc: '2.0', id, error: { code, message: reason } });
   }
@@ -98,7 +98,7 @@ export class McpAppsTransport implements Transport {
     const shape = classifyRpc(message);
     if (shape.kind === 'response') {
       const request = this.fromWidget.get(shape.id);
-      const gist = gistOfResponse(shape.message);
+      const gist = summarizeResponse(shape.message);
       this.fromWidget.delete(shape.id);
       if (!request) return void this.wire.send(message, { kind: 'response', method: 'response', ...gist });
       // The bridge would rewrite some codes.
@@ -115,7 +115,7 @@ export class McpAppsTransport implements Transport {
       const eventId = this.wire.send(sent, {
         kind,
         method,
-        ...gistOfCall(method, params),
+        ...summarizeCall(method, params),
         cause: this.cause,
       });
       if (id !== undefined) this.toWidget.set(id, { eventId, method, sentAt: performance.now() });
@@ -137,13 +137,13 @@ export class McpAppsTransport implements Transport {
   private takeResponse(id: RequestId | undefined, message: JsonObject, payload: string): void {
     const request = this.toWidget.get(id);
     this.toWidget.delete(id);
-    const gist = gistOfResponse(message);
+    const gist = summarizeResponse(message);
     this.wire.record({
       source: 'widget',
       direction: 'in',
       kind: 'response',
       method: request?.method ?? 'response',
-      ...(request?.method === 'ui/resource-teardown' ? gistOfTeardown(gist) : gist),
+      ...(request?.method === 'ui/resource-teardown' ? summarizeTeardown(gist) : gist),
       payload,
       cause: request?.eventId,
       durationMs: request && performance.now() - request.sentAt,
@@ -154,6 +154,6 @@ export class McpAppsTransport implements Transport {
 }
 
 /** A view with no teardown handler answers "method not found", which is as good as done. */
-function gistOfTeardown({ summary }: Gist): Gist {
+function summarizeTeardown({ summary }: Summary): Summary {
   return { summary: summary.startsWith('-32601') ? 'It has no teardown handler, which is fine' : summary };
 }

@@ -5,7 +5,7 @@ import { supports } from '../../../shared/hosts/profile';
 import { asObject, type JsonObject } from '../../../shared/json';
 import { PRODUCT } from '../../../shared/product';
 import { asDisplayModes } from '../../../shared/widgets/meta';
-import type { Ticket } from '../widget-wire';
+import type { PendingRequest } from '../widget-wire';
 import type { DialectHost, MountContext } from './dialect-host';
 import { hostCapabilities, hostContext } from './mcp-apps-context';
 import { handleRequests } from './mcp-apps-requests';
@@ -30,7 +30,7 @@ export class McpAppsHost implements DialectHost {
   private phase: 'silent' | 'greeted' | 'streaming' | 'has-input' | 'has-ending' = 'silent';
   private streamTimer?: number;
   private knownConditions?: string;
-  private readonly held: [JsonObject, Ticket][] = [];
+  private readonly held: [JsonObject, PendingRequest][] = [];
 
   constructor(private readonly mount: MountContext) {
     const hostInfo = { ...PRODUCT, name: mount.profile.hostInfoName ?? PRODUCT.name };
@@ -46,19 +46,19 @@ export class McpAppsHost implements DialectHost {
 
   receive(message: JsonObject, text: string): void {
     const { transport, mount } = this;
-    const ticket = transport.record(message, text);
-    if (!ticket) return;
+    const pending = transport.record(message, text);
+    if (!pending) return;
     const verdict = screen(message, mount.profile, transport.isOpen);
     if ('refusal' in verdict)
-      return transport.reject(message, ticket, verdict.refusal.code, verdict.refusal.reason);
-    if (verdict.warning) mount.wire.flag(...verdict.warning, ticket.eventId);
+      return transport.reject(message, pending, verdict.refusal.code, verdict.refusal.reason);
+    if (verdict.warning) mount.wire.flag(...verdict.warning, pending.eventId);
 
-    if (ticket.method === 'ui/initialize') this.greet(asObject(asObject(message.params).appCapabilities));
-    if (!verdict.isHeld) transport.pass(verdict.message, ticket);
-    else if (this.held.length < MAX_HELD) this.held.push([verdict.message, ticket]);
-    if (ticket.method === 'ui/notifications/initialized') this.open(ticket);
-    if (ticket.method === 'ui/notifications/request-teardown') mount.surface.close();
-    if (ticket.method === 'notifications/tools/list_changed') this.listViewTools(ticket.eventId);
+    if (pending.method === 'ui/initialize') this.greet(asObject(asObject(message.params).appCapabilities));
+    if (!verdict.isHeld) transport.pass(verdict.message, pending);
+    else if (this.held.length < MAX_HELD) this.held.push([verdict.message, pending]);
+    if (pending.method === 'ui/notifications/initialized') this.open(pending);
+    if (pending.method === 'ui/notifications/request-teardown') mount.surface.close();
+    if (pending.method === 'notifications/tools/list_changed') this.listViewTools(pending.eventId);
   }
 
   sync(): void {
@@ -123,7 +123,7 @@ export class McpAppsHost implements DialectHost {
     this.bridge.setHostContext(hostContext(this.mount));
   }
 
-  private open(ticket: Ticket): void {
+  private open(pending: PendingRequest): void {
     const { profile, conditions, args, surface, wire } = this.mount;
     // The MCP-UI adapter repeats this notification, and must not get its input twice.
     if (this.transport.isOpen) return;
@@ -131,7 +131,7 @@ export class McpAppsHost implements DialectHost {
       wire.note(
         'protocol',
         'initialized came with no ui/initialize before it, and is ignored.',
-        ticket.eventId,
+        pending.eventId,
         'warning',
       );
       return;
@@ -140,10 +140,10 @@ export class McpAppsHost implements DialectHost {
     this.phase = 'streaming';
     surface.show({ hasShakenHands: true });
     const streams = conditions.streamsArguments && supports(profile, 'partialInput');
-    this.sendInput(streams ? partialArguments(args) : [], ticket.eventId);
+    this.sendInput(streams ? partialArguments(args) : [], pending.eventId);
     for (const request of this.held.splice(0)) this.transport.pass(...request);
     // The bridge has taken the view's capabilities only once it has answered the handshake.
-    setTimeout(() => this.listViewTools(ticket.eventId));
+    setTimeout(() => this.listViewTools(pending.eventId));
   }
 
   private sendInput([partial, ...later]: JsonObject[], cause: string): void {

@@ -1,8 +1,8 @@
 import { asObject, asString, type JsonObject } from '../../../shared/json';
-import { gistOfResult, preview, type Gist } from '../../../shared/json-rpc';
+import { summarizeResult, preview, type Summary } from '../../../shared/json-rpc';
 import { errorMessage } from '../../../shared/text';
 import { ActionError, errorFields } from '../action-error';
-import type { Ticket } from '../widget-wire';
+import type { PendingRequest } from '../widget-wire';
 import { resultOf, type DialectHost, type MountContext } from './dialect-host';
 
 /** These get neither an acknowledgement nor a response. */
@@ -24,11 +24,11 @@ export class McpUiHost implements DialectHost {
     const type = String(message.type);
     const payload = asObject(message.payload);
     const kind = SIGNALS.has(type) ? 'notification' : 'request';
-    const ticket = this.mount.wire.received(text, { kind, method: type, summary: summarise(type, payload) });
+    const pending = this.mount.wire.received(text, { kind, method: type, summary: summarise(type, payload) });
     const messageId = message.messageId ?? payload.messageId;
     if (type === 'ui-size-change') this.resize(payload.height);
-    else if (SIGNALS.has(type)) this.sendRenderData(messageId, ticket.eventId);
-    else void this.answer(type, payload, messageId, ticket);
+    else if (SIGNALS.has(type)) this.sendRenderData(messageId, pending.eventId);
+    else void this.answer(type, payload, messageId, pending);
   }
 
   loaded(): void {
@@ -39,12 +39,17 @@ export class McpUiHost implements DialectHost {
     if (this.told !== undefined && this.told !== this.signature()) this.sendRenderData(undefined, undefined);
   }
 
-  private async answer(type: string, payload: JsonObject, messageId: unknown, ticket: Ticket): Promise<void> {
+  private async answer(
+    type: string,
+    payload: JsonObject,
+    messageId: unknown,
+    pending: PendingRequest,
+  ): Promise<void> {
     const { wire, source } = this.mount;
     // No host answers a Remote DOM script; a failure is still worth a line in the log.
     if (source.kind === 'remote-dom') {
-      await this.perform(type, payload, ticket).catch((error: unknown) =>
-        wire.note(type, errorMessage(error), ticket.eventId, 'error'),
+      await this.perform(type, payload, pending).catch((error: unknown) =>
+        wire.note(type, errorMessage(error), pending.eventId, 'error'),
       );
       return;
     }
@@ -58,25 +63,25 @@ export class McpUiHost implements DialectHost {
       kind: 'notification',
       method: 'ui-message-received',
       summary: type,
-      cause: ticket.eventId,
+      cause: pending.eventId,
     } as const;
     wire.send(envelope('ui-message-received', {}), acknowledgement, false);
-    const respond = (body: JsonObject, gist: Gist): void =>
-      wire.reply(envelope('ui-message-response', body), { ...ticket, method: 'ui-message-response' }, gist);
+    const respond = (body: JsonObject, gist: Summary): void =>
+      wire.reply(envelope('ui-message-response', body), { ...pending, method: 'ui-message-response' }, gist);
     try {
-      const performed = await this.perform(type, payload, ticket);
+      const performed = await this.perform(type, payload, pending);
       const response = performed === undefined ? {} : performed;
       respond(
         { response },
-        type === 'ui-request-data' ? { summary: preview(response) } : gistOfResult(asObject(response)),
+        type === 'ui-request-data' ? { summary: preview(response) } : summarizeResult(asObject(response)),
       );
     } catch (thrown) {
-      const error = errorFields(thrown, ticket.serverError);
+      const error = errorFields(thrown, pending.serverError);
       respond({ error }, { summary: preview(error.message), level: 'error' });
     }
   }
 
-  private async perform(type: string, payload: JsonObject, ticket: Ticket): Promise<unknown> {
+  private async perform(type: string, payload: JsonObject, pending: PendingRequest): Promise<unknown> {
     const { actions } = this.mount;
     const required = (key: string): string => {
       const value = asString(payload[key]);
@@ -85,29 +90,33 @@ export class McpUiHost implements DialectHost {
     };
     switch (type) {
       case 'tool':
-        return actions.callTool({ name: required('toolName'), args: payload.params }, ticket);
+        return actions.callTool({ name: required('toolName'), args: payload.params }, pending);
       case 'ui-request-data': {
         const question = {
           kind: 'data',
           requestType: required('requestType'),
           params: payload.params,
         } as const;
-        return actions.askForValue(question, 'The request for data', ticket);
+        return actions.askForValue(question, 'The request for data', pending);
       }
       case 'link':
-        await actions.openLink(required('url'), ticket);
+        await actions.openLink(required('url'), pending);
         break;
       case 'prompt':
-        actions.say('prompt', required('prompt'), ticket);
+        actions.say('prompt', required('prompt'), pending);
         break;
       case 'intent':
-        actions.say('intent', `${required('intent')} ${JSON.stringify(payload.params) ?? ''}`.trim(), ticket);
+        actions.say(
+          'intent',
+          `${required('intent')} ${JSON.stringify(payload.params) ?? ''}`.trim(),
+          pending,
+        );
         break;
       case 'notify': {
         // Tutorials teach a notify with a height as the way to resize.
         const height = payload.height ?? asObject(payload.data ?? payload.params).height;
         if (typeof height === 'number') this.resize(height);
-        else actions.say('notice', asString(payload.message) ?? JSON.stringify(payload), ticket);
+        else actions.say('notice', asString(payload.message) ?? JSON.stringify(payload), pending);
         break;
       }
       default:

@@ -61,8 +61,8 @@ function parseNumber(text: string): unknown {
 export function NumberInput({ id, value, placeholder, onChange }: InputProps): ReactNode {
   // The user's own spelling, such as `1.`, is kept for as long as it stands for the value.
   const [typed, setText] = useState('');
-  const spelled = numberText(value) ?? asString(value) ?? '';
-  const text = stringifyExactJson(parseNumber(typed)) === stringifyExactJson(value) ? typed : spelled;
+  const formatted = numberText(value) ?? asString(value) ?? '';
+  const text = stringifyExactJson(parseNumber(typed)) === stringifyExactJson(value) ? typed : formatted;
   return (
     <input
       id={id}
@@ -87,8 +87,8 @@ function parseJson(text: string): unknown {
 export function JsonInput({ id, value, placeholder, onChange }: InputProps): ReactNode {
   const [typed, setTyped] = useState('');
   const brokenText = unfinishedText(value);
-  const spelled = stringifyExactJson(value);
-  const text = brokenText ?? (stringifyExactJson(parseJson(typed)) === spelled ? typed : spelled);
+  const formatted = stringifyExactJson(value);
+  const text = brokenText ?? (stringifyExactJson(parseJson(typed)) === formatted ? typed : formatted);
 
   function change(changed: string): void {
     setTyped(changed);

@@ -5,7 +5,7 @@ import { Dialog } from '../../kit/dialog';
 import { Pane } from '../../kit/pane';
 import { Tabs } from '../../kit/tabs';
 import { usePanes, type DetailsTab } from '../../stores/panes';
-import { useStage } from '../../stores/stage';
+import { useStage } from '../../stores/widget-host';
 import { DataTab } from './data-tab';
 import { ModelTab } from './model-tab';
 import { StateTab } from './state-tab';

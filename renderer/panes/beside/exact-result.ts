@@ -1,7 +1,7 @@
 import { useMemo } from 'react';
 import { parseExactJson } from '../../../shared/exact-json';
 import { asObject, tryParseJson, type JsonObject } from '../../../shared/json';
-import { useStage } from '../../stores/stage';
+import { useStage } from '../../stores/widget-host';
 
 /** A number that JavaScript would round, or turn into Infinity. A second parse of every result would be slow. */
 const INEXACT = /[:,[]\s*-?(?:\d{16}|[\d.]+e\+?\d{3})/i;

@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useRef, useState, type ReactNode, useDeferredValue } from 'react';
 import { estimateTokenCount } from 'tokenx';
-import { modelView, type Utterance } from '../../../shared/hosts/model-view';
+import { modelView, type ChatMessage } from '../../../shared/hosts/model-view';
 import type { Run } from '../../../shared/runs';
 import { countOf } from '../../../shared/text';
 import { LongText } from '../../kit/long-text';
@@ -9,7 +9,7 @@ import { backend } from '../../stores/backend';
 import { profileOf, usePreferences } from '../../stores/preferences';
 import { shownRun, useRuns } from '../../stores/runs';
 import { selectedServer, useServers } from '../../stores/servers';
-import { useStage } from '../../stores/stage';
+import { useStage } from '../../stores/widget-host';
 import { Entry } from './entry';
 
 /** Past this length the estimate is scaled up from the start of the text, which keeps it instant. */
@@ -21,7 +21,7 @@ function tokensIn(text: string): number {
   );
 }
 
-const spellTokens = (count: number): string => `≈ ${countOf(count, 'token')}`;
+const formatTokens = (count: number): string => `≈ ${countOf(count, 'token')}`;
 
 export function ModelTab(): ReactNode {
   const run = useRuns(shownRun);
@@ -33,7 +33,7 @@ export function ModelTab(): ReactNode {
   // A large result is measured after the other panes have been drawn.
   const result = useDeferredValue(useStage((view) => view.result));
   const widgetDescription = useStage(({ slots }) => slots[0]?.source.meta.description?.value);
-  const utterances = useUtterances(run);
+  const utterances = useChatMessages(run);
   const widgetState = run?.widgetState;
   const entries = useMemo(
     () =>
@@ -58,7 +58,7 @@ export function ModelTab(): ReactNode {
       <div className="sub-bar muted">
         <span className="clip grow">Under {profile.name}</span>
         <span className="row-aside sub-bar-end">
-          {spellTokens(entries.reduce((sum, { tokens }) => sum + tokens, 0))}
+          {formatTokens(entries.reduce((sum, { tokens }) => sum + tokens, 0))}
         </span>
       </div>
       <div ref={scroller} className="pane-body">
@@ -67,7 +67,7 @@ export function ModelTab(): ReactNode {
             key={`${run?.id} ${id}`}
             title={title}
             about={`from the ${from}`}
-            aside={withheld ? 'not given' : spellTokens(tokens)}
+            aside={withheld ? 'not given' : formatTokens(tokens)}
             startsOpen={from === 'widget' || id === 'description'}
           >
             {withheld && <p className="muted">{withheld}</p>}
@@ -82,11 +82,11 @@ export function ModelTab(): ReactNode {
   );
 }
 
-const NONE: Utterance[] = [];
+const NONE: ChatMessage[] = [];
 
 /** The run's utterances with their texts, each read from the journal once. */
-function useUtterances(run: Run | undefined): Utterance[] {
-  const [read, setRead] = useState<{ runId?: string; utterances: Utterance[] }>({ utterances: NONE });
+function useChatMessages(run: Run | undefined): ChatMessage[] {
+  const [read, setRead] = useState<{ runId?: string; utterances: ChatMessage[] }>({ utterances: NONE });
   const known = useRef(read.utterances);
   const runId = run?.id;
   const listed = run?.utterances;

@@ -32,8 +32,8 @@ export function policyFacts(source: WidgetSource, profile: HostProfile): Fact[] 
   const optional = <Value>(
     label: string,
     declared: Declared<Value> | undefined,
-    spell: (value: Value) => string,
-  ): Fact[] => (declared ? [{ label, value: spell(declared.value), note: `From ${declared.key}.` }] : []);
+    format: (value: Value) => string,
+  ): Fact[] => (declared ? [{ label, value: format(declared.value), note: `From ${declared.key}.` }] : []);
 
   return [
     ...(source.warnings.length > 0

@@ -9,7 +9,7 @@ import { Select } from '../../kit/select';
 import { backend } from '../../stores/backend';
 import { profileOf, usePreferences } from '../../stores/preferences';
 import { shownRun, useRuns } from '../../stores/runs';
-import { stage, useStage } from '../../stores/stage';
+import { stage, useStage } from '../../stores/widget-host';
 
 const INVALID_STATE = 'State must be a JSON object, or null to clear it.';
 const KINDS: { value: StateKind; title: string }[] = [

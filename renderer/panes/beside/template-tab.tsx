@@ -17,7 +17,7 @@ import { usePanes } from '../../stores/panes';
 import { profileOf, usePreferences } from '../../stores/preferences';
 import { shownRun, useRuns } from '../../stores/runs';
 import { selectedServer, selectedTool, useServers } from '../../stores/servers';
-import { useStage } from '../../stores/stage';
+import { useStage } from '../../stores/widget-host';
 import { EditPad } from './edit-pad';
 import { policyFacts } from './policy-facts';
 

@@ -8,7 +8,7 @@ import type { WidgetMount } from '../../host/widget-mount';
 import { Button } from '../../kit/button';
 import { Empty } from '../../kit/pane';
 import { draftOfValue, sendable } from '../../stores/arguments';
-import { useStage } from '../../stores/stage';
+import { useStage } from '../../stores/widget-host';
 import { ArgumentsForm, ArgumentsVerdict } from '../arguments/arguments-form';
 import { Entry } from './entry';
 import { ResultBlocks } from './result-blocks';

@@ -7,7 +7,7 @@ import { List } from '../../kit/list';
 import { Empty, Pane } from '../../kit/pane';
 import { Split, type SplitPart } from '../../kit/split';
 import { backend } from '../../stores/backend';
-import { spellKeys, whyUnavailable } from '../../stores/commands';
+import { formatKeys, whyUnavailable } from '../../stores/commands';
 import {
   filterBySources,
   filterByText,
@@ -79,7 +79,7 @@ export function LogPane({ heading }: { heading: ReactNode }): ReactNode {
         <Empty>
           {counts.total === 0 ? (
             <p>
-              Nothing has happened yet. Run a tool with <kbd>{spellKeys('run')}</kbd>
+              Nothing has happened yet. Run a tool with <kbd>{formatKeys('run')}</kbd>
             </p>
           ) : (
             <>

@@ -2,14 +2,14 @@ import { WINDOW_CONSENT_MODES } from '../../../shared/backend-api';
 import { COMMAND_IDS, COMMANDS } from '../../../shared/commands';
 import { HOST_PROFILES } from '../../../shared/hosts/profiles';
 import { backend } from '../../stores/backend';
-import { runCommand, spellKeys, whyUnavailable } from '../../stores/commands';
+import { runCommand, formatKeys, whyUnavailable } from '../../stores/commands';
 import { useConditions } from '../../stores/conditions';
 import { usePanes } from '../../stores/panes';
 import { usePreferences } from '../../stores/preferences';
 import { openServerDialog, selectServer, selectTool, useServers } from '../../stores/servers';
 import { useStored } from '../../stores/stored';
 import { DISPLAY_MODES } from '../../../shared/hosts/profile';
-import { stage, useStage } from '../../stores/stage';
+import { stage, useStage } from '../../stores/widget-host';
 import { MODE_NAMES } from '../toolbar/size-choosers';
 import { openFixture } from '../../stores/edits';
 
@@ -103,7 +103,7 @@ export function paletteEntries(): PaletteEntry[] {
   return [
     ...commands.map((id) => ({
       title: COMMANDS[id].title,
-      aside: spellKeys(id),
+      aside: formatKeys(id),
       disabledReason: whyUnavailable(id),
       run: () => runCommand(id),
     })),

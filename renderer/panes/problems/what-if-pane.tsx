@@ -5,7 +5,7 @@ import { Button } from '../../kit/button';
 import { Empty, Pane } from '../../kit/pane';
 import { usePreferences } from '../../stores/preferences';
 import { shownRun, useRuns } from '../../stores/runs';
-import { stage, useStage } from '../../stores/stage';
+import { stage, useStage } from '../../stores/widget-host';
 import { startWhatIf, useWhatIf } from '../../stores/what-if';
 
 export function WhatIfPane({ heading }: { heading: ReactNode }): ReactNode {

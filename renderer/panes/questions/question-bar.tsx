@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useServers } from '../../stores/servers';
-import { useApprovals } from '../../stores/stage';
+import { useApprovals } from '../../stores/widget-host';
 import { OthersWaiting } from './question-card';
 import { ServerQuestionCard } from './server-question';
 import { WidgetQuestionCard } from './widget-question';

@@ -4,7 +4,7 @@ import { revealControls } from '../../../shared/text';
 import { Button } from '../../kit/button';
 import { LongText } from '../../kit/long-text';
 import { useFocusReturn } from '../../kit/use-focus-return';
-import { spellKeys } from '../../stores/commands';
+import { formatKeys } from '../../stores/commands';
 import { useShownQuestion } from '../../stores/questions';
 import './question-card.css';
 
@@ -68,12 +68,12 @@ export function QuestionCard({
       <div className="question-answers">
         <span className="muted clip grow">
           {othersWaiting > 0 && `${othersWaiting} more waiting`}
-          <span className="question-keys"> Press {spellKeys('allow')} again</span>
+          <span className="question-keys"> Press {formatKeys('allow')} again</span>
         </span>
         {refusals.map(({ title, choose }, index) => (
           <Button
             key={title}
-            title={index === refusals.length - 1 ? spellKeys('deny') : undefined}
+            title={index === refusals.length - 1 ? formatKeys('deny') : undefined}
             onClick={choose}
           >
             {title}
@@ -83,7 +83,7 @@ export function QuestionCard({
           <Button
             key={title}
             isPrimary={index === agreements.length - 1}
-            title={hint ?? spellKeys('allow')}
+            title={hint ?? formatKeys('allow')}
             disabledReason={
               isArmed ? disabledReason : 'Disabled for a moment, in case a click was meant for the widget.'
             }

@@ -3,7 +3,7 @@ import type { OpenRecording } from '../../../shared/recording/steps';
 import { Banner } from '../../kit/banner';
 import { Button } from '../../kit/button';
 import { allowNetwork } from '../../stores/playback';
-import { useStage } from '../../stores/stage';
+import { useStage } from '../../stores/widget-host';
 
 export function RecordingBanner({
   serverId,

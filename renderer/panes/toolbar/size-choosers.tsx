@@ -4,7 +4,7 @@ import { WIDTH_PRESETS } from '../../../shared/window-state';
 import { Select } from '../../kit/select';
 import { useConditions } from '../../stores/conditions';
 import { profileOf, usePreferences } from '../../stores/preferences';
-import { stage, useStage } from '../../stores/stage';
+import { stage, useStage } from '../../stores/widget-host';
 
 export const MODE_NAMES = { inline: 'Inline', fullscreen: 'Fullscreen', pip: 'Picture in picture' };
 

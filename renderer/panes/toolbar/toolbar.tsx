@@ -4,7 +4,7 @@ import { THEME_CHOICES } from '../../../shared/backend-api';
 import { Button, Toggle, IconButton } from '../../kit/button';
 import { useArguments } from '../../stores/arguments';
 import { backend } from '../../stores/backend';
-import { runCommand, spellKeys } from '../../stores/commands';
+import { runCommand, formatKeys } from '../../stores/commands';
 import { usePreferences } from '../../stores/preferences';
 import { runSelectedTool, whyCannotRun } from '../../stores/runs';
 import { selectedTool, useServers } from '../../stores/servers';
@@ -30,7 +30,7 @@ export function Toolbar(): ReactNode {
     <div className="toolbar">
       <Button
         isPrimary
-        title={`Call the tool (${spellKeys('run')})`}
+        title={`Call the tool (${formatKeys('run')})`}
         aria-keyshortcuts="Control+Enter Meta+Enter"
         disabledReason={obstacle}
         onClick={() => void runSelectedTool()}
@@ -42,7 +42,7 @@ export function Toolbar(): ReactNode {
       <IconButton
         icon={Command}
         label="Show all commands"
-        title={`Show all commands (${spellKeys('palette')})`}
+        title={`Show all commands (${formatKeys('palette')})`}
         onClick={() => runCommand('palette')}
       />
       <HostChooser />

@@ -5,7 +5,7 @@ import type { CallInFlight } from '../../host/host-actions';
 import { Button } from '../../kit/button';
 import { backend } from '../../stores/backend';
 import { profileOf, usePreferences } from '../../stores/preferences';
-import { useStage } from '../../stores/stage';
+import { useStage } from '../../stores/widget-host';
 import { useServers } from '../../stores/servers';
 
 const STATUS_LINE_LENGTH = 64;

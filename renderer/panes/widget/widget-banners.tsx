@@ -7,7 +7,7 @@ import { Banner } from '../../kit/banner';
 import { Button } from '../../kit/button';
 import { activate, useLink } from '../../stores/backend';
 import { useServers } from '../../stores/servers';
-import { stage, useStage } from '../../stores/stage';
+import { stage, useStage } from '../../stores/widget-host';
 import { CaptureBanner } from './capture-banner';
 import { StageFailure, useStageFailure } from './stage-strip';
 

@@ -7,10 +7,10 @@ import { IconButton, Toggle } from '../../kit/button';
 import { Empty, Pane } from '../../kit/pane';
 import { Select } from '../../kit/select';
 import { backend } from '../../stores/backend';
-import { runCommand, spellKeys, whyUnavailable } from '../../stores/commands';
+import { runCommand, formatKeys, whyUnavailable } from '../../stores/commands';
 import { profileOf, usePreferences } from '../../stores/preferences';
 import { shownRun, useRuns } from '../../stores/runs';
-import { stage, useStage, useMountIds } from '../../stores/stage';
+import { stage, useStage, useMountIds } from '../../stores/widget-host';
 import { DialectTags } from '../dialect-tags';
 import { QuestionBar } from '../questions/question-bar';
 import { CallStatus } from './call-status';
@@ -87,14 +87,14 @@ function WidgetTools({ run }: { run: Run | undefined }): ReactNode {
       <IconButton
         icon={Square}
         label="Stop widget"
-        title={`Stop widget (${spellKeys('stop-widget')})`}
+        title={`Stop widget (${formatKeys('stop-widget')})`}
         disabledReason={whyUnavailable('stop-widget')}
         onClick={() => runCommand('stop-widget')}
       />
       <IconButton
         icon={RotateCw}
         label="Remount"
-        title={`Remount (${spellKeys('remount')})`}
+        title={`Remount (${formatKeys('remount')})`}
         disabledReason={whyUnavailable('remount')}
         onClick={() => runCommand('remount')}
       />
@@ -108,7 +108,7 @@ function Placeholder({ run }: { run: Run | undefined }): ReactNode {
     return (
       <Empty>
         <p>
-          Run a tool to see its widget. <kbd>{spellKeys('run')}</kbd>
+          Run a tool to see its widget. <kbd>{formatKeys('run')}</kbd>
         </p>
       </Empty>
     );

@@ -1,6 +1,6 @@
 import { Minimize2, X } from 'lucide-react';
 import { useLayoutEffect, useRef, type CSSProperties, type ReactNode } from 'react';
-import type { StageView } from '../../host/stage';
+import type { WidgetHostState } from '../../host/widget-host';
 import type { MountView } from '../../host/mount-view';
 import type { WidgetMount } from '../../host/widget-mount';
 import { Button, IconButton, Toggle } from '../../kit/button';
@@ -8,11 +8,11 @@ import { Empty } from '../../kit/pane';
 import { openExternal } from '../../stores/backend';
 import { fixedWidth, useConditions } from '../../stores/conditions';
 import { profileOf, usePreferences } from '../../stores/preferences';
-import { stage, useStage } from '../../stores/stage';
+import { stage, useStage } from '../../stores/widget-host';
 import { MODE_NAMES } from '../toolbar/size-choosers';
 import { WidthHandle } from './width-handle';
 
-type Slot = StageView['slots'][number];
+type Slot = WidgetHostState['slots'][number];
 
 /** One widget's place. A display mode only restyles it, because moving a frame would reload it. */
 export function WidgetSlot({ slot, isOneOfMany }: { slot: Slot; isOneOfMany: boolean }): ReactNode {

@@ -3,13 +3,13 @@ const MAX_LENGTH = 20_000;
 /** Any value as text. It never throws, since it runs inside the widget's own calls. */
 export function describeValue(value: unknown): string {
   try {
-    return spell(value).slice(0, MAX_LENGTH);
+    return format(value).slice(0, MAX_LENGTH);
   } catch {
     return '[unprintable]';
   }
 }
 
-function spell(value: unknown): string {
+function format(value: unknown): string {
   if (value instanceof Error) return value.stack?.includes(value.message) ? value.stack : String(value);
   if (value instanceof Element) return `<${value.localName}>`;
   if (typeof value !== 'object' || value === null) return String(value);

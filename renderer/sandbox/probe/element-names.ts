@@ -1,5 +1,5 @@
 import type { ElementName, Gesture } from '../../../shared/recording/gesture';
-import { asRead } from '../../../shared/recording/likeness';
+import { normalizeScreenText } from '../../../shared/recording/compare';
 import { withIndexedLabels } from './labels';
 import { clip, elementsWithRole, isReachable, nameOf, roleOf } from './role-and-name';
 import { Twins } from './twins';
@@ -40,10 +40,15 @@ function findByRow({ within, rowName, position }: ElementName, twins: Twins): El
   return (
     (within === ''
       ? undefined
-      : whose(asRead(within).split(' '), (pieces) => asRead(clip(pieces.join(' '))) === asRead(within))) ??
+      : whose(
+          normalizeScreenText(within).split(' '),
+          (pieces) => normalizeScreenText(clip(pieces.join(' '))) === normalizeScreenText(within),
+        )) ??
     (rowName === undefined
       ? undefined
-      : whose([rowName], (pieces) => pieces.some((piece) => asRead(clip(piece)) === asRead(rowName))))
+      : whose([rowName], (pieces) =>
+          pieces.some((piece) => normalizeScreenText(clip(piece)) === normalizeScreenText(rowName)),
+        ))
   );
 }
 

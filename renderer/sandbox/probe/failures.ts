@@ -59,11 +59,11 @@ function stackOf(error: unknown): string | undefined {
 /** The MCP Apps SDK catches what a handler such as `ontoolresult` throws, and tells only an `onerror` that few widgets set. */
 function watchSwallowedErrors(onError: (reason: unknown) => void): void {
   const ordinaryCatch = Promise.prototype.catch;
-  const spell = Function.prototype.toString;
+  const format = Function.prototype.toString;
   Promise.prototype.catch = function (this: Promise<unknown>, handler) {
     if (
       typeof handler === 'function' &&
-      spell.call(handler).includes('Uncaught error in notification handler')
+      format.call(handler).includes('Uncaught error in notification handler')
     )
       this.then(undefined, onError);
     return ordinaryCatch.call(this, handler);

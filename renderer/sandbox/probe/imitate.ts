@@ -1,5 +1,5 @@
 import type { Gesture } from '../../../shared/recording/gesture';
-import { MADE_UP_PASSWORD } from '../../../shared/recording/driver';
+import { MADE_UP_PASSWORD } from '../../../shared/recording/probe-controls';
 import { findUsable, isField } from './element-names';
 import type { Announce } from './gestures';
 

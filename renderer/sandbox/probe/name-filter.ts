@@ -1,4 +1,4 @@
-import { asRead } from '../../../shared/recording/likeness';
+import { normalizeScreenText } from '../../../shared/recording/compare';
 import { isReachable, NAME_LENGTH, nameOf } from './role-and-name';
 
 /** So many elements can each be read in full within a few milliseconds. */
@@ -27,8 +27,8 @@ const EDGE = '\0';
  * outline has the name's words, and once for each outline.
  */
 export function elementsNamed(name: string, elements: Element[]): Element[] {
-  const wanted = asRead(name);
-  const hasName = (element: Element): boolean => asRead(nameOf(element)) === wanted;
+  const wanted = normalizeScreenText(name);
+  const hasName = (element: Element): boolean => normalizeScreenText(nameOf(element)) === wanted;
   const words = wordPatterns(wanted, name.length >= NAME_LENGTH - 1);
   const verdicts = new Map<string, boolean>();
   return elements.filter((element) => {

@@ -1,4 +1,4 @@
-import { levelled, type Paint } from '../../../shared/paint';
+import { normalizeNumbers, type Paint } from '../../../shared/paint';
 import type { Reporter } from '../probe-report';
 import { contrastOf, parseColor } from './contrast';
 import { isVisible, MAX_NODES, nodesUnder, parentOf } from './dom';
@@ -22,7 +22,7 @@ export function watchPaint(report: Reporter, contentHeight: () => number): void 
   function look(): void {
     isDue = false;
     const paint = survey(contentHeight());
-    const signature = JSON.stringify({ ...paint, text: levelled(paint.text) });
+    const signature = JSON.stringify({ ...paint, text: normalizeNumbers(paint.text) });
     if (signature !== last) report({ type: 'paint', paint });
     last = signature;
   }

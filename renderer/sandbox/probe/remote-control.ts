@@ -1,5 +1,5 @@
 import type { Gesture } from '../../../shared/recording/gesture';
-import { DRIVER_KEY, type Driver } from '../../../shared/recording/driver';
+import { PROBE_CONTROLS_KEY, type ProbeControls } from '../../../shared/recording/probe-controls';
 import { PROBE_KEY } from '../frame-protocol';
 import type { Reporter } from '../probe-report';
 import { textPieces } from './dom';
@@ -23,7 +23,7 @@ export function allowRemoteControl(report: Reporter, announce: Announce, text: T
     true,
   );
   const later = setTimeout.bind(window);
-  const driver: Driver = {
+  const driver: ProbeControls = {
     aim,
     isGuess,
     placeOfOption,
@@ -33,7 +33,7 @@ export function allowRemoteControl(report: Reporter, announce: Announce, text: T
     },
     mark: () => void later(() => report({ type: 'mark' })),
   };
-  Object.defineProperty(window, Symbol.for(DRIVER_KEY), { value: driver });
+  Object.defineProperty(window, Symbol.for(PROBE_CONTROLS_KEY), { value: driver });
 }
 
 function aim(gesture: Gesture): Element | string {

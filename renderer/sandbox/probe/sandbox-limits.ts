@@ -18,11 +18,17 @@ function spyOn<Owner extends object>(
 /** Reports what a sandbox stops silently, which would otherwise look like a dead button. */
 export function watchSandboxLimits(report: Reporter): void {
   for (const name of ['alert', 'confirm', 'prompt', 'print'] as const)
-    spyOn(window, name, () => report({ type: 'thwarted', what: 'dialog', detail: name }));
+    spyOn(window, name, () => report({ type: 'blocked-action', what: 'dialog', detail: name }));
   spyOn(window, 'open', (url) =>
-    report({ type: 'thwarted', what: 'popup', detail: URL.parse(String(url), document.baseURI)?.href ?? '' }),
+    report({
+      type: 'blocked-action',
+      what: 'popup',
+      detail: URL.parse(String(url), document.baseURI)?.href ?? '',
+    }),
   );
-  spyOn(Clipboard.prototype, 'writeText', () => report({ type: 'thwarted', what: 'clipboard', detail: '' }));
+  spyOn(Clipboard.prototype, 'writeText', () =>
+    report({ type: 'blocked-action', what: 'clipboard', detail: '' }),
+  );
   const storedKeys = new Set<string>();
   spyOn(Storage.prototype, 'setItem', (name, storage) => {
     const key = String(name);
@@ -36,7 +42,7 @@ export function watchSandboxLimits(report: Reporter): void {
       .composedPath()
       .find((node) => node instanceof HTMLButtonElement || node instanceof HTMLInputElement);
     if (submitter?.type === 'submit' && submitter.form)
-      later(() => event.defaultPrevented || report({ type: 'thwarted', what: 'form', detail: '' }));
+      later(() => event.defaultPrevented || report({ type: 'blocked-action', what: 'form', detail: '' }));
     const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
     const isDownload = link?.hasAttribute('download');
     if (!link?.href || (!isDownload && /^(_self)?$/.test(link.target))) return;
@@ -44,7 +50,7 @@ export function watchSandboxLimits(report: Reporter): void {
     later(() => {
       if (event.defaultPrevented) return;
       report({
-        type: 'thwarted',
+        type: 'blocked-action',
         what: isDownload ? 'download' : 'popup',
         detail: isDownload ? link.download : link.href,
       });

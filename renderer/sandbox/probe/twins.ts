@@ -1,4 +1,4 @@
-import { asRead } from '../../../shared/recording/likeness';
+import { normalizeScreenText } from '../../../shared/recording/compare';
 import { escapeRegExp } from '../../../shared/text';
 import { nodesUnder, parentOf, textPieces } from './dom';
 import { elementsNamed, FEW } from './name-filter';
@@ -45,17 +45,17 @@ export class Twins {
 
   /** No other twin's row has this piece of text. */
   isOnlyInRow(piece: string, position: number): boolean {
-    const wanted = asRead(piece);
+    const wanted = normalizeScreenText(piece);
     if (this.elements.length > FEW && this.isOnceInMarkup(wanted)) return true;
     const isOtherRow = (pieces: string[], index: number): boolean =>
-      index !== position && pieces.some((other) => asRead(other) === wanted);
+      index !== position && pieces.some((other) => normalizeScreenText(other) === wanted);
     return this.findRow([piece], isOtherRow) === -1;
   }
 
   /** The first twin whose row passes a test, or -1. Only rows that have all of these phrases are read. */
   findRow(phrases: string[], isWanted: (pieces: string[], index: number) => boolean): number {
     const patterns = phrases
-      .flatMap((phrase) => asRead(phrase).split(/<time>|<uuid>/))
+      .flatMap((phrase) => normalizeScreenText(phrase).split(/<time>|<uuid>/))
       .map((part) => new RegExp(withAnySpacing(part)));
     return this.elements.findIndex((twin, index) => {
       const text = (this.rawTexts[index] ??= this.rawText(twin));

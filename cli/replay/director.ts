@@ -5,7 +5,7 @@ import type { Session } from '../../electron/backend/sessions/session';
 import type { Workspace } from '../../electron/backend/workspace';
 import type { HostId } from '../../shared/hosts/profile';
 import { HOST_PROFILES } from '../../shared/hosts/profiles';
-import type { Path } from '../../shared/recording/likeness';
+import type { Path } from '../../shared/recording/compare';
 import { choicesOf, type Step } from '../../shared/recording/steps';
 import type { Baseline } from './baseline';
 
@@ -21,11 +21,11 @@ export function direct(
   sameBut?: Path[],
 ): string {
   const { steps, allowedTools } = baseline;
-  const scene =
-    step.scene && host
-      ? { ...step.scene, host, width: HOST_PROFILES[host].size.width ?? step.scene.width }
-      : step.scene;
-  workspace.choose({ ...(scene && choicesOf(scene)), ...(host && { host }) });
+  const conditions =
+    step.conditions && host
+      ? { ...step.conditions, host, width: HOST_PROFILES[host].size.width ?? step.conditions.width }
+      : step.conditions;
+  workspace.choose({ ...(conditions && choicesOf(conditions)), ...(host && { host }) });
 
   const script = [
     ...new Set([...step.requests, ...step.script, ...(steps[steps.indexOf(step) + 1]?.script ?? [])]),
@@ -48,7 +48,7 @@ export function direct(
   } as const;
   workspace.onUpdate.emit([
     'direct',
-    { direction: { scene, script, allowedTools, sameBut, reusesAnswers }, receipt },
+    { direction: { conditions, script, allowedTools, sameBut, reusesAnswers }, receipt },
   ]);
   return id;
 }

@@ -87,12 +87,12 @@ export function junitReport({ recordings }: Report): string {
     recordings.map((recording) => ({
       name: recording.file,
       cases: recording.steps.map(({ number, title, status, reason, differences }) => {
-        const spelled = differences.map((difference) => differenceLines(difference).join('\n'));
+        const formatted = differences.map((difference) => differenceLines(difference).join('\n'));
         return {
           group: recording.file,
           name: `${number}. ${title}`,
-          failures: status === 'failed' ? spelled : [],
-          remarks: status === 'failed' ? savedLines(recording) : spelled,
+          failures: status === 'failed' ? formatted : [],
+          remarks: status === 'failed' ? savedLines(recording) : formatted,
           skipped: status === 'unreached' ? 'An earlier step failed.' : reason,
         };
       }),

@@ -1,9 +1,14 @@
-import { mismatches } from '../../shared/recording/likeness';
-import type { Action, Direction } from '../../shared/recording/steps';
-import type { Answer, Question, StandIn } from './approvals';
+import { mismatches } from '../../shared/recording/compare';
+import type { Action, ReplayInstructions } from '../../shared/recording/steps';
+import type { Answer, Question, RecordedUser } from './approvals';
 
 /** Answers widgets as the user of a recording did, and allows no tool that they did not. */
-export function standInFor({ script, allowedTools, sameBut, reusesAnswers = false }: Direction): StandIn {
+export function recordedUserOf({
+  script,
+  allowedTools,
+  sameBut,
+  reusesAnswers = false,
+}: ReplayInstructions): RecordedUser {
   const unused = new Set(script);
   const answer = (question: Question): Answer => {
     const toolName = question.kind === 'tool' ? question.toolName : undefined;

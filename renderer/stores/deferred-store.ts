@@ -1,7 +1,7 @@
 import { useSyncExternalStore } from 'react';
 import { createStore, type StoreApi } from 'zustand';
 
-export interface CalmStore<State> extends StoreApi<State> {
+export interface DeferredStore<State> extends StoreApi<State> {
   (): State;
   <Part>(select: (state: State) => Part): Part;
 }
@@ -10,7 +10,7 @@ export interface CalmStore<State> extends StoreApi<State> {
 export const drawing = { whenFree: (): Promise<void> => Promise.resolve() };
 
 /** A store whose subscribers hear of a change at once, and whose components only when there is time to draw. */
-export function createCalm<State>(initial: State): CalmStore<State> {
+export function createDeferredStore<State>(initial: State): DeferredStore<State> {
   const store = createStore<State>(() => initial);
   const components = new Set<() => void>();
   const flush = (): void => components.forEach((redraw) => redraw());
@@ -28,8 +28,8 @@ export function createCalm<State>(initial: State): CalmStore<State> {
     components.add(redraw);
     return () => components.delete(redraw);
   }
-  function useCalm(select: (state: State) => unknown = (state) => state): unknown {
+  function useDeferredStore(select: (state: State) => unknown = (state) => state): unknown {
     return useSyncExternalStore(subscribe, () => select(store.getState()));
   }
-  return Object.assign(useCalm, store) as CalmStore<State>;
+  return Object.assign(useDeferredStore, store) as DeferredStore<State>;
 }

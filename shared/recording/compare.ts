@@ -22,20 +22,20 @@ const VOLATILE = {
 };
 
 /** The text with one word for every UUID and another for every timestamp. */
-export function steadied(text: string, medium: Medium): string {
+export function normalizeIdsAndTimes(text: string, medium: Medium): string {
   return text.replace(VOLATILE[medium], (_match, uuid?: string) => (uuid ? '<uuid>' : '<time>'));
 }
 
 /** Text as it is compared on the screen, where a restyle may change its case and spacing. */
-export function asRead(text: string): string {
-  return steadied(text, 'screen').toLowerCase().replace(/\s+/g, ' ').trim();
+export function normalizeScreenText(text: string): string {
+  return normalizeIdsAndTimes(text, 'screen').toLowerCase().replace(/\s+/g, ' ').trim();
 }
 
 /** What was masked in the recorded text stands for anything. */
 function textsMatch(recorded: string, live: string): boolean {
   if (recorded === live) return true;
-  const [first = '', ...others] = steadied(recorded, 'value').split(MASK);
-  const text = steadied(live, 'value');
+  const [first = '', ...others] = normalizeIdsAndTimes(recorded, 'value').split(MASK);
+  const text = normalizeIdsAndTimes(live, 'value');
   const last = others.pop();
   if (last === undefined) return text === first;
   let position = first.length;

@@ -1,6 +1,6 @@
 import type { RecordedEvent } from '../../electron/backend/recordings/format';
 import { asObject, asString, tryParseJson } from '../../shared/json';
-import { asRead, isIgnored, type Path } from '../../shared/recording/likeness';
+import { normalizeScreenText, isIgnored, type Path } from '../../shared/recording/compare';
 import { escapeRegExp, MASK } from '../../shared/text';
 
 /** The probe keeps only the start of a piece this long. */
@@ -15,7 +15,7 @@ export interface TextSeen {
   addedEarlier: string[];
 }
 
-const squeezed = (text: string): string => asRead(text).replaceAll(' ', '');
+const squeezed = (text: string): string => normalizeScreenText(text).replaceAll(' ', '');
 
 /** Says whether text that a recorded gesture made appear has appeared again, however it is now styled. */
 export class TextJudge {
@@ -67,12 +67,12 @@ export class TextJudge {
       new RegExp(source).test(live) &&
       this.screens.some((screen) => screen.includes(live));
     const isWord = new RegExp(
-      `(?<![\\p{L}\\d])${asRead(masked).split(MASK).map(escapeRegExp).join('.*')}(?![\\p{L}\\d])`,
+      `(?<![\\p{L}\\d])${normalizeScreenText(masked).split(MASK).map(escapeRegExp).join('.*')}(?![\\p{L}\\d])`,
       'u',
     );
     return (pieces) =>
       (pieces.map(squeezed).join('\n').match(whole)?.length ?? 0) +
-      pieces.filter((live) => isWord.test(asRead(live)) && isJoined(squeezed(live))).length;
+      pieces.filter((live) => isWord.test(normalizeScreenText(live)) && isJoined(squeezed(live))).length;
   }
 
   private valuesIgnoredIn(value: unknown, path: Path, isInside = false): string[] {

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { ServerRequest } from '../../../shared/backend-api';
 import { withRoundedNumbers } from '../../../shared/exact-json';
 import { asObject, tryParseJson, type JsonObject } from '../../../shared/json';
-import { gistOfResponse } from '../../../shared/json-rpc';
+import { summarizeResponse } from '../../../shared/json-rpc';
 import type { Outcome, RpcError, Run } from '../../../shared/runs';
 import type { Journal } from '../journal/journal';
 import { answeredRequests } from './answered-requests';
@@ -53,5 +53,5 @@ export function capturedAnswer(
   const result = resultIn(journal, eventId);
   if (result) return { ok: true, result, eventId };
   const error = errorIn(journal, eventId);
-  return error && { ok: false, failure: { message: gistOfResponse({ error }).summary }, error, eventId };
+  return error && { ok: false, failure: { message: summarizeResponse({ error }).summary }, error, eventId };
 }

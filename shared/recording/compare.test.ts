@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { MASK } from '../text';
-import { mismatches, parsePath } from './likeness';
+import { mismatches, parsePath } from './compare';
 
 const UUIDS = ['3f2b8c1e-9d4a-4e6f-8a7b-1c2d3e4f5a6b', 'AAAAAAAA-0000-4000-8000-BBBBBBBBBBBB'];
 

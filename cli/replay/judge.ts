@@ -6,7 +6,13 @@ import {
 } from '../../electron/backend/recordings/trace';
 import { isObject, tryParseJson } from '../../shared/json';
 import { describeElement } from '../../shared/recording/gesture';
-import { asRead, isIgnored, mismatches, type Mismatch, type Path } from '../../shared/recording/likeness';
+import {
+  normalizeScreenText,
+  isIgnored,
+  mismatches,
+  type Mismatch,
+  type Path,
+} from '../../shared/recording/compare';
 import type { Action, OutcomeNote, Step, WidgetRequest } from '../../shared/recording/steps';
 import { wasAtRest, type Baseline } from './baseline';
 import type { Difference } from './report';
@@ -26,19 +32,19 @@ export interface Attempt {
 }
 
 /** One that waiting may mend is not yet a failure. */
-export type Judged = Difference & { mayPass?: boolean };
+export type Judged = Difference & { isRetryable?: boolean };
 
 const quoted = (pieces: string[]): string => pieces.map((piece) => JSON.stringify(piece)).join(', ');
-const spell = (value: unknown): string => JSON.stringify(value) ?? 'nothing';
+const format = (value: unknown): string => JSON.stringify(value) ?? 'nothing';
 const subjectOf = ({ kind, tool }: WidgetRequest): string =>
   tool === undefined ? `the ${kind} request` : `the call to ${tool}`;
 const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
-function spellRequest({ kind, tool, arguments: args, message, url }: WidgetRequest): string {
-  return [tool ?? kind, ...[message, url, args].filter((part) => part !== undefined).map(spell)].join(' ');
+function formatRequest({ kind, tool, arguments: args, message, url }: WidgetRequest): string {
+  return [tool ?? kind, ...[message, url, args].filter((part) => part !== undefined).map(format)].join(' ');
 }
 
-function spellOutcome({ ok, error }: OutcomeNote): string {
+function formatOutcome({ ok, error }: OutcomeNote): string {
   return ok ? 'success' : `failure: ${error}`;
 }
 
@@ -150,9 +156,9 @@ export class Judge {
         {
           kind: 'request',
           message: `The widget did not make ${subject}.`,
-          expected: spellRequest(recorded.request),
+          expected: formatRequest(recorded.request),
           actual: 'no such request',
-          mayPass: true,
+          isRetryable: true,
         },
       ];
 
@@ -161,23 +167,23 @@ export class Judge {
       .map(({ path, ...values }): Judged => ({
         kind: 'arguments',
         message: `${capitalised(subject)} differs at ${path.join('.')}.`,
-        expected: spell(values.recorded),
-        actual: spell(values.live),
-        mayPass: isTyping,
+        expected: format(values.recorded),
+        actual: format(values.live),
+        isRetryable: isTyping,
       }));
     if (!recorded.outcome || recorded.outcome.isCancelled || recorded.outcome.ok === live.outcome?.ok)
       return differences;
     const [verb, actual] = live.outcome
-      ? [live.outcome.ok ? 'succeeded' : 'failed', spellOutcome(live.outcome)]
+      ? [live.outcome.ok ? 'succeeded' : 'failed', formatOutcome(live.outcome)]
       : ['was not answered', 'no answer'];
     return [
       ...differences,
       {
         kind: 'outcome',
         message: `${capitalised(subject)} ${verb}.`,
-        expected: spellOutcome(recorded.outcome),
+        expected: formatOutcome(recorded.outcome),
         actual,
-        mayPass: !live.outcome,
+        isRetryable: !live.outcome,
       },
     ];
   }
@@ -191,7 +197,7 @@ export class Judge {
         ? `The widget called ${request.tool}, which the recording never allowed. It was refused.`
         : `The widget made a request that the recording does not have.`,
       expected: 'no such request',
-      actual: spellRequest(request),
+      actual: formatRequest(request),
     };
   }
 
@@ -211,7 +217,7 @@ export class Judge {
   private ofRow({ step: { removedRow }, start, textBefore, textAfter }: Attempt, live: Trace): Judged[] {
     if (removedRow === undefined || isIgnored(['text'], this.ignored)) return [];
     const count = (pieces: string[]): number =>
-      pieces.filter((piece) => asRead(piece) === asRead(removedRow)).length;
+      pieces.filter((piece) => normalizeScreenText(piece) === normalizeScreenText(removedRow)).length;
     const own = live.texts.filter(({ gestureId, index }) => gestureId !== undefined && index >= start);
     const stays =
       count(textBefore) > 0 && count(textAfter) >= count(textBefore) && count(live.vanished(own)) === 0;
@@ -222,7 +228,7 @@ export class Judge {
             message: 'The row did not go.',
             expected: `no ${quoted([removedRow])}`,
             actual: quoted([removedRow]),
-            mayPass: true,
+            isRetryable: true,
           },
         ]
       : [];
@@ -247,7 +253,7 @@ export class Judge {
         message: 'Text did not appear.',
         expected: quoted(missing),
         actual: quoted(instead) || 'no other text appeared',
-        mayPass: true,
+        isRetryable: true,
       },
     ];
   }

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { resultIn } from '../../electron/backend/runs/replay';
+import { resultIn } from '../../electron/backend/runs/captured-answers';
 import { signatureOf } from '../../electron/backend/recordings/trace';
 import type { Session } from '../../electron/backend/sessions/session';
 import { missingToolMessage, type Workspace } from '../../electron/backend/workspace';
@@ -135,9 +135,9 @@ export class Replay {
     const result = resultIn(workspace.journal, run.resultEventId);
     if (step.kind === 'run' && run.status !== recorded.status) return ofOutcome(recorded, run, result);
 
-    const examiner = await workspace.examiner();
-    const diagnose = (): ReturnType<typeof examiner.ofRun> =>
-      examiner.ofRun(workspace.runs.get(runId) ?? run);
+    const ruleRunner = await workspace.ruleRunner();
+    const diagnose = (): ReturnType<typeof ruleRunner.ofRun> =>
+      ruleRunner.ofRun(workspace.runs.get(runId) ?? run);
     const isMounted = (): boolean => this.live.shown.some(({ index }) => index >= start);
     await this.until(() => (step.kind === 'run' || isMounted()) && diagnose().isSettled, LOAD_MS);
     const paints = recordedPaints(baseline, step);
@@ -170,8 +170,8 @@ export class Replay {
         };
         obstacle = widget
           ? await widget.perform(gesture, this.setting.options.password, beforeInput)
-          : { reason: 'no widget is shown', mayPass: true };
-        return !obstacle?.mayPass;
+          : { reason: 'no widget is shown', isRetryable: true };
+        return !obstacle?.isRetryable;
       },
       PATIENCE_MS + Math.min(pauseBefore(this.setting.baseline, step), LONGEST_PAUSE_MS),
     );
@@ -201,7 +201,7 @@ export class Replay {
       await drain();
       return !this.differences()
         .at(-1)
-        ?.some(({ mayPass }) => mayPass);
+        ?.some(({ isRetryable }) => isRetryable);
     };
     await this.until(isDecided, PATIENCE_MS, attempt);
     if (!waitsForQuiet) return;

@@ -1,9 +1,9 @@
 import type { Gesture } from './gesture';
 
-export const DRIVER_KEY = 'widgetscope driver';
+export const PROBE_CONTROLS_KEY = 'widgetscope driver';
 
 /** What the probe offers a browser driver, under the registered symbol of that key. */
-export interface Driver {
+export interface ProbeControls {
   /** The element that takes this gesture's input, or a sentence on what stands in the way. */
   aim(gesture: Gesture): object | string;
   /** Its row was not found, so only its position tells it from its twins. */

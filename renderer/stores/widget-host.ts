@@ -2,10 +2,10 @@ import { create } from 'zustand';
 import { Emitter } from '../../shared/emitter';
 import { Approvals, type PendingQuestion } from '../host/approvals';
 import type { Conditions, HostServices } from '../host/host-services';
-import { EMPTY_STAGE, Stage, type StageView } from '../host/stage';
+import { NOTHING_SHOWN, WidgetHost, type WidgetHostState } from '../host/widget-host';
 import { saveFile } from '../save-file';
 import { activate, backend, openExternal, useLink } from './backend';
-import { createCalm } from './calm-store';
+import { createDeferredStore } from './deferred-store';
 import { deviceOf, useConditions, useDisplay } from './conditions';
 import { profileOf, themeOf, usePreferences } from './preferences';
 import { shownRun, useRuns } from './runs';
@@ -30,9 +30,9 @@ function currentConditions(): Conditions {
   return { ...reported, device: deviceOf(width), theme: themeOf(preferences), locale: preferences.locale };
 }
 
-export const stage = new Stage(hostServices, profileOf(usePreferences.getState()), currentConditions());
+export const stage = new WidgetHost(hostServices, profileOf(usePreferences.getState()), currentConditions());
 
-export const useStage = createCalm<StageView>(EMPTY_STAGE);
+export const useStage = createDeferredStore<WidgetHostState>(NOTHING_SHOWN);
 /** Changes at once when a mount comes or goes, since a widget cannot load until it has a slot. */
 export const useMountIds = create<string>(() => '');
 export const useApprovals = create<{ pending: PendingQuestion[] }>(() => ({ pending: [] }));

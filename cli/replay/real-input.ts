@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { ElementHandle, Frame, JSHandle } from 'playwright-core';
-import { DRIVER_KEY, type Driver } from '../../shared/recording/driver';
+import { PROBE_CONTROLS_KEY, type ProbeControls } from '../../shared/recording/probe-controls';
 import type { Gesture } from '../../shared/recording/gesture';
 import { errorMessage } from '../../shared/text';
 
@@ -14,7 +14,7 @@ const DETACHED = /not attached|detached|context was destroyed|has been closed/;
 export interface Obstacle {
   reason: string;
   /** Nothing was done, and a later try may work. */
-  mayPass: boolean;
+  isRetryable: boolean;
 }
 
 /** A widget's frame, driven with the browser's own mouse and keyboard. */
@@ -45,7 +45,7 @@ export class DrivenWidget {
         driver.evaluateHandle((it, wanted) => it.aim(wanted), gesture),
       );
       const element = found.asElement() as ElementHandle | null;
-      if (!element) return { reason: String(await found.jsonValue()), mayPass: true };
+      if (!element) return { reason: String(await found.jsonValue()), isRetryable: true };
       await beforeInput(
         await this.ask((driver) => driver.evaluate((it, wanted) => it.isGuess(wanted), gesture)),
       );
@@ -57,7 +57,7 @@ export class DrivenWidget {
         /<.*> (?:from .* )?intercepts pointer events|element is not \w+|element is outside of the viewport/.exec(
           message,
         )?.[0];
-      return { reason: cause ?? message.split('\n')[0] ?? '', mayPass: DETACHED.test(message) };
+      return { reason: cause ?? message.split('\n')[0] ?? '', isRetryable: DETACHED.test(message) };
     }
   }
 
@@ -103,10 +103,10 @@ export class DrivenWidget {
       await this.frame.page().keyboard.press(key);
   }
 
-  private ask<Answer>(question: (driver: JSHandle<Driver>) => Promise<Answer>): Promise<Answer> {
+  private ask<Answer>(question: (driver: JSHandle<ProbeControls>) => Promise<Answer>): Promise<Answer> {
     const driver = this.frame.evaluateHandle(
-      (key) => Reflect.get(globalThis, Symbol.for(key)) as Driver,
-      DRIVER_KEY,
+      (key) => Reflect.get(globalThis, Symbol.for(key)) as ProbeControls,
+      PROBE_CONTROLS_KEY,
     );
     return inTime(driver.then(question), ACTION_MS);
   }

@@ -1,3 +1,5 @@
+import type { DiagnosisScope } from '../../../shared/backend-api';
+import type { HostProfile } from '../../../shared/hosts/profile';
 import type { Diagnosis, Finding } from '../../../shared/diagnosis';
 import { embeddedWidgetResources } from '../../../shared/dialects';
 import { asArray, asObject, tryParseJson, type JsonObject } from '../../../shared/json';
@@ -8,7 +10,7 @@ import { errorMessage } from '../../../shared/text';
 import { chooseWidgets } from '../../../shared/widgets/choice';
 import { sourceFromResource, sourceFromTemplate, type WidgetSource } from '../../../shared/widgets/source';
 import type { JournalEvent } from '../journal/journal';
-import { resultIn } from '../runs/replay';
+import { resultIn } from '../runs/captured-answers';
 import type { Workspace } from '../workspace';
 import { bySeverity, serverFindings, toolFindings } from './families';
 import type { Render, ToolCase, WidgetCase } from './rule';
@@ -32,32 +34,33 @@ function remembering<Value>(compute: (key: string) => Value): (key: string) => V
 }
 
 /** Gathers the catalogue and the journal into the cases that the rules read. */
-export class Examiner {
+export class RuleRunner {
   private readonly scanOf: (html: string) => TemplateScan = remembering(scanTemplate);
   private readonly resultOf = remembering((eventId) => resultIn(this.workspace.journal, eventId));
 
   constructor(private readonly workspace: Workspace) {}
 
   /** For the window: the run's own findings, then those of the server and of its other tools' definitions. */
-  diagnose(serverId: string, runId?: string): Diagnosis {
+  diagnose({ serverId, host, runId, viewId }: DiagnosisScope): Diagnosis {
+    const profile = this.workspace.profileOf(host);
     const { catalogue } = this.workspace.session(serverId).state;
     const run = this.workspace.runs.get(runId);
     const { findings, stages, isSettled, isPainted } = run
-      ? this.ofRun(run)
+      ? this.ofRun(run, profile, viewId)
       : { findings: [], stages: [], isSettled: false, isPainted: false };
     const others = catalogue.tools
       .filter(({ name }) => name !== run?.tool.name)
-      .flatMap((tool) => this.ofDefinition(serverId, tool).findings);
+      .flatMap((tool) => this.ofDefinition(serverId, tool, profile).findings);
     return {
       stages,
       isSettled,
       isPainted,
-      findings: bySeverity([...findings, ...this.ofServer(serverId), ...others]),
+      findings: bySeverity([...findings, ...this.ofServer(serverId, profile), ...others]),
     };
   }
 
-  ofServer(serverId: string): Finding[] {
-    const { journal, profile, runs } = this.workspace;
+  ofServer(serverId: string, profile: HostProfile): Finding[] {
+    const { journal, runs } = this.workspace;
     const { catalogue } = this.workspace.session(serverId).state;
     const ours = journal.select(
       (header) =>
@@ -79,26 +82,30 @@ export class Examiner {
   ofDefinition(
     serverId: string,
     tool: Tool,
+    profile: HostProfile,
     template?: RunTemplate,
   ): { findings: Finding[]; sources: WidgetSource[] } {
     const { subject, widgets } = this.gather(
       this.workspace.session(serverId).state.catalogue,
       tool,
+      profile,
       template,
     );
     return { findings: toolFindings(subject, widgets), sources: widgets.map(({ source }) => source) };
   }
 
-  ofRun(run: Run): Diagnosis & { sources: WidgetSource[] } {
+  ofRun(run: Run, profile: HostProfile, viewId?: string): Diagnosis & { sources: WidgetSource[] } {
     const { subject, widgets } = this.gather(
       this.workspace.session(run.serverId).state.catalogue,
       run.tool,
+      profile,
       run.template,
       run,
+      viewId,
     );
     const findings = bySeverity(toolFindings(subject, widgets));
     const capture = { result: subject.result, template: this.read(run.template?.eventId) };
-    const { sources } = chooseWidgets(run, capture, this.workspace.profile, false);
+    const { sources } = chooseWidgets(run, capture, profile, false);
     const mounted = widgets.filter(({ render }) => render.events.length > 0);
     const lead =
       mounted.find(({ render }) => render.isSettled && isBlank(render.paint)) ?? mounted[0] ?? widgets[0];
@@ -127,10 +134,11 @@ export class Examiner {
   private gather(
     catalogue: Catalogue,
     tool: Tool,
+    profile: HostProfile,
     template?: RunTemplate,
     run?: Run,
+    viewId?: string,
   ): { subject: ToolCase; widgets: WidgetCase[] } {
-    const { profile } = this.workspace;
     const result = this.read(run?.resultEventId);
     const read = this.read(template?.eventId);
     const embedded = result ? embeddedWidgetResources(result) : [];
@@ -148,7 +156,7 @@ export class Examiner {
       unreadable,
       hasWidget: template !== undefined || embedded.length > 0,
     };
-    const renders = run ? this.rendersOf(run) : [];
+    const renders = run ? this.rendersOf(run, profile, viewId) : [];
 
     const caseOf = (make: () => WidgetSource, content: JsonObject, listing?: JsonObject): WidgetCase[] => {
       try {
@@ -197,7 +205,11 @@ export class Examiner {
   }
 
   /** The run's latest ordinary mount of each widget under the chosen host, by the route last used. */
-  private rendersOf(run: Run): { uri: unknown; route: unknown; render: Render }[] {
+  private rendersOf(
+    run: Run,
+    profile: HostProfile,
+    viewId?: string,
+  ): { uri: unknown; route: unknown; render: Render }[] {
     const events = this.workspace.journal.select(
       ({ runId, mountId, kind, flag }) =>
         runId === run.id &&
@@ -208,7 +220,13 @@ export class Examiner {
     const all = events
       .filter(({ id, mountId }) => id === mountId)
       .map(({ id, payload }) => ({ id, about: asObject(tryParseJson(payload)) }))
-      .filter(({ about }) => !about.whatIf && !about.isModal && about.host === this.workspace.profile.id)
+      .filter(
+        ({ about }) =>
+          !about.whatIf &&
+          !about.isModal &&
+          about.host === profile.id &&
+          about.showing === (viewId ?? about.showing),
+      )
       .reverse();
     // A recording's problems are those that its maker saw, with the network and the server that they had.
     const recorded = all.filter(({ about }) => !about.isPlayback);

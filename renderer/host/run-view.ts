@@ -14,10 +14,10 @@ import type { Conditions, HostServices } from './host-services';
 import type { RepeatedCalls } from './load-calls';
 import type { MountView } from './mount-view';
 import { WidgetMount } from './widget-mount';
-import type { Ticket } from './widget-wire';
+import type { PendingRequest } from './widget-wire';
 
 /** What stays the same throughout a showing. A change to any of it takes a new one. */
-export interface ShowingOptions {
+export interface RunViewOptions {
   profile: HostProfile;
   isReportOnly: boolean;
   prefersEmbedded: boolean;
@@ -29,7 +29,7 @@ export interface ShowingOptions {
   isThrowaway?: boolean;
 }
 
-export interface ShowingOwner {
+export interface RunViewOwner {
   services: HostServices;
   frames: FramePool;
   /** External pages that the user has agreed to load. */
@@ -49,7 +49,7 @@ export interface Slot {
   isStopped?: boolean;
 }
 
-export interface ShowingView extends Omit<WidgetChoice, 'sources'> {
+export interface RunViewState extends Omit<WidgetChoice, 'sources'> {
   result?: JsonObject;
   /** The result's JSON-RPC response, as text. */
   resultText?: string;
@@ -63,7 +63,7 @@ export interface ShowingView extends Omit<WidgetChoice, 'sources'> {
 }
 
 /** One run under one host: reads what the run captured from the journal, and mounts its widgets when it can. */
-export class Showing {
+export class RunView {
   private readonly id = crypto.randomUUID();
   private readonly capture: Capture = {};
   private readonly requested = new Set<string>();
@@ -78,14 +78,14 @@ export class Showing {
   private changedResult?: JsonObject;
 
   constructor(
-    private readonly owner: ShowingOwner,
+    private readonly owner: RunViewOwner,
     public run: Run,
-    readonly options: ShowingOptions,
+    readonly options: RunViewOptions,
   ) {
     this.isResultHeld = options.whatIf?.resultDelayMs !== undefined;
   }
 
-  get view(): ShowingView {
+  get view(): RunViewState {
     const { sources, problems, hasBothRoutes } = this.choice;
     const { result } = this.capture;
     return {
@@ -221,7 +221,7 @@ export class Showing {
         changed: () => this.mountChanged(slot),
         close: () => this.close(slot.key),
         pressedEscape: () => this.closeModal(),
-        openModal: (request, ticket) => this.openModal(slot, request, ticket),
+        openModal: (request, pending) => this.openModal(slot, request, pending),
       },
       {
         ...this.situation(),
@@ -250,20 +250,20 @@ export class Showing {
     this.owner.changed();
   }
 
-  private async openModal(opener: Slot, modal: ModalRequest, ticket: Ticket): Promise<void> {
+  private async openModal(opener: Slot, modal: ModalRequest, pending: PendingRequest): Promise<void> {
     if (opener.modal) throw new ActionError('A modal cannot open another.');
-    const source = modal.template ? await this.readTemplate(modal.template, ticket) : opener.source;
+    const source = modal.template ? await this.readTemplate(modal.template, pending) : opener.source;
     if (this.isEnded) return;
     for (const open of this.slots) if (open.modal) this.close(open.key);
     // A modal has a frame of its own, and none of its opener's display modes.
     const meta = { ...source.meta, modes: undefined, preferredMode: undefined };
     const slot = { key: crypto.randomUUID(), source: { ...source, meta, expectsOpenAi: true }, modal };
     this.slots = [...this.slots, slot];
-    this.mount(slot, ticket.eventId);
+    this.mount(slot, pending.eventId);
     this.owner.changed();
   }
 
-  private async readTemplate(uri: string, { eventId: cause }: Ticket): Promise<WidgetSource> {
+  private async readTemplate(uri: string, { eventId: cause }: PendingRequest): Promise<WidgetSource> {
     const { backend, server } = this.owner.services;
     const { serverId, id: runId, tool } = this.run;
     const outcome = await backend.request({

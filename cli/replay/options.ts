@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import { parseRequest, severalServersMessage } from '../../electron/backend/launch/command-line';
 import { collect, defineTargetCommand } from '../../electron/backend/launch/flags';
 import type { LaunchRequest } from '../../electron/backend/launch/launch-request';
-import { MADE_UP_PASSWORD } from '../../shared/recording/driver';
-import { parsePath, type Path } from '../../shared/recording/likeness';
+import { MADE_UP_PASSWORD } from '../../shared/recording/probe-controls';
+import { parsePath, type Path } from '../../shared/recording/compare';
 import type { ReportOptions } from '../headless/unattended';
 
 export interface TestOptions extends ReportOptions {

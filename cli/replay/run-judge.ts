@@ -36,8 +36,8 @@ export function paintsIn(events: TracedEvent[]): string[] {
 }
 
 /** What a step's widget painted in the recording before it was touched. */
-export function recordedPaints({ events }: Baseline, { showingId }: Step): string[] {
-  const own = events.filter(({ mountId }) => mountId !== undefined && mountId === showingId);
+export function recordedPaints({ events }: Baseline, { viewId }: Step): string[] {
+  const own = events.filter(({ mountId }) => mountId !== undefined && mountId === viewId);
   const touched = own.findIndex(({ kind }) => kind === 'gesture');
   return paintsIn(touched === -1 ? own : own.slice(0, touched));
 }

@@ -8,7 +8,7 @@ import { ProbeReport } from '../../sandbox/probe-report';
 import { CauseTracker } from '../cause-tracker';
 
 /** Shakes hands with nobody, so that the first widget does not wait for the SDK's schemas to be built. */
-export async function rehearseHandshake(): Promise<void> {
+export async function warmUpHandshake(): Promise<void> {
   const transport: Transport = {
     start: async () => undefined,
     close: async () => undefined,

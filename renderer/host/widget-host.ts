@@ -7,13 +7,13 @@ import type { WhatIf, WhatIfRow } from '../../shared/what-if/conditions';
 import { frameAttributes } from '../../shared/widgets/sandbox';
 import { FramePool } from './frame-pool';
 import type { Conditions, HostServices } from './host-services';
-import { Showing, type ShowingOptions, type ShowingView } from './showing';
+import { RunView, type RunViewOptions, type RunViewState } from './run-view';
 import { WidgetCopy } from './widget-copy';
 import { runWhatIfs } from './what-if-runner';
 import { whatIfServices } from './what-if-services';
-import { rehearseHandshake } from './dialects/mcp-apps-rehearsal';
+import { warmUpHandshake } from './dialects/mcp-apps-warm-up';
 
-export interface StageView extends ShowingView {
+export interface WidgetHostState extends RunViewState {
   isReportOnly: boolean;
   prefersEmbedded: boolean;
   whatIf?: WhatIf;
@@ -21,7 +21,7 @@ export interface StageView extends ShowingView {
   mode?: DisplayMode;
 }
 
-export const EMPTY_STAGE: StageView = {
+export const NOTHING_SHOWN: WidgetHostState = {
   slots: [],
   problems: [],
   hasBothRoutes: false,
@@ -34,17 +34,17 @@ export const EMPTY_STAGE: StageView = {
 const ORDINARY_WIDTH = 720;
 const SPARE_DELAY_MS = 250;
 /** Long enough for the window to have been drawn. */
-const REHEARSAL_DELAY_MS = 400;
+const WARM_UP_DELAY_MS = 400;
 /** A widget that never answers its teardown must not slow every reload. */
 const RELOAD_TEARDOWN_MS = 80;
 const LIST_CHANGE = /^notifications\/(tools|resources|prompts)\/list_changed$/;
 
-/** Shows one run at a time. A new showing replaces the old one whole, so that a late read cannot touch its successor. */
-export class Stage {
-  readonly onChange = new Emitter<StageView>();
+/** Shows one run at a time. A new runView replaces the old one whole, so that a late read cannot touch its successor. */
+export class WidgetHost {
+  readonly onChange = new Emitter<WidgetHostState>();
   private readonly frames = new FramePool();
   private readonly confirmedUrls = new Set<string>();
-  private showing?: Showing;
+  private runView?: RunView;
   private copy?: WidgetCopy;
   private spareTimer?: number;
   private lastEnded: Promise<unknown> = Promise.resolve();
@@ -55,56 +55,56 @@ export class Stage {
     private conditions: Conditions,
   ) {
     this.warmSpare();
-    setTimeout(() => this.showing ?? void rehearseHandshake(), REHEARSAL_DELAY_MS);
+    setTimeout(() => this.runView ?? void warmUpHandshake(), WARM_UP_DELAY_MS);
   }
 
   /** To be called with each new state of the run. A rerun keeps the mode and conditions of the run that it replaces. */
   show(run: Run | undefined, reason: ShowReason, mode?: DisplayMode): void {
-    const { showing } = this;
-    if (run && showing?.run.id === run.id) {
-      if (showing.run === run) return;
-      const isRecaptured = showing.run.revision !== run.revision;
-      showing.run = run;
+    const { runView } = this;
+    if (run && runView?.run.id === run.id) {
+      if (runView.run === run) return;
+      const isRecaptured = runView.run.revision !== run.revision;
+      runView.run = run;
       if (isRecaptured) this.remount({}, RELOAD_TEARDOWN_MS);
-      else showing.advance();
-    } else if (run ?? showing) {
+      else runView.advance();
+    } else if (run ?? runView) {
       this.replace(
         run,
         {
           isReportOnly: false,
           prefersEmbedded: false,
           mode,
-          ...(reason === 'rerun' && showing?.options),
+          ...(reason === 'rerun' && runView?.options),
           profile: this.profile,
           isLive: reason === 'new' || reason === 'rerun',
           repeatedCalls: reason === 'resumed' ? 'all' : reason === 'new' && !run?.edit ? 'none' : 'changing',
         },
         'another run is shown',
       );
-      this.showing?.start();
+      this.runView?.start();
     }
   }
 
   /** Mounts the widgets again from what was captured. The tool is not called. */
-  remount(change: Partial<ShowingOptions> = {}, patienceMs?: number): void {
+  remount(change: Partial<RunViewOptions> = {}, patienceMs?: number): void {
     void this.remountAfter(async () => undefined, change, patienceMs);
   }
 
   /** Remounts, with a step between the old widget's teardown and the new one's load. */
   async remountAfter(
     step: () => Promise<void>,
-    change: Partial<ShowingOptions> = {},
+    change: Partial<RunViewOptions> = {},
     patienceMs?: number,
   ): Promise<void> {
-    if (!this.showing) return;
-    const { run, options } = this.showing;
+    if (!this.runView) return;
+    const { run, options } = this.runView;
     this.replace(
       run,
       { ...options, profile: this.profile, isLive: false, repeatedCalls: 'changing', ...change },
       'it is being mounted again',
     );
     // The old widget may save state as it is torn down, and the new one should start with it.
-    const next = this.showing;
+    const next = this.runView;
     await (patienceMs === undefined
       ? this.lastEnded
       : Promise.race([this.lastEnded, new Promise((resolve) => setTimeout(resolve, patienceMs))]));
@@ -127,43 +127,43 @@ export class Stage {
 
   setConditions(conditions: Conditions): void {
     this.conditions = conditions;
-    this.showing?.advance();
+    this.runView?.advance();
   }
 
   setMode(mode: DisplayMode): void {
-    if (this.showing) this.showing.options.mode = mode;
-    for (const mount of this.showing?.mounts ?? []) mount.requestMode(mode);
+    if (this.runView) this.runView.options.mode = mode;
+    for (const mount of this.runView?.mounts ?? []) mount.requestMode(mode);
   }
 
   confirmUrl(url: string): void {
     this.confirmedUrls.add(url);
-    this.showing?.advance();
+    this.runView?.advance();
   }
 
   close(slotKey: string): void {
-    this.showing?.close(slotKey);
+    this.runView?.close(slotKey);
   }
 
   closeModal(): boolean {
-    return this.showing?.closeModal() ?? false;
+    return this.runView?.closeModal() ?? false;
   }
 
   stop(): void {
-    this.showing?.stop();
+    this.runView?.stop();
   }
 
   /** The modal, if one is open. */
   focus(): void {
-    const { slots = [] } = this.showing?.view ?? {};
+    const { slots = [] } = this.runView?.view ?? {};
     (slots.find(({ modal }) => modal) ?? slots.find(({ mount }) => mount))?.mount?.focus();
   }
 
   /** Tries the first widget under each changed condition, out of sight. */
   async tryWhatIfs(onRow: (row: WhatIfRow) => void, signal: AbortSignal): Promise<void> {
-    const { showing, services, frames, profile, conditions } = this;
-    const { result, slots: [slot] = [] } = showing?.view ?? {};
-    if (!showing || !result || !slot) return;
-    const { run, options } = showing;
+    const { runView, services, frames, profile, conditions } = this;
+    const { result, slots: [slot] = [] } = runView?.view ?? {};
+    if (!runView || !result || !slot) return;
+    const { run, options } = runView;
     const used = slot.view?.isUsed && !options.whatIf ? slot.view : undefined;
     const { prefersEmbedded } = options;
     const width = profile.size.width ?? ORDINARY_WIDTH;
@@ -192,19 +192,19 @@ export class Stage {
 
   /** Passes a server's list changes on to its widgets. */
   noticeEvent({ id, source, direction, method, serverId }: EventHeader): void {
-    const { showing } = this;
+    const { runView } = this;
     if (
       source !== 'server' ||
       direction !== 'in' ||
-      serverId !== showing?.run.serverId ||
+      serverId !== runView?.run.serverId ||
       !LIST_CHANGE.test(method)
     )
       return;
-    for (const mount of showing?.mounts ?? []) mount.relayListChange(method, id);
+    for (const mount of runView?.mounts ?? []) mount.relayListChange(method, id);
   }
 
-  private replace(run: Run | undefined, options: ShowingOptions, reason: string): void {
-    this.lastEnded = Promise.all([this.lastEnded, this.showing?.end(reason)]);
+  private replace(run: Run | undefined, options: RunViewOptions, reason: string): void {
+    this.lastEnded = Promise.all([this.lastEnded, this.runView?.end(reason)]);
     const { frames, confirmedUrls } = this;
     this.copy = this.services.isActive() ? undefined : new WidgetCopy(this.services);
     const own = this.copy?.services ?? this.services;
@@ -218,15 +218,15 @@ export class Stage {
       conditions: () => this.conditions,
       changed: () => this.publish(),
     };
-    this.showing =
-      run && new Showing(owner, run, options.whatIf ? { ...options, repeatedCalls: 'none' } : options);
-    this.showing?.advance();
+    this.runView =
+      run && new RunView(owner, run, options.whatIf ? { ...options, repeatedCalls: 'none' } : options);
+    this.runView?.advance();
     this.publish();
   }
 
   private publish(): void {
-    const { showing } = this;
-    const view = showing ? { ...showing.view, ...showing.options } : EMPTY_STAGE;
+    const { runView } = this;
+    const view = runView ? { ...runView.view, ...runView.options } : NOTHING_SHOWN;
     // Not sooner: starting another process would slow a widget's own start.
     if (view.slots.some((slot) => slot.view?.isLoaded)) {
       this.spareTimer ??= window.setTimeout(() => {

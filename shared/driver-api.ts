@@ -1,0 +1,40 @@
+import type { ConsentMode } from './backend-api';
+import type { HostId } from './hosts/profile';
+import type { RecordedConditions, ReplayInstructions } from './recording/steps';
+import type { WhatIfRow } from './what-if/conditions';
+
+/** How one widget host treats its run. A condition that is left out has its default. */
+export interface HostSettings extends Partial<Omit<RecordedConditions, 'host'>> {
+  host: HostId;
+  consent: ConsentMode;
+  /** With these, a widget's questions are answered as in a recording. */
+  instructions?: Omit<ReplayInstructions, 'conditions'>;
+}
+
+export interface MountedWidget {
+  slot: number | 'modal';
+  /** In its frame's address. */
+  documentId: string;
+  /** The event that mounted it. */
+  mountId: string;
+  isLoaded: boolean;
+}
+
+export interface HostStatus {
+  /** Tells this view's mounts in the journal from the run's others. A remount makes a new view. */
+  viewId: string;
+  widgets: MountedWidget[];
+}
+
+/** What the driver asks of the page. Each call is answered once it has been carried out. */
+export interface DriverPageApi {
+  /** `isFirst`: no host has shown the run before, so its widget's calls on load are no repeats. */
+  openHost(id: string, runId: string, settings: HostSettings, isFirst: boolean): void;
+  changeHost(id: string, settings: HostSettings): Promise<void>;
+  remountHost(id: string): Promise<void>;
+  hostStatus(id: string): HostStatus;
+  /** Answers when its widgets have done all that they will do unprompted, and all of that is in the journal. */
+  idle(id: string): Promise<HostStatus>;
+  tryWhatIfs(id: string, rendersAtOnce: number): Promise<WhatIfRow[]>;
+  closeHost(id: string): Promise<void>;
+}
