@@ -1,8 +1,12 @@
-import { startBackend, type Backend } from '../electron/backend/backend';
-import { mountControlSocket } from '../electron/backend/http/control-socket';
-import type { Invocation } from '../electron/backend/launch/command-line';
-import { launch } from '../electron/backend/launch/launch';
-import type { LaunchRequest } from '../electron/backend/launch/launch-request';
+import {
+  launch,
+  mountControlSocket,
+  reportUncaughtErrors,
+  startBackend,
+  type Backend,
+  type Invocation,
+  type LaunchRequest,
+} from '../electron/backend';
 import { errorMessage } from '../shared/text';
 import { QUIT_SIGNALS, tell } from './terminal';
 
@@ -12,6 +16,7 @@ export async function runInBrowser(
   { port, shouldOpen }: NonNullable<Invocation['browser']>,
 ): Promise<void> {
   const backend = await startBackend({ distDir, dataDir: request.dataDir, cwd: request.cwd }, port);
+  reportUncaughtErrors(backend.workspace);
   let closing: Promise<void> | undefined;
   // Servers run in process groups of their own, which Ctrl+C does not reach.
   for (const signal of QUIT_SIGNALS) process.on(signal, () => void (closing ??= quit(backend)));

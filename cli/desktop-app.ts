@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { resolve } from 'node:path';
-import { LAUNCH_VARIABLE, type LaunchRequest } from '../electron/backend/launch/launch-request';
+import { LAUNCH_VARIABLE, type LaunchRequest } from '../electron/backend';
 import { errorMessage } from '../shared/text';
 import { findElectronRuntime, hasDisplay, runtimeInstaller } from './electron-runtime';
 import { QUIT_SIGNALS } from './terminal';

@@ -1,7 +1,6 @@
 #!/usr/bin/env node
 import { fileURLToPath } from 'node:url';
-import { parseInvocation } from '../electron/backend/launch/command-line';
-import type { LaunchRequest } from '../electron/backend/launch/launch-request';
+import { checkRecordPath, parseInvocation, readRecording, type LaunchRequest } from '../electron/backend';
 import { asObject } from '../shared/json';
 import { errorMessage } from '../shared/text';
 import { runDesktopApp } from './desktop-app';
@@ -24,7 +23,7 @@ async function main(): Promise<void> {
   }
   if (argv[0] === 'servers') return (await import('./servers')).listServers(argv.slice(1), process.cwd());
   const { request, browser } = parseInvocation(argv, process.cwd());
-  await checkFiles(request);
+  checkFiles(request);
   if (!browser) {
     const outcome = await runDesktopApp(request, distDir);
     if ('exitCode' in outcome) process.exit(outcome.exitCode);
@@ -35,10 +34,9 @@ async function main(): Promise<void> {
 }
 
 /** A file that cannot be used ends the command, before a window opens on nothing. */
-async function checkFiles({ record, recordings, cwd }: LaunchRequest): Promise<void> {
-  if (record !== undefined) (await import('../electron/backend/recordings/recorder')).checkRecordPath(record);
-  for (const path of recordings)
-    (await import('../electron/backend/recordings/read')).readRecording({ path }, cwd);
+function checkFiles({ record, recordings, cwd }: LaunchRequest): void {
+  if (record !== undefined) checkRecordPath(record);
+  for (const path of recordings) readRecording({ path }, cwd);
 }
 
 main().catch((error: unknown) => {

@@ -1,11 +1,13 @@
 import { Command } from 'commander';
-import { dataDirOf } from '../electron/backend/launch/command-line';
-import { formOfConfig } from '../electron/backend/launch/server-form';
-
-import { readHostConfig } from '../electron/backend/servers/host-config-files';
-import { mapTexts } from '../electron/backend/servers/placeholders';
-import { SavedServers, setupOf } from '../electron/backend/servers/saved-servers';
-import { Storage } from '../electron/backend/storage/storage';
+import {
+  dataDirOf,
+  formOfConfig,
+  mapTexts,
+  readHostConfig,
+  SavedServers,
+  setupOf,
+  Storage,
+} from '../electron/backend';
 import type { ServerConfig } from '../shared/servers';
 import { MASK, revealControls } from '../shared/text';
 import { tell } from './terminal';

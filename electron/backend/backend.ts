@@ -4,8 +4,6 @@ import { SandboxSites } from './http/sandbox-sites';
 import { connectPage } from './page-connection';
 import { Workspace, type WorkspaceOptions } from './workspace';
 
-const FAULT_EVENTS = ['unhandledRejection', 'uncaughtException'] as const;
-
 /** All that the desktop app and browser mode share. It is plain Node. */
 export interface Backend {
   workspace: Workspace;
@@ -17,23 +15,20 @@ export interface Backend {
   close(): Promise<string[]>;
 }
 
+/** It installs no process-wide handler, so it can run inside another program. */
 export async function startBackend(options: WorkspaceOptions, port = 0): Promise<Backend> {
   const sites = new SandboxSites(options.distDir);
   const server = await startLocalServer(options.distDir, sites, port);
   const workspace = new Workspace(options);
-  // The user's servers, runs and log would end with the process.
-  const reportFault = (error: unknown): void => workspace.reportFault(error);
-  for (const event of FAULT_EVENTS) process.on(event, reportFault);
+
   return {
     workspace,
     server,
     sites,
     connectPage: (channel) => connectPage(channel, workspace, sites),
-    close: async () => {
+    close: () => {
       server.close();
-      const unsaved = await workspace.close();
-      for (const event of FAULT_EVENTS) process.off(event, reportFault);
-      return unsaved;
+      return workspace.close();
     },
   };
 }

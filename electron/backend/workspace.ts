@@ -34,6 +34,7 @@ import type { Session } from './sessions/session';
 import { Fixtures } from './storage/fixtures';
 import type { Cipher } from './storage/secret-store';
 import { Storage } from './storage/storage';
+import { missingToolMessage } from './sessions/missing-tool';
 
 /** An error in a loop must not fill the window. */
 const MAX_NOTICES = 5;
@@ -281,8 +282,4 @@ export class Workspace {
     this.onUpdate.emit(['storedChanged', this.stored()]);
   }
 }
-
-export function missingToolMessage({ state }: Session, toolName: string): string {
-  const names = state.catalogue.tools.map(({ name }) => name).join(', ');
-  return `${state.name} has no tool called "${toolName}". Its tools: ${excerpt(names, 300) || 'none'}.`;
-}
+export { missingToolMessage };

@@ -1,5 +1,5 @@
 import { app, dialog, type BrowserWindow } from 'electron';
-import type { Workspace } from '../backend/workspace';
+import type { Workspace } from '../backend';
 
 /** A second crash this soon would probably be followed by a third. */
 const REPEAT_MS = 60_000;

@@ -1,6 +1,6 @@
 import { shell, type IpcMainEvent, type WebContents } from 'electron';
 import { asWebUrl } from '../../shared/web-url';
-import type { Backend } from '../backend/backend';
+import type { Backend } from '../backend';
 import { CHANNELS } from './channels';
 
 /** The desktop app's channel: the backend interface over IPC, for the page's own frame only. */

@@ -5,10 +5,15 @@ import { app, dialog } from 'electron';
 import { asObject } from '../../shared/json';
 import { PRODUCT } from '../../shared/product';
 import { errorMessage } from '../../shared/text';
-import { startBackend } from '../backend/backend';
-import { parseInvocation, withoutForeignSwitches } from '../backend/launch/command-line';
-import { launch } from '../backend/launch/launch';
-import { LAUNCH_VARIABLE, LaunchRequest } from '../backend/launch/launch-request';
+import {
+  launch,
+  LAUNCH_VARIABLE,
+  LaunchRequest,
+  parseInvocation,
+  reportUncaughtErrors,
+  startBackend,
+  withoutForeignSwitches,
+} from '../backend';
 import { adoptLoginPath } from './login-path';
 import { installMenu } from './menu';
 import { closeBeforeQuit } from './quit';
@@ -62,6 +67,7 @@ async function run(
       cwd: request.cwd,
       cipher: systemCipher,
     });
+    reportUncaughtErrors(backend.workspace);
     closeBeforeQuit(backend);
     installMenu();
     void launch(backend.workspace, request);

@@ -1,7 +1,7 @@
 import { dialog, type BrowserWindow } from 'electron';
 import type { Permission } from '../../shared/hosts/profile';
 import { siteOfHost } from '../../shared/sandbox-site';
-import type { Backend } from '../backend/backend';
+import type { Backend } from '../backend';
 
 const DEVICES: Record<string, Permission> = { video: 'camera', audio: 'microphone' };
 

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { app, dialog } from 'electron';
 import { PRODUCT } from '../../shared/product';
-import type { Backend } from '../backend/backend';
+import type { Backend } from '../backend';
 
 const SERVERS_DEADLINE_MS = 3000;
 

@@ -1,8 +1,6 @@
 import { z } from 'zod';
 import { asObject } from '../../shared/json';
-import { launch } from '../backend/launch/launch';
-import { LaunchRequest } from '../backend/launch/launch-request';
-import type { Workspace } from '../backend/workspace';
+import { launch, LaunchRequest, type Workspace } from '../backend';
 import { joinPaths } from './login-path';
 
 const SecondLaunch = z.object({

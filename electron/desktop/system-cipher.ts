@@ -1,5 +1,5 @@
 import { safeStorage } from 'electron';
-import type { Cipher } from '../backend/storage/secret-store';
+import type { Cipher } from '../backend';
 
 /** The system's keychain. It is first touched when there is a secret, since that may prompt. */
 export const systemCipher: Cipher = {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { BrowserWindow, nativeTheme } from 'electron';
 import { PRODUCT } from '../../shared/product';
-import type { Backend } from '../backend/backend';
+import type { Backend } from '../backend';
 import { recoverFromCrashes } from './crash-recovery';
 import { guard } from './guards';
 import { carryOverIpc } from './ipc';

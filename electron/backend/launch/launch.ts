@@ -4,7 +4,8 @@ import { errorMessage } from '../../../shared/text';
 import { openRecording } from '../recordings/playback';
 import { setupOf } from '../servers/saved-servers';
 import type { Session } from '../sessions/session';
-import { missingToolMessage, type Workspace } from '../workspace';
+import { missingToolMessage } from '../sessions/missing-tool';
+import type { Workspace } from '../workspace';
 import { DEMO, exampleTarget, type BundledExample } from './examples';
 import type { LaunchRequest } from './launch-request';
 

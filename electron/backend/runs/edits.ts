@@ -9,7 +9,8 @@ import { excerpt } from '../../../shared/text';
 import type { Journal } from '../journal/journal';
 import type { Session } from '../sessions/session';
 import type { FixtureContents, SavedWidget } from '../storage/fixtures';
-import { missingToolMessage, type Workspace } from '../workspace';
+import { missingToolMessage } from '../sessions/missing-tool';
+import type { Workspace } from '../workspace';
 import { resultIn } from './captured-answers';
 import { isBeingRead, linkOf, readTemplate } from './run-template';
 

@@ -8,7 +8,8 @@ const POLL_MS = 20;
 
 /** Process ids that lead a tree of ours, tracked from the spawn so that none is missed on the way out. */
 const leaders = new Set<number>();
-process.on('exit', () => leaders.forEach((pid) => signalTree(pid, 'SIGKILL')));
+/** Listens for this process's exit only while a server is running. */
+const killAll = (): void => leaders.forEach((pid) => signalTree(pid, 'SIGKILL'));
 
 /** Starts a command, without a shell, as the leader of a group that can be ended whole. */
 export function spawnTree(
@@ -18,7 +19,9 @@ export function spawnTree(
   env: NodeJS.ProcessEnv,
 ): ChildProcess {
   const child = spawn(command, args, { cwd, env, stdio: 'pipe', detached: !isWindows, windowsHide: true });
-  if (child.pid !== undefined) leaders.add(child.pid);
+  if (child.pid === undefined) return child;
+  if (leaders.size === 0) process.on('exit', killAll);
+  leaders.add(child.pid);
   return child;
 }
 
@@ -33,6 +36,7 @@ export async function endTree({ pid }: ChildProcess): Promise<void> {
   }
   if (isAlive) signalTree(pid, 'SIGKILL');
   leaders.delete(pid);
+  if (leaders.size === 0) process.off('exit', killAll);
 }
 
 /** Returns whether anything may be left of the tree. */

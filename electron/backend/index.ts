@@ -1,0 +1,53 @@
+// The backend's one entry, for cli/, driver/ and electron/desktop.
+// No backend module does work when it is imported, so the bundler gives each command only what it uses.
+
+export { startBackend, type Backend } from './backend';
+export { reportUncaughtErrors } from './uncaught-errors';
+export { missingToolMessage } from './sessions/missing-tool';
+export { mountControlSocket } from './http/control-socket';
+export type { OpenPage } from './open-pages';
+export type { Workspace, WorkspaceOptions } from './workspace';
+
+export {
+  dataDirOf,
+  parseInvocation,
+  parseRequest,
+  severalServersMessage,
+  withoutForeignSwitches,
+  type Invocation,
+} from './launch/command-line';
+export { DEMO } from './launch/examples';
+export { collect, defineTargetCommand, defineToolCommand } from './launch/flags';
+export { launch, listRequested } from './launch/launch';
+export { LAUNCH_VARIABLE, LaunchRequest } from './launch/launch-request';
+
+export type { Journal, JournalEvent } from './journal/journal';
+export type { Session } from './sessions/session';
+export { resultIn } from './runs/captured-answers';
+export { linkOf, readTemplate } from './runs/run-template';
+
+export { bySeverity, RULE_IDS } from './rules/families';
+export type { RuleRunner } from './rules/rule-runner';
+
+export type { RecordedEvent, RecordedServer } from './recordings/format';
+export { readRecording, type Recording } from './recordings/read';
+export { checkRecordPath } from './recordings/recorder';
+export { allowedToolsOf, stepsOf } from './recordings/steps';
+export {
+  MountNote,
+  noteOf,
+  signatureOf,
+  Trace,
+  type Placed,
+  type TracedAction,
+  type TracedEvent,
+} from './recordings/trace';
+export { exportRecording } from './recordings/write';
+
+export { formOfConfig } from './launch/server-form';
+export { readHostConfig } from './servers/host-config-files';
+export { mapTexts } from './servers/placeholders';
+export { SavedServers, setupOf } from './servers/saved-servers';
+export { replaceFile } from './storage/replace-file';
+export type { Cipher } from './storage/secret-store';
+export { Storage } from './storage/storage';
