@@ -2,17 +2,17 @@ import type { CommandId } from './commands';
 import type { Diagnosis } from './diagnosis';
 import type { JournalChange, NamedDraft } from './events';
 import type { FixtureApi } from './fixture-api';
-import type { HostId, Permission } from './hosts/profile';
+import type { HostId, HostProfile, Permission } from './hosts/profile';
 import type { JsonObject } from './json';
 import type { LogApi } from './log-api';
 import type { RecordingApi } from './recording-api';
 import type { RecordedConditions } from './recording/steps';
 import type { Edit, Outcome, Progress, Run, StateKind } from './runs';
-import type { ServerQuestion, ServerState } from './servers';
 import type { RecentServer, ServerApi } from './server-api';
+import type { ServerQuestion, ServerState } from './servers';
 import type { Stored } from './stored';
-import type { WindowChange, WindowState } from './window-state';
 import type { CapturedTemplate, WidgetKind } from './widgets/source';
+import type { WindowChange, WindowState } from './window-state';
 
 export const CONSENT_MODES = ['ask', 'allow', 'deny'] as const;
 /** The window offers one more than `--consent` does. */
@@ -37,6 +37,8 @@ export type Layout = Record<string, number>;
 
 export interface Preferences extends HostChoices {
   theme: ThemeChoice;
+  /** Every profile that can be chosen. */
+  hosts: HostProfile[];
   recentServers: RecentServer[];
   layouts: Record<string, Layout>;
 }

@@ -1,7 +1,8 @@
 import { asArray, asObject, asString, type JsonObject } from './json';
 import type { Tool } from './servers';
 
-export type Dialect = 'mcp-apps' | 'mcp-ui' | 'apps-sdk';
+export const DIALECTS = ['mcp-apps', 'mcp-ui', 'apps-sdk'] as const;
+export type Dialect = (typeof DIALECTS)[number];
 
 export const DIALECT_NAMES: Record<Dialect, string> = {
   'mcp-apps': 'MCP Apps',

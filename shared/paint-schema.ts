@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Paint } from './paint';
 
 /** Apart from `Paint` itself, so that the probe carries no validator. */
-export const PaintSchema: z.ZodType<Paint> = z.object({
+export const PaintSchema = z.object({
   text: z.string().max(10_000),
   graphics: z.number(),
   contentHeight: z.number(),
@@ -11,4 +11,4 @@ export const PaintSchema: z.ZodType<Paint> = z.object({
   hasForm: z.boolean(),
   unreadable: z.string().optional(),
   isLightOnDark: z.boolean(),
-});
+}) satisfies z.ZodType<Paint>;

@@ -77,7 +77,8 @@ export interface ServerForm {
   announceUi: boolean;
   watch: string;
   rerunOnChange: boolean;
-  host: HostId | '';
+  /** Empty for whichever host is chosen in the window. */
+  host: HostId;
   clientId: string;
   clientSecret: string;
   clientMetadataUrl: string;

@@ -33,15 +33,7 @@ export type { RecordedEvent, RecordedServer } from './recordings/format';
 export { readRecording, type Recording } from './recordings/read';
 export { checkRecordPath } from './recordings/recorder';
 export { allowedToolsOf, stepsOf } from './recordings/steps';
-export {
-  MountNote,
-  noteOf,
-  signatureOf,
-  Trace,
-  type Placed,
-  type TracedAction,
-  type TracedEvent,
-} from './recordings/trace';
+export { signatureOf, Trace, type Placed, type TracedAction, type TracedEvent } from './recordings/trace';
 export { exportRecording } from './recordings/write';
 
 export { formOfConfig } from './launch/server-form';

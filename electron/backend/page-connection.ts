@@ -1,23 +1,21 @@
 import type { BackendApi, Channel, PageApi } from '../../shared/backend-api';
-
 import type { DriverPageApi } from '../../shared/driver-api';
+import { isHostEvent } from '../../shared/host-events';
 import { connectRpc } from '../../shared/rpc';
-
+import { fixtureApi } from './fixture-api';
 import { fetchDownload } from './http/fetch-download';
 import type { SandboxSites } from './http/sandbox-sites';
-import { fixtureApi } from './fixture-api';
 import { inBatches } from './journal/journal';
 import { logApi } from './log-api';
+import type { OpenPage } from './open-pages';
 import { recordingApi } from './recording-api';
+import { capturedAnswer } from './runs/captured-answers';
+import { outlineTemplate, templateBody } from './runs/captured-template';
 import { showEdit } from './runs/edits';
 import { lastResult } from './runs/mocked-call';
-import { capturedAnswer } from './runs/captured-answers';
 import { serverApi } from './server-api';
-
-import type { OpenPage } from './open-pages';
 import { WidgetRequests } from './widget-requests';
 import type { PageUpdate, Workspace } from './workspace';
-import { outlineTemplate, templateBody } from './runs/captured-template';
 
 /** What these bring up is for the page in which the user asked for it. */
 const ACTIVATING = new Set<string>([
@@ -103,7 +101,7 @@ export function connectPage(channel: Channel, workspace: Workspace, sites: Sandb
         journal.append(event);
         requests.follow(event);
 
-        if (event.kind === 'utterance') runs.addChatMessage(event);
+        if (isHostEvent(event, 'chat-message')) runs.addChatMessage(event);
       } catch (error) {
         workspace.reportFault(error);
       }

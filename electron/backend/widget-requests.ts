@@ -1,11 +1,12 @@
 import type { ServerRequest } from '../../shared/backend-api';
-import type { EventDraft, NamedDraft } from '../../shared/events';
+import type { NamedDraft } from '../../shared/events';
+import { HostEvent, hostEventDraft, isHostEvent, readHostEvent } from '../../shared/host-events';
 import { asObject } from '../../shared/json';
 import { mockOf } from '../../shared/mocks';
 import type { OutcomeNote } from '../../shared/recording/steps';
 import type { Outcome, Progress } from '../../shared/runs';
-import { answerByMock } from './runs/mocked-call';
 import { errorIn } from './runs/captured-answers';
+import { answerByMock } from './runs/mocked-call';
 import type { Workspace } from './workspace';
 
 /** What one page's widgets are waiting for. A page cannot journal its own end, so that is done here. */
@@ -50,12 +51,12 @@ export class WidgetRequests {
 
   /** To be called with each event that the page journals. */
   follow(event: NamedDraft): void {
-    const { id, source, kind, method, cause, summary } = event;
-    if (source !== 'host') return;
-    if (kind === 'observation' && method === 'action')
-      this.openActions.set(id, { event, isAllowed: summary.startsWith('resource') });
-    if (kind === 'observation' && method === 'outcome') this.openActions.delete(cause);
-    if (kind === 'note' && method === 'consent')
+    const { id, cause } = event;
+    const asked = readHostEvent(event, 'action');
+    // Reading a resource needs no consent.
+    if (asked) this.openActions.set(id, { event, isAllowed: asked.request.kind === 'resource' });
+    if (isHostEvent(event, 'outcome')) this.openActions.delete(cause);
+    if (isHostEvent(event, 'consent'))
       for (const action of this.openActions.values()) action.isAllowed ||= action.event.cause === cause;
   }
 
@@ -70,11 +71,10 @@ export class WidgetRequests {
         error,
         ...(isAllowed ? { isCancelled: true } : { isUnanswered: true }),
       };
-      const append = (draft: Omit<EventDraft, 'source' | 'summary'>): string =>
-        this.workspace.journal.append({ ...draft, source: 'host', summary: error, serverId, runId, mountId });
-      if (!isAllowed)
-        append({ kind: 'note', method: 'consent', payload: error, level: 'warning', cause: event.cause });
-      append({ kind: 'observation', method: 'outcome', payload: JSON.stringify(outcome), cause: event.id });
+      const append = (hostEvent: HostEvent, cause: string | undefined): string =>
+        this.workspace.journal.append(hostEventDraft(hostEvent, { cause, serverId, runId, mountId }));
+      if (!isAllowed) append({ type: 'consent', isAllowed, text: error }, event.cause);
+      append({ type: 'outcome', ...outcome }, event.id);
     }
     this.openActions.clear();
   }

@@ -10,7 +10,7 @@ import type {
 } from '../../shared/backend-api';
 import { Emitter } from '../../shared/emitter';
 import type { HostId, HostProfile } from '../../shared/hosts/profile';
-import { HOST_PROFILES } from '../../shared/hosts/profiles';
+import { HostRegistry } from '../../shared/hosts/registry';
 import { requestMeta } from '../../shared/hosts/request-meta';
 import type { JsonObject } from '../../shared/json';
 import type { Run } from '../../shared/runs';
@@ -20,7 +20,6 @@ import { Journal } from './journal/journal';
 import { EXAMPLES } from './launch/examples';
 import { Authorizers } from './oauth/authorizer';
 import { OpenPages, type OpenPage } from './open-pages';
-import { ViewSettings } from './view-settings';
 import { startRecorder } from './recordings/recorder';
 import { Reloader } from './reload/reloader';
 import type { RuleRunner } from './rules/rule-runner';
@@ -29,12 +28,13 @@ import { RecentServers } from './servers/recent-servers';
 import { SavedServers } from './servers/saved-servers';
 import { ServerList } from './servers/server-list';
 import { ServerSettings } from './servers/server-settings';
+import { missingToolMessage } from './sessions/missing-tool';
 import { ServerQuestions } from './sessions/server-questions';
 import type { Session } from './sessions/session';
 import { Fixtures } from './storage/fixtures';
 import type { Cipher } from './storage/secret-store';
 import { Storage } from './storage/storage';
-import { missingToolMessage } from './sessions/missing-tool';
+import { ViewSettings } from './view-settings';
 
 /** An error in a loop must not fill the window. */
 const MAX_NOTICES = 5;
@@ -55,6 +55,7 @@ export interface WorkspaceOptions {
 /** Everything the user has open: servers, runs, the journal and preferences. Pages come and go. */
 export class Workspace {
   readonly journal = new Journal();
+  readonly hosts = new HostRegistry();
   readonly runs = new RunList(this.journal);
   readonly questions = new ServerQuestions();
   readonly reloader = new Reloader(this);
@@ -103,6 +104,7 @@ export class Workspace {
     journal.onChange.subscribe((change) => this.onUpdate.emit(['journalChanged', change]));
     questions.onChange.subscribe((waiting) => this.onUpdate.emit(['questionsChanged', waiting]));
     this.view.onChoices.subscribe(() => this.onUpdate.emit(['preferencesChanged', this.preferences()]));
+    this.hosts.onAdd.subscribe(() => this.onUpdate.emit(['preferencesChanged', this.preferences()]));
     this.runs.onChange.subscribe((run) => this.onUpdate.emit(['runChanged', run]));
     this.runs.onRemove.subscribe((runId) => this.onUpdate.emit(['runRemoved', runId]));
     this.servers.onState.subscribe((state) => this.onUpdate.emit(['serverChanged', state]));
@@ -148,7 +150,10 @@ export class Workspace {
   async turnTo(session: Session, takesHost = true): Promise<void> {
     const { id: serverId, status, form } = session.state;
     this.view.restoreOwn();
-    if (takesHost && form.host) this.choose({ host: form.host });
+    if (takesHost && form.host)
+      this.choose({
+        host: this.hosts.orAuto(form.host, (notice) => this.addNotice(`${session.state.name}: ${notice}`)),
+      });
     const connected = status === 'connected' ? undefined : session.connect();
     this.focus({ serverId });
     await connected;
@@ -187,7 +192,7 @@ export class Workspace {
   }
 
   profileOf(host: HostId): HostProfile {
-    return HOST_PROFILES[host];
+    return this.hosts.get(host);
   }
 
   /** Loaded on first use, to keep the HTML and script parsers out of the launch. */
@@ -202,6 +207,7 @@ export class Workspace {
   }
 
   choose(choices: Partial<HostChoices>): void {
+    if (choices.host !== undefined) this.hosts.get(choices.host);
     this.view.choose(choices);
   }
 
@@ -263,6 +269,7 @@ export class Workspace {
     return {
       ...this.view.choices,
       theme: this.view.choices.borrowedTheme ?? (this.options.isUnattended ? 'system' : theme),
+      hosts: this.hosts.all(),
       recentServers: this.recent.list(),
       layouts: this.options.isUnattended ? {} : layouts,
     };

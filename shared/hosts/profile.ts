@@ -10,7 +10,8 @@ export const HOST_IDS = [
   'goose',
   'copilot',
 ] as const;
-export type HostId = (typeof HOST_IDS)[number];
+/** The id of a profile in the `HostRegistry`. */
+export type HostId = string;
 
 export const DISPLAY_MODES = ['inline', 'fullscreen', 'pip'] as const;
 export type DisplayMode = (typeof DISPLAY_MODES)[number];
@@ -44,7 +45,8 @@ export const FEATURE_NAMES = {
 } as const;
 export type Feature = keyof typeof FEATURE_NAMES;
 
-export type DomainList = 'connectDomains' | 'resourceDomains' | 'frameDomains' | 'baseUriDomains';
+export const DOMAIN_LISTS = ['connectDomains', 'resourceDomains', 'frameDomains', 'baseUriDomains'] as const;
+export type DomainList = (typeof DOMAIN_LISTS)[number];
 
 /** How one host treats widgets. Differences between hosts live here as data, never as branches on an id. */
 export interface HostProfile {

@@ -1,4 +1,4 @@
-import type { HostId, HostProfile } from './profile';
+import type { HostProfile } from './profile';
 
 const SPECIFICATION = 'MCP Apps specification of 2026-01-26, with ext-apps 2.2.0';
 const CATALOGUE = 'MCPJam’s host catalogue (MCPJam/inspector at 6d550c0)';
@@ -46,7 +46,8 @@ function everyResource(...origins: string[]): Record<string, string[]> {
 
 const CLAUDE_CDNS = ['https://esm.sh', 'https://assets.claude.ai'];
 
-export const HOST_PROFILES: Record<HostId, HostProfile> = {
+/** The built-in profiles. To look one up by an id from a user or a file, use a `HostRegistry`. */
+export const HOST_PROFILES = {
   auto: {
     ...spec,
     id: 'auto',
@@ -193,4 +194,4 @@ export const HOST_PROFILES: Record<HostId, HostProfile> = {
     ignoredDomains: ['frameDomains', 'baseUriDomains'],
     permissions: [],
   },
-};
+} satisfies Record<string, HostProfile>;

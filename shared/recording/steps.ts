@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import type { HostChoices } from '../backend-api';
-import { DISPLAY_MODES, HOST_IDS } from '../hosts/profile';
+import { DISPLAY_MODES } from '../hosts/profile';
 import { Mock } from '../mocks';
-import type { Gesture } from './gesture';
 import type { Path } from './compare';
+import type { Gesture } from './gesture';
 
 /** What the host tells a widget of its surroundings, and the room that it has. */
 export const RecordedConditions = z.object({
-  host: z.enum(HOST_IDS),
+  host: z.string(),
   theme: z.enum(['light', 'dark']),
   device: z.enum(['mobile', 'tablet', 'desktop']),
   locale: z.string(),

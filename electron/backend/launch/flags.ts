@@ -1,7 +1,8 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { CONSENT_MODES } from '../../../shared/backend-api';
 import { parseExactJson } from '../../../shared/exact-json';
-import { HOST_IDS, type HostId } from '../../../shared/hosts/profile';
+import type { HostId } from '../../../shared/hosts/profile';
+import { HOST_PROFILES } from '../../../shared/hosts/profiles';
 import { parseJsonObject, type JsonObject } from '../../../shared/json';
 import { PRODUCT } from '../../../shared/product';
 import { errorMessage } from '../../../shared/text';
@@ -62,7 +63,7 @@ export function defineTargetCommand(name: string): Command {
     )
     .option('--server <name>', 'a server in that file, or without --config a saved one')
     .option('--demo', 'use a bundled example')
-    .addOption(new Option('--host <profile>', 'the host to imitate').choices(HOST_IDS))
+    .addOption(new Option('--host <profile>', 'the host to imitate').choices(Object.keys(HOST_PROFILES)))
     .option('--header <header>', "'Name: value' to send to a URL; repeatable", collect)
     .option('--env <variable>', 'NAME=value to set for a command; repeatable', collect)
     .option('--cwd <dir>', 'working directory for a command')

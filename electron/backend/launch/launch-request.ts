@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { CONSENT_MODES } from '../../../shared/backend-api';
-import { HOST_IDS } from '../../../shared/hosts/profile';
 import { ConfigSchema } from '../servers/config-schema';
 
 /** What a command line asks for. It crosses between processes, so it has a schema. */
@@ -18,7 +17,7 @@ export const LaunchRequest = z.object({
   tool: z.string().optional(),
   args: z.record(z.string(), z.unknown()).optional(),
   consent: z.enum(CONSENT_MODES).optional(),
-  host: z.enum(HOST_IDS).optional(),
+  host: z.string().optional(),
   dataDir: z.string(),
   cwd: z.string(),
 });

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { EVENT_KINDS, SOURCES } from '../../../shared/events';
-import { HOST_IDS } from '../../../shared/hosts/profile';
 import { WHAT_IFS } from '../../../shared/what-if/conditions';
 
 export const FORMAT = 'widgetscope-recording';
@@ -55,7 +54,7 @@ const RunLine = z.object({
   textOnly: z.object({ resultEventId: text, failure: Failure.optional() }).optional(),
   whatIf: z
     .object({
-      host: z.enum(HOST_IDS),
+      host: z.string(),
       rows: z.array(
         z.object({ id: z.enum(WHAT_IFS.map(({ id }) => id)), holds: z.boolean(), reason: z.string() }),
       ),

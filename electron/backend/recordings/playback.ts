@@ -1,3 +1,4 @@
+import { isHostEvent, readHostEvent } from '../../../shared/host-events';
 import type { JsonObject } from '../../../shared/json';
 import type { Outcome, Run } from '../../../shared/runs';
 import { defaultConfig } from '../../../shared/servers';
@@ -9,7 +10,6 @@ import type { RecordedEvent, RecordedServer } from './format';
 import { readRecording, type Recording } from './read';
 import { RecordedAnswers } from './recorded-answers';
 import { allowedToolsOf, stepsOf } from './steps';
-import { MountNote, noteOf } from './trace';
 
 /** A recorded server in a live one's place. It has no target, so it can start nothing and reach nothing. */
 export class Playback extends Session {
@@ -39,7 +39,15 @@ export class Playback extends Session {
       catalogue,
       recording: {
         fileName,
-        steps: stepsOf(events, runs),
+        steps: stepsOf(events, runs).map(({ conditions, ...step }) => ({
+          ...step,
+          conditions: conditions && {
+            ...conditions,
+            host: workspace.hosts.orAuto(conditions.host, (notice) =>
+              workspace.addNotice(`${fileName}: ${notice}`),
+            ),
+          },
+        })),
         allowedTools: allowedToolsOf(events),
         allowsNetwork: false,
       },
@@ -49,8 +57,8 @@ export class Playback extends Session {
     // Clearing the log must not take what the widgets are shown and answered from.
     this.heldIds = events
       .filter(
-        ({ source, kind, method }) =>
-          (source === 'server' && kind === 'response') || /^(?:edited|saved) /.test(method),
+        (event) =>
+          (event.source === 'server' && event.kind === 'response') || isHostEvent(event, 'edited-response'),
       )
       .map(({ id }) => id);
     this.heldIds.forEach((id) => workspace.journal.pin(id));
@@ -82,9 +90,9 @@ export class Playback extends Session {
     const { runs } = this.workspace;
     const step = this.state.recording?.steps[stepIndex];
     const run = runs.get(step?.runId);
-    const mount = noteOf(
-      MountNote,
+    const mount = readHostEvent(
       this.recording.events.find(({ id }) => id === step?.viewId),
+      'mount',
     );
     this.answers.rewind(step?.viewId);
     if (!run || !mount) return;

@@ -10,6 +10,7 @@ import {
 } from 'node:fs';
 import { dirname, join, parse } from 'node:path';
 import type { EventHeader } from '../../../shared/events';
+import { isHostEvent } from '../../../shared/host-events';
 import type { ServerState } from '../../../shared/servers';
 import { errorMessage } from '../../../shared/text';
 import type { Workspace } from '../workspace';
@@ -46,9 +47,9 @@ function keepEarlier(workspace: Workspace, path: string): void {
   workspace.addNotice(`The earlier recording was kept as ${numbered(number)}.`);
 }
 
-export function noticeIfUnrepeatable(workspace: Workspace, { kind, level, summary }: EventHeader): void {
-  if (kind === 'gesture' && level)
-    workspace.addNotice(`${summary}: it is in the recording, and a replay will skip it.`);
+export function noticeIfUnrepeatable(workspace: Workspace, header: EventHeader): void {
+  if (isHostEvent(header, 'gesture') && header.level)
+    workspace.addNotice(`${header.summary}: it is in the recording, and a replay will skip it.`);
 }
 
 /** Writes a recording as things happen, a whole line at a time. Returns the way to finish it. */

@@ -1,9 +1,10 @@
+import { fieldsOf, isHostEvent, readHostEvent } from '../../../shared/host-events';
 import { asObject, asString, tryParseJson } from '../../../shared/json';
 import { preview } from '../../../shared/json-rpc';
 import { Gesture, titleOf, whyUnrepeatable } from '../../../shared/recording/gesture';
 import { MountPlace, RecordedConditions, type Step } from '../../../shared/recording/steps';
 import type { Run } from '../../../shared/runs';
-import { noteOf, Trace, type TracedAction, type TracedEvent } from './trace';
+import { Trace, type TracedAction, type TracedEvent } from './trace';
 
 /** The kinds of request that wait for the user. */
 const ASKED = ['tool', 'link', 'download', 'data', 'sampling'];
@@ -48,7 +49,7 @@ export function stepsOf(events: TracedEvent[], runs: Run[]): Step[] {
 /** The tools whose calls by a widget reached the server. */
 export function allowedToolsOf(events: TracedEvent[]): string[] {
   const consents = new Set<string | undefined>(
-    events.filter(({ method, source }) => source === 'host' && method === 'consent').map(({ id }) => id),
+    events.filter((event) => isHostEvent(event, 'consent')).map(({ id }) => id),
   );
   const calls = events.filter(
     ({ source, kind, method, cause }) =>
@@ -64,9 +65,7 @@ export function allowedToolsOf(events: TracedEvent[]): string[] {
 /** A recording may end while a question waits, and an older one says only in words that it was withdrawn. */
 function markUnanswered(actions: TracedAction[], events: TracedEvent[]): void {
   const allowed = new Set(
-    events.flatMap(({ source, method, level, cause }) =>
-      source === 'host' && method === 'consent' && !level ? (cause ?? []) : [],
-    ),
+    events.flatMap((event) => (readHostEvent(event, 'consent')?.isAllowed ? (event.cause ?? []) : [])),
   );
   for (const action of actions) {
     const { request, outcome, index } = action;
@@ -93,8 +92,8 @@ function obstacleOf(run: Run): string | undefined {
 
 /** Where the log has lost a mount, the conditions that precede a gesture tell. A file may lack even those. */
 function placeOf(event: TracedEvent, mountId: string): MountPlace | undefined {
-  if (event.kind === 'gesture') return { showing: mountId, slot: 0 };
-  return event.id === mountId || event.method === 'conditions' ? noteOf(MountPlace, event) : undefined;
+  if (isHostEvent(event, 'gesture')) return { showing: mountId, slot: 0 };
+  return readHostEvent(event, 'mount') ?? MountPlace.safeParse(readHostEvent(event, 'conditions')).data;
 }
 
 function draftSteps(events: TracedEvent[], runs: Run[]): Draft[] {
@@ -128,7 +127,7 @@ function draftSteps(events: TracedEvent[], runs: Run[]): Draft[] {
   for (const run of runs) if (!logged.has(run.id)) addRun(run, -1);
 
   events.forEach((event, index) => {
-    const { id, kind, method, mountId, cause } = event;
+    const { id, mountId, cause } = event;
     const started = runsById.get(id);
     if (started) addRun(started, index);
     const runStep = runSteps.get(event.runId);
@@ -144,16 +143,18 @@ function draftSteps(events: TracedEvent[], runs: Run[]): Draft[] {
     }
     const mount = mounts.get(mountId);
     if (!mount || mount.isWhatIf) return;
-    if (kind === 'observation' && method === 'conditions') {
-      mount.conditions = noteOf(RecordedConditions, event);
+    const changed = readHostEvent(event, 'conditions');
+    if (changed) {
+      mount.conditions = RecordedConditions.parse(changed);
       runStep.conditions ??= mount.conditions;
     }
-    const typing = kind === 'observation' && method === 'typed' ? gestureSteps.get(cause) : undefined;
-    if (typing?.gesture)
-      setGesture(typing, { ...typing.gesture, value: asString(asObject(tryParseJson(event.payload)).value) });
+    const typed = readHostEvent(event, 'typed');
+    const typing = gestureSteps.get(cause);
+    if (typed && typing?.gesture) setGesture(typing, { ...typing.gesture, value: typed.value });
 
-    const gesture = kind === 'gesture' ? noteOf(Gesture, event) : undefined;
-    if (!gesture) return;
+    const made = readHostEvent(event, 'gesture');
+    if (!made) return;
+    const gesture = fieldsOf(made);
     const { slot, viewId, conditions } = mount;
     const common = {
       runId: runStep.runId,

@@ -1,15 +1,10 @@
 import { z } from 'zod';
 import type { EventDraft } from '../../../shared/events';
+import { fieldsOf, isGesture, isHostEvent, readHostEvent } from '../../../shared/host-events';
 import { tryParseJson } from '../../../shared/json';
 import { normalizeNumbers } from '../../../shared/paint';
 import { normalizeScreenText } from '../../../shared/recording/compare';
-import {
-  ActionNote,
-  MountPlace,
-  OutcomeNote,
-  type Action,
-  type WidgetRequest,
-} from '../../../shared/recording/steps';
+import { MountPlace, type Action, type WidgetRequest } from '../../../shared/recording/steps';
 
 export type TracedEvent = EventDraft & { id: string; time: number };
 
@@ -23,7 +18,6 @@ export const MountNote = MountPlace.extend({
   widgetState: z.unknown().optional(),
   viewState: z.unknown().optional(),
 });
-const TextNote = z.object({ added: z.array(z.string()), removed: z.array(z.string()) });
 
 /** Where something stands in the journal, and the gesture that it goes back to. */
 export interface Placed {
@@ -31,7 +25,7 @@ export interface Placed {
   gestureId?: string;
 }
 export type TracedAction = Action & Placed;
-export type TextChange = z.infer<typeof TextNote> & Placed;
+export type TextChange = { added: string[]; removed: string[] } & Placed;
 
 export function noteOf<Note>(schema: z.ZodType<Note>, event: TracedEvent | undefined): Note | undefined {
   return schema.safeParse(tryParseJson(event?.payload ?? '')).data;
@@ -61,12 +55,13 @@ export class Trace {
     const askedUnprompted = new Set<string>();
     let typing: { gestureId?: string; time: number } | undefined;
     events.forEach((event, index) => {
-      const { id, kind, method, cause, source, level, summary } = event;
-      const gestureId = kind === 'gesture' ? id : gestureOf.get(cause);
+      const { id, cause, source, level, summary } = event;
+      const startsChain = isHostEvent(event, 'gesture');
+      const gestureId = startsChain ? id : gestureOf.get(cause);
       if (gestureId !== undefined) gestureOf.set(id, gestureId);
-      if (kind === 'gesture') this.gestureIndexes.set(id, index);
-      if (kind === 'gesture' || method === 'typed')
-        typing = method.startsWith('type') ? { gestureId, time: event.time } : undefined;
+      if (startsChain) this.gestureIndexes.set(id, index);
+      if (isGesture(event, 'type') || isHostEvent(event, 'typed')) typing = { gestureId, time: event.time };
+      else if (startsChain) typing = undefined;
       // Lines and origins move with every build and mount.
       if (source === 'console' && level === 'error')
         this.errors.push({
@@ -75,9 +70,8 @@ export class Trace {
           message: summary,
           gist: normalizeNumbers(normalizeScreenText(summary.replace(/\S+\.localhost\S*|\s+at .*/g, ''))),
         });
-      if (kind !== 'observation') return;
 
-      const action = method === 'action' && noteOf(ActionNote, event);
+      const action = readHostEvent(event, 'action');
       if (action) {
         const gist = normalizeNumbers(JSON.stringify(action.request));
         const isDebounced =
@@ -85,7 +79,7 @@ export class Trace {
           typing &&
           event.time - typing.time < DEBOUNCE_MS &&
           !askedUnprompted.has(gist);
-        const traced = { ...action, index, gestureId: isDebounced ? typing?.gestureId : gestureId };
+        const traced = { ...fieldsOf(action), index, gestureId: isDebounced ? typing?.gestureId : gestureId };
         if (isDebounced) typing = undefined;
         actions.set(id, traced);
         this.actions.push(traced);
@@ -99,12 +93,12 @@ export class Trace {
           this.unprompted.set(signature, Math.max(count, this.unprompted.get(signature) ?? 0));
         }
       }
-      if (method === 'outcome')
-        Object.assign(actions.get(cause) ?? {}, { outcome: noteOf(OutcomeNote, event) });
+      const outcome = readHostEvent(event, 'outcome');
+      if (outcome) Object.assign(actions.get(cause) ?? {}, { outcome: fieldsOf(outcome) });
 
-      const text = method === 'text' && noteOf(TextNote, event);
+      const text = readHostEvent(event, 'text');
       if (!text) return;
-      this.texts.push({ ...text, index, gestureId });
+      this.texts.push({ ...fieldsOf(text), index, gestureId });
       const gone = gestureId === undefined ? text.removed.map(normalizeNumbers) : [];
       for (const form of text.added.map(normalizeNumbers).filter((piece) => gone.includes(piece))) {
         // While a widget loads, its numbers change once as its data arrives.

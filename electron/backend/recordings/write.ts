@@ -1,14 +1,13 @@
 import { stringifyExactJson } from '../../../shared/exact-json';
+import { isHostEvent, readHostEvent } from '../../../shared/host-events';
 import { PRODUCT } from '../../../shared/product';
 import type { Run } from '../../../shared/runs';
 import type { ServerState } from '../../../shared/servers';
 import type { Journal, JournalEvent } from '../journal/journal';
+import { heldBy } from '../runs/run-list';
 import type { Review } from '../secrets/review';
 import type { Workspace } from '../workspace';
 import { FORMAT, LINES, RECORDING_VERSION } from './format';
-import { heldBy } from '../runs/run-list';
-
-const TEMPLATE_METHODS = ['resources/read', 'edited template', 'saved template'];
 
 const line = (type: string, fields: object): string => `${stringifyExactJson({ type, ...fields })}\n`;
 
@@ -39,8 +38,9 @@ export function runLine({ credentials }: Journal, run: Run, review?: Review): st
 
 export function eventLine({ credentials }: Journal, event: JournalEvent, review?: Review): string {
   const { method, summary, payload, widgetUri, time } = event;
-  const isCode =
-    method.endsWith('/list') || (TEMPLATE_METHODS.includes(method) && payload.includes('"ui://'));
+  const edited = readHostEvent(event, 'edited-response');
+  const isRead = method === 'resources/read' || (edited !== undefined && edited.name !== 'edited result');
+  const isCode = method.endsWith('/list') || (isRead && payload.includes('"ui://'));
   const masker = isCode ? credentials.codeMasker(review) : credentials.dataMasker(review, time);
   return line(
     'event',
@@ -65,7 +65,9 @@ export function prepareRecording(workspace: Workspace, serverId: string): (revie
   const logged = journal.select((header) => header.serverId === serverId);
   const loggedIds = new Set(logged.map(({ id }) => id));
   const usedIds = new Set(
-    logged.filter(({ kind, id, mountId }) => kind === 'gesture' || id === mountId).map(({ runId }) => runId),
+    logged
+      .filter((event) => isHostEvent(event, 'gesture') || isHostEvent(event, 'mount'))
+      .map(({ runId }) => runId),
   );
   const all = workspace.runs.all().filter((run) => run.serverId === serverId);
   const runs = all.filter(

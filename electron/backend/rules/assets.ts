@@ -1,4 +1,4 @@
-import { asObject, asString, tryParseJson } from '../../../shared/json';
+import { readHostEvents } from '../../../shared/host-events';
 import { blocksOf } from './csp';
 import { webUrlOf } from './csp-match';
 import { hasThrown, SYMPTOMS, type Family, type WidgetCase } from './rule';
@@ -12,11 +12,10 @@ function failedLoads({
   render,
   scan,
 }: WidgetCase): (Partial<Reference> & { url: string; eventId: string })[] {
-  return render.events
-    .filter(({ method }) => method === 'failed load')
-    .map(({ id: eventId, payload }) => {
-      const [, tag, url = ''] =
-        /^<([\w-]+)> (.*)$/s.exec(asString(asObject(tryParseJson(payload)).message) ?? '') ?? [];
+  return readHostEvents(render.events, 'script-error')
+    .filter(({ origin }) => origin === 'failed load')
+    .map(({ eventId, message }) => {
+      const [, tag, url = ''] = /^<([\w-]+)> (.*)$/s.exec(message) ?? [];
       return {
         directive: tag === 'script' ? 'script-src' : undefined,
         ...scan.references.find((named) => named.url === url),
@@ -34,14 +33,12 @@ function blockedOrigins(subject: WidgetCase): string[] {
 /** Requests that the policy allowed, and that failed all the same. */
 export function failedRequests(subject: WidgetCase): { url: URL; eventId: string }[] {
   const blocked = blockedOrigins(subject);
-  return subject.render.events
-    .filter(({ flag }) => flag === 'asset/failed-request')
-    .flatMap(({ id: eventId, payload }) => {
-      const url = webUrlOf(payload.split(' ')[0] ?? '', subject.scan.base);
-      return url && !blocked.includes(url.origin) && !url.hostname.endsWith('.localhost')
-        ? { url, eventId }
-        : [];
-    });
+  return readHostEvents(subject.render.events, 'failed-request').flatMap(({ eventId, url: requested }) => {
+    const url = webUrlOf(requested, subject.scan.base);
+    return url && !blocked.includes(url.origin) && !url.hostname.endsWith('.localhost')
+      ? { url, eventId }
+      : [];
+  });
 }
 
 export const assets: Family = {

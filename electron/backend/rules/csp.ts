@@ -1,8 +1,9 @@
-import { asObject, asString, tryParseJson, type JsonObject } from '../../../shared/json';
+import { readHostEvents } from '../../../shared/host-events';
+import { asObject, type JsonObject } from '../../../shared/json';
+import { readDomains } from '../../../shared/widgets/csp';
 import { sandboxOf } from '../../../shared/widgets/sandbox';
 import { isAllowed, listFor, webUrlOf } from './csp-match';
 import { brokenOn, hasThrown, json, SYMPTOMS, type Draft, type Family, type WidgetCase } from './rule';
-import { readDomains } from '../../../shared/widgets/csp';
 
 interface Block {
   directive: string;
@@ -18,17 +19,14 @@ export function blocksOf({ source, profile, scan, render }: WidgetCase): Block[]
     const url = webUrlOf(reference, scan.base);
     return url && !isAllowed(directives, directive, url) ? [{ directive, blocked: url.href, line }] : [];
   });
-  const seen = render.events
-    .filter(({ flag }) => flag === 'csp/blocked')
-    .map(({ id: eventId, payload }) => {
-      const { directive, blocked, line } = asObject(tryParseJson(payload));
-      return {
-        directive: String(directive).replace(/-(elem|attr)$/, ''),
-        blocked: asString(blocked) ?? '',
-        line: Number(line) || undefined,
-        eventId,
-      };
-    });
+  const seen = readHostEvents(render.events, 'violation')
+    .filter(({ isHarmless }) => !isHarmless)
+    .map(({ eventId, directive, blocked, line }) => ({
+      directive: directive.replace(/-(elem|attr)$/, ''),
+      blocked,
+      line: line || undefined,
+      eventId,
+    }));
   const isSeen = ({ blocked }: Block): boolean => seen.some((block) => block.blocked === blocked);
   const lineOf = (block: Block): number | undefined =>
     foreseen.find(({ blocked }) => blocked === block.blocked)?.line ?? block.line;

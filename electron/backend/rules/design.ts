@@ -1,10 +1,11 @@
-import { describeContent } from '../../../shared/hosts/model-view';
 import { isWidgetBlock } from '../../../shared/dialects';
+import { isGesture, readHostEvents } from '../../../shared/host-events';
+import { describeContent } from '../../../shared/hosts/model-view';
 import { asArray, asObject, tryParseJson } from '../../../shared/json';
 import { textOfContent } from '../../../shared/json-rpc';
 import { excerpt } from '../../../shared/text';
 import type { JournalEvent } from '../journal/journal';
-import { fromWidget, type Family, type WidgetCase } from './rule';
+import { firstGestureAt, fromWidget, type Family, type WidgetCase } from './rule';
 import { lineAt } from './template-scan';
 
 /** About 10,000 tokens. */
@@ -103,24 +104,21 @@ export const design: Family = {
       severity: 'warning',
       summary: 'The widget keeps state in `localStorage`.',
       check: ({ render, source }) =>
-        render.events
-          .filter(({ kind, method }) => kind === 'observation' && method === 'localStorage')
-          .map(({ id: eventId, summary }) => ({
-            severity: 'warning',
-            key: 'storage',
-            message: `The widget keeps “${summary}” in localStorage. Claude gives each conversation its own origin, and storage throws where a host’s origin is opaque.`,
-            fix: 'Let the host keep the state, or keep it on your server.',
-            snippet: source.dialect === 'apps-sdk' ? 'window.openai.setWidgetState(state);' : undefined,
-            eventId,
-          })),
+        readHostEvents(render.events, 'localStorage').map(({ eventId, key }) => ({
+          severity: 'warning',
+          key: 'storage',
+          message: `The widget keeps “${excerpt(key)}” in localStorage. Claude gives each conversation its own origin, and storage throws where a host’s origin is opaque.`,
+          fix: 'Let the host keep the state, or keep it on your server.',
+          snippet: source.dialect === 'apps-sdk' ? 'window.openai.setWidgetState(state);' : undefined,
+          eventId,
+        })),
     },
     {
       id: 'design/call-without-gesture',
       severity: 'warning',
       summary: 'The widget calls a tool that is not marked read-only before the user has touched it.',
       check: (subject) => {
-        const firstGesture =
-          subject.render.events.find(({ kind }) => kind === 'gesture')?.sequence ?? Infinity;
+        const firstGesture = firstGestureAt(subject.render);
         return mutatingCalls(subject)
           .filter(({ sequence }) => sequence < firstGesture)
           .map(({ tool, id: eventId }) => ({
@@ -139,7 +137,7 @@ export const design: Family = {
       check: (subject) => {
         const clicks = new Map(
           subject.render.events
-            .filter(({ kind, method }) => kind === 'gesture' && method === 'click')
+            .filter((event) => isGesture(event, 'click'))
             .map((click) => [click.id, click]),
         );
         const isIdempotent = (name: string): boolean =>

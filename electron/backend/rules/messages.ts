@@ -1,10 +1,18 @@
+import { readHostEvent, readHostEvents } from '../../../shared/host-events';
 import { FEATURE_NAMES, supports, type Feature } from '../../../shared/hosts/profile';
-import type { JournalEvent } from '../journal/journal';
-import { brokenOn, flagged, fromWidget, SYMPTOMS, type Draft, type Family, type Render } from './rule';
 import { waitingWord } from '../../../shared/paint';
-import { ActionNote, OutcomeNote } from '../../../shared/recording/steps';
-import { noteOf } from '../recordings/trace';
 import { excerpt } from '../../../shared/text';
+import type { JournalEvent } from '../journal/journal';
+import {
+  brokenOn,
+  firstGestureAt,
+  flagged,
+  fromWidget,
+  SYMPTOMS,
+  type Draft,
+  type Family,
+  type Render,
+} from './rule';
 
 const CONNECT = `import { App } from '@modelcontextprotocol/ext-apps';
 
@@ -55,17 +63,16 @@ function refused({ events }: Render, { method, summary, cause }: JournalEvent, f
 }
 
 /** The server's errors in answer to the widget's own calls. */
-function serverErrors({ events }: Render): { error: string; eventId: string; isAtLoad: boolean }[] {
+function serverErrors(render: Render): { error: string; eventId: string; isAtLoad: boolean }[] {
+  const { events } = render;
   const mocked = new Set<string | undefined>(
-    events
-      .filter((event) => event.method === 'action' && noteOf(ActionNote, event)?.mock)
-      .map(({ id }) => id),
+    readHostEvents(events, 'action').flatMap(({ mock, eventId }) => (mock ? eventId : [])),
   );
-  const firstGesture = events.find(({ kind }) => kind === 'gesture')?.sequence ?? Infinity;
+  const firstGesture = firstGestureAt(render);
   return events
-    .filter(({ method, cause }) => method === 'outcome' && !mocked.has(cause))
+    .filter(({ cause }) => !mocked.has(cause))
     .flatMap((event) => {
-      const { error, answerId } = noteOf(OutcomeNote, event) ?? {};
+      const { error, answerId } = readHostEvent(event, 'outcome') ?? {};
       return error === undefined || answerId === undefined
         ? []
         : { error: excerpt(error, 400), eventId: answerId, isAtLoad: event.sequence < firstGesture };
@@ -144,7 +151,7 @@ export const messages: Family = {
       check: ({ render }) => {
         const greetings = fromWidget(render, 'ui/initialize');
         return (
-          greetings.length > Math.max(render.events.filter(({ method }) => method === 'loaded').length, 1) &&
+          greetings.length > Math.max(readHostEvents(render.events, 'loaded').length, 1) &&
           render.isSettled && {
             severity: 'warning',
             message:

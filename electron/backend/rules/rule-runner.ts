@@ -1,8 +1,9 @@
 import type { DiagnosisScope } from '../../../shared/backend-api';
-import type { HostProfile } from '../../../shared/hosts/profile';
 import type { Diagnosis, Finding } from '../../../shared/diagnosis';
 import { embeddedWidgetResources } from '../../../shared/dialects';
-import { asArray, asObject, tryParseJson, type JsonObject } from '../../../shared/json';
+import { isHostEvent, readHostEvents } from '../../../shared/host-events';
+import type { HostProfile } from '../../../shared/hosts/profile';
+import { asArray, asObject, type JsonObject } from '../../../shared/json';
 import { isBlank } from '../../../shared/paint';
 import type { Run, RunTemplate } from '../../../shared/runs';
 import type { Catalogue, Tool } from '../../../shared/servers';
@@ -16,8 +17,6 @@ import { bySeverity, serverFindings, toolFindings } from './families';
 import type { Render, ToolCase, WidgetCase } from './rule';
 import { stagesOf } from './stages';
 import { scanTemplate, type TemplateScan } from './template-scan';
-import { PaintSchema } from '../../../shared/paint-schema';
-import { noteOf } from '../recordings/trace';
 
 const REMEMBERED = 12;
 
@@ -65,11 +64,11 @@ export class RuleRunner {
     const ours = journal.select(
       (header) =>
         header.serverId === serverId &&
-        ((header.method === 'connect' && !header.cause) ||
+        ((isHostEvent(header, 'connect') && !header.cause) ||
           (header.source === 'server' && header.level === 'warning' && header.kind !== 'notification')),
     );
     // What an earlier process said has no bearing on this one.
-    const strays = ours.slice(ours.findLastIndex(({ method }) => method === 'connect') + 1);
+    const strays = ours.slice(ours.findLastIndex((event) => isHostEvent(event, 'connect')) + 1);
     return serverFindings({
       profile,
       catalogue,
@@ -209,7 +208,7 @@ export class RuleRunner {
     run: Run,
     profile: HostProfile,
     viewId?: string,
-  ): { uri: unknown; route: unknown; render: Render }[] {
+  ): { uri: string; route: string; render: Render }[] {
     const events = this.workspace.journal.select(
       ({ runId, mountId, kind, flag }) =>
         runId === run.id &&
@@ -217,29 +216,26 @@ export class RuleRunner {
         kind !== 'echo' &&
         (kind !== 'output' || flag !== undefined),
     );
-    const all = events
-      .filter(({ id, mountId }) => id === mountId)
-      .map(({ id, payload }) => ({ id, about: asObject(tryParseJson(payload)) }))
+    const all = readHostEvents(events, 'mount')
       .filter(
-        ({ about }) =>
-          !about.whatIf &&
-          !about.isModal &&
-          about.host === profile.id &&
-          about.showing === (viewId ?? about.showing),
+        ({ whatIf, isModal, host, showing }) =>
+          !whatIf &&
+          !isModal &&
+          this.workspace.hosts.orAuto(host) === profile.id &&
+          showing === (viewId ?? showing),
       )
       .reverse();
     // A recording's problems are those that its maker saw, with the network and the server that they had.
-    const recorded = all.filter(({ about }) => !about.isPlayback);
+    const recorded = all.filter(({ isPlayback }) => !isPlayback);
     const mounts = recorded.length > 0 ? recorded : all;
     const latest = mounts.filter(
-      ({ about }, index) =>
-        about.route === mounts[0]?.about.route &&
-        mounts.findIndex((other) => other.about.uri === about.uri) === index,
+      ({ route, uri }, index) =>
+        route === mounts[0]?.route && mounts.findIndex((other) => other.uri === uri) === index,
     );
-    return latest.map(({ id, about: { uri, route } }) => ({
+    return latest.map(({ eventId, uri, route }) => ({
       uri,
       route,
-      render: renderOf(events.filter(({ mountId }) => mountId === id)),
+      render: renderOf(events.filter(({ mountId }) => mountId === eventId)),
     }));
   }
 
@@ -261,20 +257,17 @@ export class RuleRunner {
 
 function renderOf(all: JournalEvent[]): Render {
   // What a widget does as it is taken off the screen says nothing about it.
-  const end = all.findIndex(({ method, kind }) => kind === 'note' && method === 'unmount');
+  const end = all.findIndex((event) => isHostEvent(event, 'unmount'));
   // Nor does what failed before it reloaded itself, as under a dev server.
-  const reload = all.findLastIndex(({ method, kind }) => kind === 'observation' && method === 'reloaded');
+  const reload = all.findLastIndex((event) => isHostEvent(event, 'reloaded'));
   const events = (end === -1 ? all : all.slice(0, end)).filter(
-    ({ kind, flag }, index) => index > reload || (kind !== 'script-error' && flag === undefined),
+    (event, index) => index > reload || (!isHostEvent(event, 'script-error') && event.flag === undefined),
   );
-  const observed = (name: string): JournalEvent | undefined =>
-    events.findLast(({ kind, method }) => kind === 'observation' && method === name);
-  const sighting = observed('paint');
-  const paint = noteOf(PaintSchema, sighting);
+  const lastPaint = events.findLast((event) => isHostEvent(event, 'paint'));
   return {
     events,
-    paint: sighting && paint && { ...paint, eventId: sighting.id },
-    isLoaded: observed('loaded') !== undefined,
-    isSettled: observed('settled') !== undefined,
+    paint: lastPaint && readHostEvents([lastPaint], 'paint')[0],
+    isLoaded: events.some((event) => isHostEvent(event, 'loaded')),
+    isSettled: events.some((event) => isHostEvent(event, 'settled')),
   };
 }

@@ -1,4 +1,5 @@
 import type { Finding, Severity } from '../../../shared/diagnosis';
+import { isHostEvent, readHostEvents, type WarningRule } from '../../../shared/host-events';
 import type { HostProfile } from '../../../shared/hosts/profile';
 import { HOST_PROFILES } from '../../../shared/hosts/profiles';
 import type { JsonObject } from '../../../shared/json';
@@ -101,14 +102,19 @@ export function json(value: unknown): string {
 }
 
 /** A draft for each warning that the host journaled under this rule's id. */
-export function flagged(id: string, { events }: Render, draft: Omit<Draft, 'message'>): Draft[] {
-  return events
-    .filter(({ flag }) => flag === id)
-    .map(({ id: eventId, payload: message }) => ({ ...draft, message, eventId }));
+export function flagged(id: WarningRule, { events }: Render, draft: Omit<Draft, 'message'>): Draft[] {
+  return readHostEvents(events, 'warning')
+    .filter(({ rule }) => rule === id)
+    .map(({ eventId, text }) => ({ ...draft, message: text, eventId }));
+}
+
+/** The sequence number of the user's first gesture, or Infinity. */
+export function firstGestureAt({ events }: Render): number {
+  return events.find((event) => isHostEvent(event, 'gesture'))?.sequence ?? Infinity;
 }
 
 export function hasThrown({ events }: Render, pattern: RegExp): boolean {
-  return events.some(({ kind, summary }) => kind === 'script-error' && pattern.test(summary));
+  return events.some((event) => isHostEvent(event, 'script-error') && pattern.test(event.summary));
 }
 
 export function fromWidget({ events }: Render, ...methods: string[]): JournalEvent[] {

@@ -1,3 +1,4 @@
+import { readHostEvents } from '../../../shared/host-events';
 import { asArray, asObject } from '../../../shared/json';
 import { blocksOf } from './csp';
 import { brokenOn, flagged, json, SYMPTOMS, type Family } from './rule';
@@ -82,13 +83,15 @@ export const sandbox: Family = {
       severity: 'error',
       summary: 'The widget navigates its own frame away.',
       check: ({ render }) =>
-        flagged('sandbox/navigation', render, {
+        readHostEvents(render.events, 'escape').map(({ eventId, text }) => ({
           severity: 'error',
           key: 'left',
           fix: 'Stay in the document, and ask the host to open links.',
           snippet: OPEN_LINK,
           explains: SYMPTOMS,
-        }),
+          message: text,
+          eventId,
+        })),
     },
     {
       id: 'sandbox/dialog',

@@ -1,10 +1,10 @@
-import { asObject, asString, tryParseJson } from '../../../shared/json';
+import { readHostEvents } from '../../../shared/host-events';
 import { isBlank } from '../../../shared/paint';
 import { excerpt } from '../../../shared/text';
-import { blocksOf } from './csp';
-import { SYMPTOMS, type Family, type WidgetCase } from './rule';
-import { handshakeRefusals } from './messages';
 import { failedRequests } from './assets';
+import { blocksOf } from './csp';
+import { handshakeRefusals } from './messages';
+import { SYMPTOMS, type Family, type WidgetCase } from './rule';
 
 const STORAGE_DENIED = /'(local|session)Storage'.*Access is denied/;
 const DISCONNECTED = /: (?:Not connected|Connection closed)$/;
@@ -33,25 +33,22 @@ interface ScriptError {
 }
 
 function scriptErrors({ render }: WidgetCase): ScriptError[] {
-  return render.events
-    .filter(({ kind, method }) => kind === 'script-error' && method !== 'failed load')
-    .map(({ id: eventId, payload }) => {
-      const { message, line, column } = asObject(tryParseJson(payload));
-      return {
-        message: excerpt(asString(message) ?? '', 300).replace(/^Uncaught /, ''),
-        line: Number(line) || undefined,
-        column: Number(column) || undefined,
-        eventId,
-      };
-    });
+  return readHostEvents(render.events, 'script-error')
+    .filter(({ origin }) => origin !== 'failed load')
+    .map(({ eventId, message, line, column }) => ({
+      message: excerpt(message, 300).replace(/^Uncaught /, ''),
+      line: line || undefined,
+      column: column || undefined,
+      eventId,
+    }));
 }
 
 /** Errors that only repeat what another rule reports. */
 function echoesOf(subject: WidgetCase): RegExp[] {
   const { scan, render } = subject;
   const blocks = blocksOf(subject);
-  const lostScript = render.events.some(
-    ({ method, summary }) => method === 'failed load' && summary.startsWith('<script'),
+  const lostScript = readHostEvents(render.events, 'script-error').some(
+    ({ origin, message }) => origin === 'failed load' && message.startsWith('<script'),
   );
   return [
     STORAGE_DENIED,
@@ -63,7 +60,7 @@ function echoesOf(subject: WidgetCase): RegExp[] {
     scriptErrors(subject).some(({ message }) => !DISCONNECTED.test(message)) && DISCONNECTED,
     (lostScript || scan.syntaxErrors.length + scan.bareImports.length > 0) &&
       /is not defined|of undefined|SyntaxError|resolve module specifier/,
-    render.events.some(({ flag }) => flag === 'sandbox/clipboard') && /Clipboard/,
+    readHostEvents(render.events, 'warning').some(({ rule }) => rule === 'sandbox/clipboard') && /Clipboard/,
     handshakeRefusals(render).length > 0 && REFUSAL,
   ].filter((pattern) => pattern !== false);
 }
@@ -150,13 +147,13 @@ export const scripts: Family = {
       severity: 'error',
       summary: 'The widget’s script has run for over 3 s without a break, and still does.',
       check: ({ render }) => {
-        const last = render.events.findLast(({ method, kind }) => kind === 'note' && method === 'hang');
+        const last = readHostEvents(render.events, 'hang').at(-1);
         return (
-          last?.level === 'warning' && {
+          last?.isHung && {
             severity: 'error',
             message: 'The widget has stopped responding: its script does not return.',
             fix: 'Look for an endless loop in what ran last: its start, the handler of its result, or that of a click.',
-            eventId: last.id,
+            eventId: last.eventId,
             explains: [...SYMPTOMS, 'script/stuck'],
           }
         );

@@ -1,15 +1,16 @@
 import { embeddedWidgetResources } from '../../../shared/dialects';
 import { parseExactJson, stringifyExactJson, unwrapNumbers } from '../../../shared/exact-json';
 import { placeholderTool } from '../../../shared/fixture-api';
-import { summarizeResult } from '../../../shared/json-rpc';
+import { hostEventDraft, type HostEventOf } from '../../../shared/host-events';
 import { asArray, asObject, parseJsonObject, type JsonObject } from '../../../shared/json';
+import { summarizeResult } from '../../../shared/json-rpc';
 import type { Edit, Run, RunTemplate } from '../../../shared/runs';
 import type { Tool } from '../../../shared/servers';
 import { excerpt } from '../../../shared/text';
 import type { Journal } from '../journal/journal';
+import { missingToolMessage } from '../sessions/missing-tool';
 import type { Session } from '../sessions/session';
 import type { FixtureContents, SavedWidget } from '../storage/fixtures';
-import { missingToolMessage } from '../sessions/missing-tool';
 import type { Workspace } from '../workspace';
 import { resultIn } from './captured-answers';
 import { isBeingRead, linkOf, readTemplate } from './run-template';
@@ -49,30 +50,25 @@ export async function showEdit(workspace: Workspace, edit: Edit, saved?: SavedWi
   if (!tool) throw new Error(missingToolMessage(session, toolName));
   if (edit.result !== undefined) parseJsonObject(edit.result, 'The result');
 
-  const note = (method: string, summary: string, payload: string, cause?: string): string =>
-    journal.append({
-      source: 'user',
-      kind: 'note',
-      method,
-      summary: excerpt(summary),
-      payload,
-      cause,
-      serverId,
-    });
-  const head = note(
-    fixture ? 'fixture' : 'edit',
-    [toolName, fixture].join(' '),
-    stringifyExactJson({ name: toolName, arguments: args }),
-  );
+  const head = journal.append({
+    source: 'user',
+    kind: 'note',
+    method: fixture ? 'fixture' : 'edit',
+    summary: excerpt([toolName, fixture].join(' ')),
+    payload: stringifyExactJson({ name: toolName, arguments: args }),
+    serverId,
+  });
+  const respond = (name: HostEventOf<'edited-response'>['name'], summary: string, json: string): string =>
+    journal.append(
+      hostEventDraft(
+        { type: 'edited-response', name, summary, payload: `{"result":${json}}` },
+        { cause: head, serverId },
+      ),
+    );
   const parts = new Set(base?.edit?.parts);
   const keep = (part: 'result' | 'template', json: string): string => {
     parts.add(part);
-    return note(
-      `edited ${part}`,
-      summarizeResult(asObject(JSON.parse(json))).summary,
-      `{"result":${json}}`,
-      head,
-    );
+    return respond(`edited ${part}`, summarizeResult(asObject(JSON.parse(json))).summary, json);
   };
 
   let template = base?.template?.eventId ? base.template : await findTemplate(workspace, session, tool, head);
@@ -82,7 +78,7 @@ export async function showEdit(workspace: Workspace, edit: Edit, saved?: SavedWi
     const { result: read, ...link } = saved.template;
     template = {
       ...link,
-      eventId: note('saved template', link.uri, stringifyExactJson({ result: read }), head),
+      eventId: respond('saved template', link.uri, stringifyExactJson(read)),
     };
   } else if (isMissing && template) {
     template = { ...template, failure: { message: NO_SAVED_TEMPLATE } };

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { HOST_IDS } from '../../../shared/hosts/profile';
 import { DEFAULT_TIMEOUT_SECONDS } from '../../../shared/servers';
 
 const Strings = z.record(z.string(), z.string()).default({});
@@ -38,7 +37,7 @@ export const ConfigSchema = z.looseObject({
   announceUi: z.boolean().default(true),
   watch: z.array(z.string()).optional(),
   rerunOnChange: z.boolean().optional(),
-  host: z.enum(HOST_IDS).optional(),
+  host: z.string().optional(),
   inputs: z
     .array(
       z.looseObject({

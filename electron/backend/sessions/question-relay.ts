@@ -1,4 +1,5 @@
-import { stringifyExactJson, wrapAsString } from '../../../shared/exact-json';
+import { wrapAsString } from '../../../shared/exact-json';
+import { hostEventDraft } from '../../../shared/host-events';
 import { isObject, type JsonObject } from '../../../shared/json';
 import { weigh } from '../../../shared/message-limits';
 import type { ServerQuestion } from '../../../shared/servers';
@@ -94,15 +95,7 @@ export class QuestionRelay {
       return undefined;
     }
     const answer = await questions.ask({ serverId, method, params }, AbortSignal.any([signal, this.closing]));
-    const payload = stringifyExactJson({ method, answer });
-    journal.append({
-      source: 'host',
-      kind: 'observation',
-      method: 'answer',
-      summary: method,
-      payload,
-      serverId,
-    });
+    journal.append(hostEventDraft({ type: 'answer', method, answer }, { serverId }));
     return answer;
   }
 }

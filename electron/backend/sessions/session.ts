@@ -1,5 +1,6 @@
 import { Emitter } from '../../../shared/emitter';
 import type { Level } from '../../../shared/events';
+import { hostEventDraft } from '../../../shared/host-events';
 import { asString, type JsonObject } from '../../../shared/json';
 import type { Outcome } from '../../../shared/runs';
 import {
@@ -112,7 +113,10 @@ export class Session {
       this.update({ status: 'connecting', ...UNTROUBLED });
     }
     const { address } = this.state.form;
-    const cause = this.note('connect', changedFile ? `${changedFile} changed: ${address}` : address, reason);
+    const text = changedFile ? `${changedFile} changed: ${address}` : address;
+    const cause = this.services.journal.append(
+      hostEventDraft({ type: 'connect', text }, { cause: reason, serverId: this.state.id }),
+    );
     let target: Target | undefined;
     try {
       const config = { ...this.access.setup.config, target: (target = this.access.target()) };
