@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import { BROWSER_ARGUMENTS, findBrowser } from './cli/headless/find-browser';
+import { BROWSER_ARGUMENTS, findBrowser } from './driver/find-browser';
 
 export default defineConfig({
   testDir: 'tests',

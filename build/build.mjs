@@ -71,7 +71,7 @@ await Promise.all([
   }),
   bundleForNode(
     'node',
-    { cli: 'cli/main.ts', electron: 'electron/main.ts', 'find-browser': 'cli/headless/find-browser.ts' },
+    { cli: 'cli/main.ts', electron: 'electron/main.ts', 'find-browser': 'driver/find-browser.ts' },
     { chunkFileNames: '[name]-[hash].js' },
   ),
   // A sandboxed preload cannot be an ES module.

@@ -3,6 +3,9 @@ import type { HostId } from './hosts/profile';
 import type { RecordedConditions, ReplayInstructions } from './recording/steps';
 import type { WhatIfRow } from './what-if/conditions';
 
+/** The room that each host has in the page, in pixels. */
+export const HOST_BOX = { width: 1000, height: 1000 };
+
 /** How one widget host treats its run. A condition that is left out has its default. */
 export interface HostSettings extends Partial<Omit<RecordedConditions, 'host'>> {
   host: HostId;
@@ -26,15 +29,17 @@ export interface HostStatus {
   widgets: MountedWidget[];
 }
 
-/** What the driver asks of the page. Each call is answered once it has been carried out. */
+/** What the driver asks of the page. Each call is answered once it has been carried out. Hosts stand side by side, named by their places. */
 export interface DriverPageApi {
   /** `isFirst`: no host has shown the run before, so its widget's calls on load are no repeats. */
-  openHost(id: string, runId: string, settings: HostSettings, isFirst: boolean): void;
-  changeHost(id: string, settings: HostSettings): Promise<void>;
-  remountHost(id: string): Promise<void>;
-  hostStatus(id: string): HostStatus;
+  openHost(place: number, runId: string, settings: HostSettings, isFirst: boolean): void;
+  changeHost(place: number, settings: HostSettings): Promise<void>;
+  remountHost(place: number): Promise<void>;
+  hostStatus(place: number): HostStatus;
+  /** Answers once all that its widgets have posted so far is in the journal. */
+  flush(place: number): Promise<void>;
   /** Answers when its widgets have done all that they will do unprompted, and all of that is in the journal. */
-  idle(id: string): Promise<HostStatus>;
-  tryWhatIfs(id: string, rendersAtOnce: number): Promise<WhatIfRow[]>;
-  closeHost(id: string): Promise<void>;
+  idle(place: number): Promise<HostStatus>;
+  tryWhatIfs(place: number, rendersAtOnce: number): Promise<WhatIfRow[]>;
+  closeHost(place: number): Promise<void>;
 }

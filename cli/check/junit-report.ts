@@ -1,4 +1,4 @@
-import { junitXml, type TestCase } from '../headless/junit';
+import { junitXml, type TestCase } from '../junit';
 import { isFailing, type Report, type ReportedFinding, type ToolReport } from './report';
 
 function format({ severity, rule, message, fix, snippet }: ReportedFinding): string {

@@ -1,10 +1,14 @@
 import { resolve } from 'node:path';
 import { Option } from 'commander';
-import { parseRequest, severalServersMessage } from '../../electron/backend/launch/command-line';
-import { collect, defineToolCommand } from '../../electron/backend/launch/flags';
-import type { LaunchRequest } from '../../electron/backend/launch/launch-request';
-import { RULE_IDS } from '../../electron/backend/rules/families';
-import type { ReportOptions } from '../headless/unattended';
+import {
+  collect,
+  defineToolCommand,
+  parseRequest,
+  RULE_IDS,
+  severalServersMessage,
+  type LaunchRequest,
+} from '../../electron/backend';
+import type { ReportOptions } from '../with-driver';
 
 export interface CheckOptions extends ReportOptions {
   request: LaunchRequest;

@@ -1,32 +1,29 @@
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
-import type { RuleRunner } from '../../electron/backend/rules/rule-runner';
-import { linkOf, readTemplate } from '../../electron/backend/runs/run-template';
-import type { Session } from '../../electron/backend/sessions/session';
-import type { Workspace } from '../../electron/backend/workspace';
+import type { DrivenRun } from '../../driver/driven-run';
+import type { DrivenServer } from '../../driver/driven-server';
 import type { Finding } from '../../shared/diagnosis';
 import { declaredDialects, templateUri } from '../../shared/dialects';
 import { argumentsOf } from '../../shared/form-schema';
-import { isReadOnly } from '../../shared/widgets/visibility';
-import type { Run } from '../../shared/runs';
+import type { HostId } from '../../shared/hosts/profile';
 import type { Tool } from '../../shared/servers';
 import { WHAT_IFS } from '../../shared/what-if/conditions';
 import { safeFileName } from '../../shared/widgets/downloads';
-import { plain, tell } from '../terminal';
-import type { HeadlessWindow } from '../headless/headless-window';
+import type { WidgetSource } from '../../shared/widgets/source';
+import { isReadOnly } from '../../shared/widgets/visibility';
+import { plain } from '../terminal';
 import type { CheckOptions } from './options';
 import type { ToolReport } from './report';
 
-const POLL_MS = 25;
-/** Beyond the tool's own call, which has the server's timeout. */
-const RENDER_MS = 90_000;
+const MAX_AT_ONCE = 4;
 
 export interface Checker {
-  workspace: Workspace;
-  session: Session;
-  ruleRunner: RuleRunner;
+  server: DrivenServer;
+  host: HostId;
   options: CheckOptions;
-  window(): Promise<HeadlessWindow>;
+  /** The user has named the tool, so it is run whatever its marks. */
+  isNamed: boolean;
+  progress(message: string): void;
 }
 
 export interface ToolCheck {
@@ -38,8 +35,51 @@ export interface ToolCheck {
   bodies: Map<string, string>;
 }
 
-/** Why a tool is not called unasked, or nothing if it is safe to call. */
-export function reasonToSkip(tool: Tool): string | undefined {
+/** Tools are called one after another, and their widgets render side by side. */
+export async function checkTools(checker: Checker, tools: Tool[]): Promise<ToolCheck[]> {
+  const { server, options } = checker;
+  // The what-ifs of one widget use every core already.
+  const atOnce = options.whatIf ? 1 : Math.min(availableParallelism(), MAX_AT_ONCE);
+  const checks = new Map<Tool, ToolCheck>();
+  const rendering = new Set<Promise<void>>();
+  /** Those that were rendering when the server went down, which may have been another tool's doing. */
+  const disturbed: Tool[] = [];
+
+  for (const tool of tools) {
+    while (rendering.size >= atOnce) await Promise.race(rendering);
+    // A tool that takes its server down must not fail the ones after it.
+    await server.reconnectIfDown();
+    const skipped = reasonToSkip(checker, tool);
+    if (skipped !== undefined) {
+      const { findings, sources } = await server.examine(tool, checker.host);
+      checks.set(tool, toolCheck(tool, findings, sources, { rendered: false, skipped }));
+      continue;
+    }
+    const { failureCount } = server;
+    const run = await callTool(checker, tool);
+    const mayBeDisturbed = atOnce > 1 && tools.length > 1 && server.failureCount === failureCount;
+    const rendered = judgeRun(checker, run).then((check) => {
+      checks.set(tool, check);
+      if (mayBeDisturbed && server.failureCount > failureCount) disturbed.push(tool);
+      rendering.delete(rendered);
+    });
+    // It is awaited at the next turn or below, which is where its failure is thrown.
+    rendered.catch(() => undefined);
+    rendering.add(rendered);
+  }
+  await Promise.all(rendering);
+
+  for (const tool of disturbed) {
+    await server.reconnectIfDown();
+    checks.set(tool, await judgeRun(checker, await callTool(checker, tool)));
+  }
+  return tools.flatMap((tool) => checks.get(tool) ?? []);
+}
+
+/** Why a tool is not called, or nothing if it is safe to call. */
+function reasonToSkip({ options, isNamed }: Checker, tool: Tool): string | undefined {
+  if (options.static) return 'not called under --static';
+  if (isNamed) return undefined;
   const { required } = argumentsOf(tool.inputSchema);
   if (templateUri(tool) === undefined)
     return 'names no template (a widget embedded in a result is found only with --tool)';
@@ -47,82 +87,52 @@ export function reasonToSkip(tool: Tool): string | undefined {
   return required.length > 0 ? `needs arguments (${required.join(', ')})` : undefined;
 }
 
-export async function examineTool(
-  { session, ruleRunner }: Checker,
+function toolCheck(
   tool: Tool,
-  skipped: string,
-): Promise<ToolCheck> {
-  const link = linkOf(session, tool);
-  const template = link && (await readTemplate(session, link, {}));
-  const { findings, sources } = ruleRunner.ofDefinition(session.state.id, tool, template);
-  const report = {
-    name: tool.name,
-    dialect: sources[0]?.dialect ?? declaredDialects(tool)[0] ?? null,
-    rendered: false,
-    skipped,
-  };
+  findings: Finding[],
+  sources: WidgetSource[],
+  report: Omit<ToolReport, 'name' | 'dialect'>,
+): ToolCheck {
   return {
-    report,
+    report: { name: tool.name, dialect: sources[0]?.dialect ?? declaredDialects(tool)[0] ?? null, ...report },
     findings,
-    hadWidget: false,
-    bodies: new Map(sources.map((source) => [source.uri, source.body])),
+    hadWidget: sources.length > 0 && report.skipped === undefined,
+    bodies: new Map(sources.map(({ uri, body }) => [uri, body])),
   };
 }
 
-export async function runTool(checker: Checker, tool: Tool): Promise<ToolCheck> {
-  const { workspace, session, ruleRunner, options } = checker;
-  const window = await checker.window();
-  tell(`running ${plain(tool.name)}`);
-  const serverId = session.state.id;
-  const started = workspace.startRun(serverId, tool.name, options.request.args ?? {});
-  const current = (): Run => workspace.runs.get(started.id) ?? started;
-  const until = async (what: string, isDone: () => boolean): Promise<void> => {
-    let deadline = Date.now() + RENDER_MS;
-    while (!isDone()) {
-      if (current().status === 'running') deadline = Date.now() + RENDER_MS;
-      if (!window.isOpen || Date.now() > deadline)
-        throw new Error(`The browser did not finish ${what} ${plain(tool.name)}.`);
-      await delay(POLL_MS);
-    }
-  };
-  workspace.onUpdate.emit(['focus', { serverId, runId: started.id }]);
-  // The rules take time from the widget, so they are asked only when there is news.
-  let judged: { run: Run; sequence: number } | undefined;
-  await until('rendering', () => {
-    const now = { run: current(), sequence: workspace.journal.lastSequence };
-    if (now.run.status === 'running' || (now.run === judged?.run && now.sequence === judged.sequence))
-      return false;
-    judged = now;
-    return ruleRunner.ofRun(now.run).isSettled;
-  });
+async function callTool({ server, host, options, progress }: Checker, tool: Tool): Promise<DrivenRun> {
+  const { args, consent = 'ask' } = options.request;
+  const run = await server.run(tool.name, args, { host, consent: consent === 'ask' ? 'read-only' : consent });
+  progress(`running ${plain(tool.name)}`);
+  await run.ended();
+  return run;
+}
 
-  const { findings, stages, isPainted, sources } = ruleRunner.ofRun(current());
+async function judgeRun({ options, progress }: Checker, run: DrivenRun): Promise<ToolCheck> {
+  await run.idle();
+  const { tool, resultEventId } = run.call;
+  const { findings, stages, isPainted, sources } = await run.diagnosis();
   const isExternal = sources.length > 0 && sources.every(({ kind }) => kind === 'external-url');
-  const report: ToolReport = {
-    name: tool.name,
-    dialect: sources[0]?.dialect ?? declaredDialects(tool)[0] ?? null,
+  const check = toolCheck(tool, findings, sources, {
     rendered: isPainted,
     skipped: isExternal ? 'its widget is an external page, which check does not load' : undefined,
     stages: isExternal ? undefined : stages,
-  };
-  const isMounted = stages.some(({ name, state }) => name === 'loaded' && state === 'passed');
-  if (options.screenshots && isMounted) {
+  });
+  const { report } = check;
+
+  if (options.screenshots && stages.some(({ name, state }) => name === 'loaded' && state === 'passed')) {
     report.screenshot = join(options.screenshots, `${safeFileName(encodeURIComponent(tool.name))}.png`);
-    await window.screenshot(report.screenshot);
+    await run.screenshot(report.screenshot);
   }
-  if (options.whatIf && isPainted && current().resultEventId) {
-    tell(`trying ${plain(tool.name)} under ${WHAT_IFS.length} conditions`);
-    workspace.onUpdate.emit(['startWhatIf', started.id]);
-    await until('the what-ifs of', () => current().whatIf?.rows.length === WHAT_IFS.length);
+  if (options.whatIf && isPainted && resultEventId) {
+    progress(`trying ${plain(tool.name)} under ${WHAT_IFS.length} conditions`);
+    const rows = await run.whatIfs();
     report.whatIf = WHAT_IFS.map(({ id, title }) => {
-      const { holds = false, reason = '' } = current().whatIf?.rows.find((row) => row.id === id) ?? {};
+      const { holds = false, reason = '' } = rows.find((row) => row.id === id) ?? {};
       return { condition: id, title, holds, reason };
     });
   }
-  return {
-    report,
-    findings,
-    hadWidget: sources.length > 0 && !isExternal,
-    bodies: new Map(sources.map((source) => [source.uri, source.body])),
-  };
+  await run.close();
+  return check;
 }

@@ -1,7 +1,11 @@
-import type { RecordedServer } from '../../electron/backend/recordings/format';
-import { readRecording, type Recording } from '../../electron/backend/recordings/read';
-import { allowedToolsOf, stepsOf } from '../../electron/backend/recordings/steps';
-import { Trace } from '../../electron/backend/recordings/trace';
+import {
+  allowedToolsOf,
+  readRecording,
+  stepsOf,
+  Trace,
+  type RecordedServer,
+  type Recording,
+} from '../../electron/backend';
 import type { Step } from '../../shared/recording/steps';
 import { tell } from '../terminal';
 

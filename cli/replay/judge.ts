@@ -1,9 +1,4 @@
-import {
-  signatureOf,
-  type Placed,
-  type Trace,
-  type TracedAction,
-} from '../../electron/backend/recordings/trace';
+import { signatureOf, type Placed, type Trace, type TracedAction } from '../../electron/backend';
 import { isObject, tryParseJson } from '../../shared/json';
 import { describeElement } from '../../shared/recording/gesture';
 import {

@@ -1,10 +1,14 @@
 import { resolve } from 'node:path';
-import { parseRequest, severalServersMessage } from '../../electron/backend/launch/command-line';
-import { collect, defineTargetCommand } from '../../electron/backend/launch/flags';
-import type { LaunchRequest } from '../../electron/backend/launch/launch-request';
+import {
+  collect,
+  defineTargetCommand,
+  parseRequest,
+  severalServersMessage,
+  type LaunchRequest,
+} from '../../electron/backend';
 import { MADE_UP_PASSWORD } from '../../shared/recording/probe-controls';
 import { parsePath, type Path } from '../../shared/recording/compare';
-import type { ReportOptions } from '../headless/unattended';
+import type { ReportOptions } from '../with-driver';
 
 export interface TestOptions extends ReportOptions {
   request: LaunchRequest;
@@ -12,7 +16,11 @@ export interface TestOptions extends ReportOptions {
   ignored: Path[];
   /** What is typed into password fields. */
   password: string;
+  /** How long something that is expected may fail to come while nothing is under way. */
+  patienceMs: number;
 }
+
+const PATIENCE_MS = 4000;
 
 const EPILOGUE = `
 Example:
@@ -66,5 +74,6 @@ export function parseTestOptions(argv: string[], cwd: string): TestOptions {
     junit: junit && resolve(cwd, junit),
     screenshots: screenshots && resolve(cwd, screenshots),
     password: process.env.WIDGETSCOPE_PASSWORD ?? MADE_UP_PASSWORD,
+    patienceMs: PATIENCE_MS,
   };
 }

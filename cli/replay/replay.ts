@@ -1,26 +1,24 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { resultIn } from '../../electron/backend/runs/captured-answers';
-import { signatureOf } from '../../electron/backend/recordings/trace';
-import type { Session } from '../../electron/backend/sessions/session';
-import { missingToolMessage, type Workspace } from '../../electron/backend/workspace';
+import type { DrivenRun, RunSettings } from '../../driver/driven-run';
+import type { DrivenServer } from '../../driver/driven-server';
+import type { DrivenWidget, Obstacle } from '../../driver/recorded-input';
+import { missingToolMessage, signatureOf, type Workspace } from '../../electron/backend';
 import { asObject, tryParseJson } from '../../shared/json';
 import { describeElement, type Gesture } from '../../shared/recording/gesture';
-import type { Step, Action } from '../../shared/recording/steps';
-import type { HeadlessWindow } from '../headless/headless-window';
-import { type Baseline, pauseBefore } from './baseline';
-import { answerAsRecorded, direct } from './director';
+import type { Action, Step } from '../../shared/recording/steps';
+import type { Run } from '../../shared/runs';
+import { pauseBefore, type Baseline } from './baseline';
 import { Judge, type Attempt, type Judged } from './judge';
 import { LiveEvents } from './live-events';
 import type { TestOptions } from './options';
-import { DrivenWidget, type Obstacle } from './real-input';
 import type { Difference, StepReport } from './report';
 import { ofData, ofOutcome, paintsIn, recordedPaints } from './run-judge';
+import { mocksOf, recordedAnswers, settingsOf } from './step-setup';
 
 /** What does not come at once is looked for less and less often. */
 const POLL_MS = { first: 15, longest: 120 };
-/** How long something that is expected may fail to come while nothing is under way. */
-const PATIENCE_MS = 4000;
-/** An element gets as long again as the user waited for it, up to this. */
+
+/** The recorded pause before a gesture is added to its timeout, up to this. */
 const LONGEST_PAUSE_MS = 30_000;
 const LOAD_MS = 20_000;
 /** For this long after a gesture or an answer, the host takes what a widget does as its effect. */
@@ -30,8 +28,7 @@ const BLOCKING: Difference['kind'][] = ['element', 'consent', 'render'];
 
 interface Setting {
   workspace: Workspace;
-  session: Session;
-  window: HeadlessWindow;
+  server: DrivenServer;
   baseline: Baseline;
   options: TestOptions;
 }
@@ -42,17 +39,22 @@ export class Replay {
   private readonly judge: Judge;
   private readonly attempts: Attempt[] = [];
   /** The live run for each recorded one. */
-  private readonly runIds = new Map<string, string>();
+  private readonly runs = new Map<string, DrivenRun>();
+  /** The one whose widget is mounted. */
+  shown?: DrivenRun;
+  /** A step without conditions of its own keeps those before it. */
+  private settings: RunSettings = {};
 
   constructor(private readonly setting: Setting) {
-    const { workspace, session, baseline, options } = setting;
-    this.live = new LiveEvents(workspace.journal, session.state.id);
+    const { workspace, server, baseline, options } = setting;
+    server.answer = recordedAnswers(baseline);
+    this.live = new LiveEvents(workspace.journal, server.state.id);
     this.judge = new Judge(baseline, options.ignored);
   }
 
   async run(photograph: (stepNumber: number) => Promise<string | undefined>): Promise<StepReport[]> {
     const { workspace, baseline, options } = this.setting;
-    const stopAnswering = answerAsRecorded(workspace, baseline);
+
     const screenshots = new Map<Step, string | undefined>();
     const fails = (differences: Difference[]): boolean =>
       differences.some(({ kind }) => !options.update || BLOCKING.includes(kind));
@@ -62,7 +64,7 @@ export class Replay {
       screenshots.set(step, await photograph(baseline.steps.indexOf(step) + 1));
       if (this.differences().some(fails)) break;
     }
-    stopAnswering();
+
     this.live.stop();
 
     const judged = this.differences();
@@ -89,83 +91,88 @@ export class Replay {
   }
 
   private async take(step: Step, waitsForQuiet: boolean): Promise<void> {
-    await this.prepare(step);
+    // A run's own conditions must not reach the widget before it.
+    await this.prepare(step, step.kind !== 'run' && this.shown === this.runs.get(step.runId));
     const attempt: Attempt = { step, start: this.live.all.length, textBefore: [], textAfter: [], faults: [] };
     this.attempts.push(attempt);
     if (step.gesture) await this.repeatGesture(attempt, step.gesture, waitsForQuiet);
     else attempt.faults = await this.show(attempt);
   }
 
-  private async prepare(step: Step, isGuess = false): Promise<void> {
-    const { workspace, session, baseline, options } = this.setting;
-    const receiptId = direct(
-      workspace,
-      session,
-      baseline,
-      step,
-      options.request.host,
-      isGuess ? options.ignored : undefined,
-    );
-    if (!(await this.until(() => workspace.journal.payloadOf(receiptId) !== undefined, LOAD_MS)))
-      throw new Error('The browser has stopped answering.');
+  private async prepare(step: Step, changesShown: boolean, isGuess = false): Promise<void> {
+    const { workspace, server, baseline, options } = this.setting;
+    const { host } = options.request;
+    const profile = host === undefined ? undefined : workspace.profileOf(host);
+    this.settings = {
+      ...this.settings,
+      ...settingsOf(baseline, step, profile, isGuess ? options.ignored : undefined),
+    };
+    server.setMocks(mocksOf(step));
+    if (changesShown) await this.shown?.change(this.settings);
   }
 
-  /** Calls the step's tool, or mounts its widget again, and waits for the widget to come to rest. */
+  private async mount({ id, tool, args }: Run): Promise<DrivenRun> {
+    const earlier = this.runs.get(id);
+    if (earlier && earlier === this.shown) {
+      await earlier.remount();
+      return earlier;
+    }
+    await this.shown?.close();
+    this.shown = await (earlier?.showAgain(this.settings) ??
+      this.setting.server.run(tool.name, args, this.settings));
+    this.runs.set(id, this.shown);
+    return this.shown;
+  }
+
+  /** Calls the step's tool, or mounts its widget again, and waits until the widget is idle. */
   private async show({ step, start }: Attempt): Promise<Difference[]> {
-    const { workspace, session, baseline } = this.setting;
+    const { server, baseline, options } = this.setting;
     const recorded = baseline.runs.find(({ id }) => id === step.runId);
     if (!recorded) return [];
     const { name } = recorded.tool;
-    const serverId = session.state.id;
-    if (!session.state.catalogue.tools.some((tool) => tool.name === name))
+    if (!server.state.catalogue.tools.some((tool) => tool.name === name))
       return [
         {
           kind: 'element',
           message: 'The tool is not listed.',
           expected: name,
-          actual: missingToolMessage(session, name),
+          actual: missingToolMessage(server, name),
         },
       ];
 
-    const runId = this.runIds.get(recorded.id) ?? workspace.startRun(serverId, name, recorded.args).id;
-    this.runIds.set(recorded.id, runId);
-    workspace.onUpdate.emit(step.kind === 'run' ? ['focus', { serverId, runId }] : ['remount', runId]);
-    await workspace.runs.ending(runId);
-    const run = workspace.runs.get(runId) ?? recorded;
-    const result = resultIn(workspace.journal, run.resultEventId);
-    if (step.kind === 'run' && run.status !== recorded.status) return ofOutcome(recorded, run, result);
-
-    const ruleRunner = await workspace.ruleRunner();
-    const diagnose = (): ReturnType<typeof ruleRunner.ofRun> =>
-      ruleRunner.ofRun(workspace.runs.get(runId) ?? run);
-    const isMounted = (): boolean => this.live.shown.some(({ index }) => index >= start);
-    await this.until(() => (step.kind === 'run' || isMounted()) && diagnose().isSettled, LOAD_MS);
+    const run = await this.mount(recorded);
+    await run.ended();
+    const { call, result } = run;
+    if (step.kind === 'run' && call.status !== recorded.status) return ofOutcome(recorded, call, result);
+    // A widget that waits for a mock that hangs is never idle, and is judged as it stands.
+    await run.idle(LOAD_MS).catch(() => undefined);
     const paints = recordedPaints(baseline, step);
     const recordedResult = asObject(
       tryParseJson(baseline.events.find(({ id }) => id === recorded.resultEventId)?.payload ?? ''),
     ).result;
-    const judgePaint = (): Difference[] => {
+    const judgePaint = async (): Promise<Difference[]> => {
       const live = paintsIn(this.live.all.slice(start));
       if (paints.length === 0 || live.length > 0)
         return ofData({ result: recordedResult, paints }, { result, paints: live });
-      const actual = diagnose().stages.find(({ reason }) => reason)?.reason ?? 'no widget';
+      const actual = (await run.diagnosis()).stages.find(({ reason }) => reason)?.reason ?? 'no widget';
       return [
         { kind: 'render', message: 'The widget was not painted.', expected: 'a painted widget', actual },
       ];
     };
-    await this.until(() => judgePaint().length === 0, PATIENCE_MS);
+    await this.until(async () => (await judgePaint()).length === 0, options.patienceMs);
     return judgePaint();
   }
 
   private async repeatGesture(attempt: Attempt, gesture: Gesture, waitsForQuiet: boolean): Promise<void> {
     const { step } = attempt;
+    const { patienceMs } = this.setting.options;
     let obstacle: Obstacle | undefined;
     await this.until(
       async () => {
-        const widget = this.widgetOf(step);
+        const widget = await this.widgetOf(step);
         const beforeInput = async (isGuess: boolean): Promise<void> => {
           attempt.isGuess = isGuess;
-          if (isGuess) await this.prepare(step, true);
+          if (isGuess) await this.prepare(step, true, true);
           attempt.textBefore = (await widget?.readText()) ?? [];
         };
         obstacle = widget
@@ -173,7 +180,7 @@ export class Replay {
           : { reason: 'no widget is shown', isRetryable: true };
         return !obstacle?.isRetryable;
       },
-      PATIENCE_MS + Math.min(pauseBefore(this.setting.baseline, step), LONGEST_PAUSE_MS),
+      patienceMs + Math.min(pauseBefore(this.setting.baseline, step), LONGEST_PAUSE_MS),
     );
     if (obstacle) {
       attempt.faults = [
@@ -187,15 +194,10 @@ export class Replay {
       return;
     }
 
-    const widget = this.widgetOf(step);
+    const widget = await this.widgetOf(step);
     const drain = async (): Promise<void> => {
       attempt.textAfter = (await widget?.readText()) ?? [];
-      const from = this.live.all.length;
-      if (await widget?.mark())
-        await this.until(
-          () => !this.widgetOf(step) || this.live.observed('mark', from) !== undefined,
-          PATIENCE_MS,
-        );
+      await this.shown?.flush();
     };
     const isDecided = async (): Promise<boolean> => {
       await drain();
@@ -203,19 +205,14 @@ export class Replay {
         .at(-1)
         ?.some(({ isRetryable }) => isRetryable);
     };
-    await this.until(isDecided, PATIENCE_MS, attempt);
+    await this.until(isDecided, patienceMs, attempt);
     if (!waitsForQuiet) return;
     await this.until(() => false, QUIET_MS, attempt);
     await drain();
   }
 
-  private widgetOf({ slot }: Step): DrivenWidget | undefined {
-    const mount = this.live.shown.findLast((shown) => shown.slot === slot);
-    const frame =
-      mount &&
-      this.live.observed('loaded', mount.index, mount.id) &&
-      this.setting.window.frameOf(mount.documentId);
-    return frame && new DrivenWidget(frame);
+  private async widgetOf({ slot }: Step): Promise<DrivenWidget | undefined> {
+    return this.shown?.widget(slot);
   }
 
   private causedBy({ step, start }: Attempt): Action[] {
@@ -239,7 +236,6 @@ export class Replay {
     let seen = 0;
     let pauseMs = POLL_MS.first;
     while (!(await isDone())) {
-      if (!this.setting.window.isOpen) throw new Error('The browser has closed.');
       const caused = attempt ? this.causedBy(attempt) : [];
       const isAwaited = caused.some(({ outcome, mock }) => !outcome && mock?.kind !== 'hang');
       if (isAwaited || caused.length > seen) deadline = Date.now() + patienceMs;

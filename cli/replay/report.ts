@@ -1,4 +1,4 @@
-import { junitXml } from '../headless/junit';
+import { junitXml } from '../junit';
 import { countOf } from '../../shared/text';
 import { paint, plain } from '../terminal';
 

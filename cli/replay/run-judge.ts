@@ -1,4 +1,4 @@
-import type { TracedEvent } from '../../electron/backend/recordings/trace';
+import type { TracedEvent } from '../../electron/backend';
 import { asObject, asString, tryParseJson, type JsonObject } from '../../shared/json';
 import { textOfContent } from '../../shared/json-rpc';
 import type { Step } from '../../shared/recording/steps';

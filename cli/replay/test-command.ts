@@ -1,14 +1,14 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, parse, relative } from 'node:path';
-import { exportRecording } from '../../electron/backend/recordings/write';
-import { replaceFile } from '../../electron/backend/storage/replace-file';
+import { replaceFile } from '../../electron/backend';
 import { countOf } from '../../shared/text';
-import { connectTarget, withUnattended, type Unattended } from '../headless/unattended';
+import { withDriver } from '../with-driver';
 import { tell } from '../terminal';
 import { readBaseline, type Baseline } from './baseline';
 import { parseTestOptions, type TestOptions } from './options';
 import { Replay } from './replay';
 import { junitReport, terminalReport, type RecordingReport, type Report } from './report';
+import type { Driver } from '../../driver/driver';
 
 /** Returns the exit code. Throws when it cannot run. */
 export function runTest(argv: string[], distDir: string): Promise<number> {
@@ -17,32 +17,33 @@ export function runTest(argv: string[], distDir: string): Promise<number> {
   const baselines = recordings.map((path) => readBaseline(path, cwd));
   if (servers.length === 0 && savedName === undefined && !demo) throw new Error(noTargetMessage(baselines));
 
-  return withUnattended(distDir, options, async (unattended) => {
-    // The browser starts beside the server. If it fails, that is reported when it is first needed.
-    unattended.window().catch(() => undefined);
-    const reports: RecordingReport[] = [];
-    const names = recordings.map((path) => parse(path).name);
-    for (const [index, baseline] of baselines.entries()) {
-      const name = parse(baseline.path).name;
-      reports.push(
-        await testRecording(
-          unattended,
-          options,
-          baseline,
-          names.indexOf(name) === index ? name : `${name}-${index + 1}`,
-        ),
-      );
-    }
-    const passed = reports.every((report) => report.passed);
-    const report = unattended.workspace.journal.credentials.codeMasker().maskValue<Report>({
-      version: 1,
-      passed,
-      recordings: reports,
-    });
+  return withDriver(distDir, options, async (driver) => {
+    const report = await replayAll(driver, options, baselines, tell);
     if (options.junit) writeFileSync(options.junit, junitReport(report));
     process.stdout.write(options.json ? `${JSON.stringify(report, null, 2)}\n` : terminalReport(report));
-    return passed ? 0 : 1;
+    return report.passed ? 0 : 1;
   });
+}
+
+/** `progress` is told what is being done. */
+export async function replayAll(
+  driver: Driver,
+  options: TestOptions,
+  baselines: Baseline[],
+  progress: (message: string) => void,
+): Promise<Report> {
+  driver.warmUp();
+  const recordings: RecordingReport[] = [];
+  const names = baselines.map(({ path }) => parse(path).name);
+  for (const [index, baseline] of baselines.entries()) {
+    const { name } = parse(baseline.path);
+    const uniqueName = names.indexOf(name) === index ? name : `${name}-${index + 1}`;
+    recordings.push(await testRecording(driver, options, baseline, uniqueName, progress));
+  }
+  const passed = recordings.every((recording) => recording.passed);
+  return driver.backend.workspace.journal.credentials
+    .codeMasker()
+    .maskValue<Report>({ version: 1, passed, recordings });
 }
 
 function noTargetMessage(baselines: Baseline[]): string {
@@ -54,29 +55,27 @@ function noTargetMessage(baselines: Baseline[]): string {
 
 /** Each recording gets a connection of its own, and over stdio a new process. */
 async function testRecording(
-  unattended: Unattended,
+  driver: Driver,
   options: TestOptions,
   baseline: Baseline,
   name: string,
+  progress: (message: string) => void,
 ): Promise<RecordingReport> {
-  const { workspace } = unattended;
   const { cwd } = options.request;
   const file = relative(cwd, baseline.path);
   const folder = options.screenshots ?? join(cwd, 'widgetscope-results');
-  tell(`replaying ${file}`);
-  const session = await connectTarget(workspace, options.request);
-  const window = await unattended.window();
-  const serverId = session.state.id;
+  progress(`replaying ${file}`);
+  const server = await driver.connect(options.request);
+  const replay = new Replay({ workspace: driver.backend.workspace, server, baseline, options });
   const photograph = async (suffix: string): Promise<string | undefined> => {
     const path = join(folder, `${name}.${suffix}.png`);
     // A widget that hangs cannot be pictured, and its failure must still be reported.
-    return window.screenshot(path).then(
+    return replay.shown?.screenshot(path).then(
       () => path,
       () => undefined,
     );
   };
 
-  const replay = new Replay({ workspace, session, window, baseline, options });
   const steps = await replay.run(async (step) =>
     options.screenshots ? photograph(`step-${step}`) : undefined,
   );
@@ -92,14 +91,14 @@ async function testRecording(
     mkdirSync(folder, { recursive: true });
     const recording = join(folder, `${name}.failed.jsonl`);
     report.failure = { step: failed.number, screenshot: await photograph('failed'), recording };
-    writeFileSync(recording, exportRecording(workspace, serverId));
+    writeFileSync(recording, server.exportRecording());
   } else if (options.update) {
-    await replaceFile(baseline.path, exportRecording(workspace, serverId));
+    await replaceFile(baseline.path, server.exportRecording());
     const skipped = steps.filter(({ status }) => status === 'skipped');
     if (skipped.length > 0)
-      tell(`${file} no longer has the ${countOf(skipped.length, 'step')} that could not be replayed.`);
+      progress(`${file} no longer has the ${countOf(skipped.length, 'step')} that could not be replayed.`);
   }
-  await session.disconnect();
-  workspace.removeServer(serverId);
+  await replay.shown?.close();
+  await server.close();
   return report;
 }

@@ -1,4 +1,4 @@
-import type { RecordedEvent } from '../../electron/backend/recordings/format';
+import type { RecordedEvent } from '../../electron/backend';
 import { asObject, asString, tryParseJson } from '../../shared/json';
 import { normalizeScreenText, isIgnored, type Path } from '../../shared/recording/compare';
 import { escapeRegExp, MASK } from '../../shared/text';

@@ -36,6 +36,11 @@ export class FramePool {
     return frame;
   }
 
+  /** A frame with an origin of its own, in the process that all frames under this site share. */
+  takeUnder(site: string, slot: HTMLElement, attributes: FrameAttributes): SandboxFrame {
+    return new SandboxFrame(slot, `${newSite()}.${site}`, attributes);
+  }
+
   /** Takes a frame off the screen while its widget says goodbye. */
   withdraw({ element }: SandboxFrame): void {
     if (canMoveFrames && element.isConnected) this.parking.moveBefore(element, null);

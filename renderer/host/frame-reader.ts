@@ -5,7 +5,7 @@ import type { Gesture } from '../../shared/recording/gesture';
 import { countOf, excerpt } from '../../shared/text';
 import { PROBE_KEY } from '../sandbox/frame-protocol';
 import { MessageGate } from '../sandbox/message-gate';
-import { ProbeReport } from '../sandbox/probe-report';
+import { ProbeReport, type PendingWork } from '../sandbox/probe-report';
 import type { MountContext } from './dialects/dialect-host';
 import type { GestureJournal } from './gesture-journal';
 import type { SandboxFrame } from './sandbox-frame';
@@ -25,6 +25,7 @@ export interface FrameListener {
   painted(paint: Paint): void;
   gestured(gesture: Gesture): void;
   reloaded(): void;
+  looked(id: number, work: PendingWork): void;
   typedPassword(field: number, value: string): void;
   /** A recorded gesture was repeated, unless there is an obstacle. */
   imitated(obstacle: string | undefined): void;
@@ -148,8 +149,8 @@ export class FrameReader {
         this.listener.fetching(false);
         this.listener.reloaded();
         return void wire.observe(report.type, '');
-      case 'mark':
-        return void wire.observe(report.type, '');
+      case 'pending':
+        return this.listener.looked(report.id, report.work);
       case 'stored':
         return void wire.observe('localStorage', report.key);
       case 'paint':

@@ -5,7 +5,7 @@ import { asArray, asObject, asString, isObject, type JsonObject } from '../../sh
 import { preview, textOfContent } from '../../shared/json-rpc';
 import { mockOf, type Mock } from '../../shared/mocks';
 import type { OutcomeNote, WidgetRequest } from '../../shared/recording/steps';
-import type { Progress, Run, StateKind } from '../../shared/runs';
+import type { Outcome, Progress, Run, StateKind } from '../../shared/runs';
 import type { Tool } from '../../shared/servers';
 import { decodeBase64, errorMessage, excerpt } from '../../shared/text';
 import { asWebUrl } from '../../shared/web-url';
@@ -17,7 +17,7 @@ import type { Question } from './approvals';
 import { Consent, type ToolQuestion } from './consent';
 import type { HostServices } from './host-services';
 import type { LoadCalls } from './load-calls';
-import { resultFor, ServerRequests } from './server-requests';
+import { resultFor, type ServerRequests } from './server-requests';
 import type { PendingRequest, WidgetWire } from './widget-wire';
 
 export interface ToolCall {
@@ -43,7 +43,7 @@ export class HostActions {
   private readonly calls = new Map<string, CallInFlight>();
   private readonly closing = new AbortController();
   private readonly consent: Consent;
-  private readonly server: ServerRequests;
+  private openCount = 0;
 
   constructor(
     private readonly services: HostServices,
@@ -52,9 +52,14 @@ export class HostActions {
     private readonly source: WidgetSource,
     private readonly profile: HostProfile,
     private readonly loadCalls: LoadCalls,
+    private readonly server: ServerRequests,
   ) {
-    this.server = new ServerRequests(services, run);
     this.consent = new Consent(services, wire, this.closing.signal);
+  }
+
+  /** A request of the widget's has not been answered yet. */
+  get isBusy(): boolean {
+    return this.openCount > 0;
   }
 
   /** Why the widget may not call this tool, or nothing if it may. */
@@ -103,10 +108,10 @@ export class HostActions {
     request: PendingRequest,
     signal?: AbortSignal,
   ): Promise<JsonObject> {
-    const outcome =
-      (await this.server.answerForCopy(method, params)) ??
-      (await this.server.send(method, params, request.eventId, signal));
-    return resultFor(request, outcome);
+    const ask = async (): Promise<Outcome> =>
+      (await this.server.sharedAnswer(method, params)) ??
+      this.server.send(method, params, request.eventId, signal);
+    return resultFor(request, await this.whileOpen(ask));
   }
 
   openLink(address: unknown, request: PendingRequest): Promise<void> {
@@ -154,7 +159,9 @@ export class HostActions {
   }
 
   async saveState(kind: StateKind, state: unknown): Promise<void> {
-    await this.services.backend.saveState(this.run.id, kind, state ?? null);
+    await this.whileOpen(() =>
+      this.services.backend.saveState(this.run.id, this.profile.id, kind, state ?? null),
+    );
   }
 
   /** The widget has left the screen. Its calls go on during its teardown, in which it may save its work. */
@@ -186,7 +193,7 @@ export class HostActions {
       this.finishedCount++;
     };
     try {
-      const result = await perform();
+      const result = await this.whileOpen(perform);
       const { isError, content } = asObject(result);
       conclude(request.kind === 'tool' && isError === true ? excerpt(textOfContent(content)) : undefined);
       return result;
@@ -239,7 +246,7 @@ export class HostActions {
     const isRepeat = this.loadCalls.isRepeat(name, tool) && (mock?.kind ?? 'slow') === 'slow';
     const reuses = (): boolean => isRepeat && this.consent.reusesAnswers(question);
     const earlier =
-      (this.services.isActive() ? undefined : await this.server.answerForCopy('tools/call', params)) ??
+      (await this.server.sharedAnswer('tools/call', params, !this.loadCalls.isUsed)) ??
       (reuses() ? await this.server.earlierAnswer('tools/call', params) : undefined);
     if (earlier) {
       request.outcome.isReused = true;
@@ -274,6 +281,15 @@ export class HostActions {
     const read = resource ?? asArray((await this.askServer('resources/read', { uri }, request)).contents)[0];
     const { text, blob } = asObject(read);
     return asString(text) ?? decodeBase64(asString(blob) ?? '');
+  }
+
+  private async whileOpen<Result>(perform: () => Promise<Result>): Promise<Result> {
+    this.openCount++;
+    try {
+      return await perform();
+    } finally {
+      this.openCount--;
+    }
   }
 
   private track(handle: string, call: CallInFlight | undefined): void {

@@ -34,6 +34,8 @@ export interface HostServices {
   /** While another tab is the active one, a widget here is a copy, and does not reach the server. */
   isActive(): boolean;
   activate(): void;
+  /** The host that showed this run first, if that is another. Only its widget calls a tool unasked. */
+  firstHost?(): { isIdle: boolean } | undefined;
   onShortcut: Emitter<CommandId>;
   openExternal(url: string): void;
   saveFile(name: string, contents: BlobPart): void;

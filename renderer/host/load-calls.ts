@@ -8,6 +8,8 @@ export type RepeatedCalls = 'none' | 'changing' | 'all';
 export class LoadCalls {
   private readonly calledTools = new Set<string>();
   private isLoading = true;
+  /** The user has acted in the widget. */
+  isUsed = false;
 
   constructor(
     private repeated: RepeatedCalls,
@@ -30,6 +32,7 @@ export class LoadCalls {
   /** From here on, what the widget calls is the user's doing. */
   noteUse(): void {
     this.repeated = 'none';
+    this.isUsed = true;
   }
 
   /** The widget has reloaded itself, as under a dev server. */

@@ -1,7 +1,8 @@
+import { stateOf } from '../../shared/runs';
 import { excerpt } from '../../shared/text';
 import { formatPolicy } from '../../shared/widgets/csp';
 import type { Sandbox } from '../../shared/widgets/sandbox';
-import type { MountOptions } from './widget-mount';
+import type { MountOptions } from './mount-options';
 import type { WidgetWire } from './widget-wire';
 
 /** Journals a mount, with all that the rules and a replay need to know of it. Returns the event's id. */
@@ -36,8 +37,7 @@ export function recordMount(
       isPlayback: isPlayback || undefined,
       templateEventId: run.template?.eventId,
       resultEventId: run.resultEventId,
-      widgetState: run.widgetState,
-      viewState: run.viewState,
+      ...stateOf(run, profile.id),
     }),
     cause,
   });

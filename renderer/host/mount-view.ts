@@ -5,7 +5,7 @@ import type { Tool } from '../../shared/servers';
 import type { MountContext } from './dialects/dialect-host';
 import type { Violation } from './frame-reader';
 import type { CallInFlight } from './host-actions';
-import type { Settler } from './settler';
+import type { Progress } from './idle-watcher';
 
 const MAX_LISTED = 50;
 
@@ -27,9 +27,10 @@ export interface MountView {
   isUsed?: boolean;
   /** It asked for something from the network, which its recording does not have. */
   wantsNetwork?: boolean;
-  /** Followed only until it has settled. */
+
   isFetching?: boolean;
   isHung?: boolean;
+  /** It has been idle once. */
   isSettled?: boolean;
   /** Where the widget tried to navigate, which leaves its frame empty. */
   blockedNavigation?: string;
@@ -54,7 +55,7 @@ export function withScriptError({ scriptErrors }: Observed, message: string): Pa
 export function progressOf(
   { isLoaded, isFetching = false, calls, paint, hasShakenHands, spoken, scriptErrors, violations }: Observed,
   { ending, source }: MountContext,
-): Parameters<Settler['note']>[0] {
+): Progress {
   const owesHandshake =
     (source.dialect === 'mcp-apps' || spoken.includes('mcp-apps')) &&
     !hasShakenHands &&

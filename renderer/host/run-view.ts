@@ -16,7 +16,7 @@ import type { MountView } from './mount-view';
 import { WidgetMount } from './widget-mount';
 import type { PendingRequest } from './widget-wire';
 
-/** What stays the same throughout a showing. A change to any of it takes a new one. */
+/** What stays the same throughout a view. A change to any of it takes a new one. */
 export interface RunViewOptions {
   profile: HostProfile;
   isReportOnly: boolean;
@@ -26,7 +26,7 @@ export interface RunViewOptions {
   repeatedCalls: RepeatedCalls;
   mode?: DisplayMode;
   whatIf?: WhatIf;
-  isThrowaway?: boolean;
+  throwawaySite?: string;
 }
 
 export interface RunViewOwner {
@@ -38,7 +38,7 @@ export interface RunViewOwner {
   changed(): void;
 }
 
-/** One widget's place on the stage. Without a mount it is closed, or waiting to be confirmed. */
+/** One widget's place in the view. Without a mount it is closed, or waiting to be confirmed. */
 export interface Slot {
   key: string;
   source: WidgetSource;
@@ -64,13 +64,14 @@ export interface RunViewState extends Omit<WidgetChoice, 'sources'> {
 
 /** One run under one host: reads what the run captured from the journal, and mounts its widgets when it can. */
 export class RunView {
-  private readonly id = crypto.randomUUID();
+  readonly id = crypto.randomUUID();
   private readonly capture: Capture = {};
   private readonly requested = new Set<string>();
   private choice: WidgetChoice = { sources: [], problems: [], hasBothRoutes: false };
   private resultText?: string;
   private readProblem?: string;
   private slots: Slot[] = [];
+  private openReads = 0;
   private isStarted = false;
   private isEnded = false;
   private isResultHeld: boolean;
@@ -101,6 +102,13 @@ export class RunView {
         (!this.run.template?.eventId || this.capture.template !== undefined),
       hasNoWidget: result !== undefined && !this.run.template && sources.length + problems.length === 0,
     };
+  }
+
+  /** The run has ended and been read, so every widget that it will have is mounted. */
+  get isComplete(): boolean {
+    const { status, template } = this.run;
+    const isTemplateRead = !template || (template.eventId ?? template.failure) !== undefined;
+    return this.isStarted && status !== 'running' && isTemplateRead && this.openReads === 0;
   }
 
   get mounts(): WidgetMount[] {
@@ -172,9 +180,11 @@ export class RunView {
   private read(eventId: string | undefined, reader: (eventId: string) => Promise<void>): void {
     if (eventId === undefined || this.requested.has(eventId)) return;
     this.requested.add(eventId);
+    this.openReads++;
     void reader(eventId)
       .catch((error: unknown) => (this.readProblem = `The run could not be read: ${errorMessage(error)}`))
       .then(() => {
+        this.openReads--;
         this.choose();
         this.advance();
       });
@@ -213,7 +223,7 @@ export class RunView {
 
   private mount(slot: Slot, cause: string | undefined): void {
     const { services, frames } = this.owner;
-    const { profile, isReportOnly, whatIf, isThrowaway, mode, repeatedCalls } = this.options;
+    const { profile, isReportOnly, whatIf, throwawaySite, mode, repeatedCalls } = this.options;
     slot.mount = new WidgetMount(
       {
         services,
@@ -229,7 +239,7 @@ export class RunView {
         modal: slot.modal,
         profile: whatIf?.profile?.(profile) ?? profile,
         isReportOnly,
-        isThrowaway,
+        throwawaySite,
         // A modal is opened by what the user does now.
         repeatedCalls: slot.modal ? 'none' : repeatedCalls,
         mode,
@@ -272,6 +282,8 @@ export class RunView {
       method: 'resources/read',
       params: { uri },
       cause,
+      host: this.options.profile.id,
+      locale: this.owner.conditions().locale,
     });
     if (!outcome.ok) throw new ActionError(outcome.failure.message);
     const listing = server(serverId)?.catalogue.resources.find((resource) => resource.uri === uri);

@@ -1,7 +1,7 @@
 import { asObject, type JsonObject } from '../../shared/json';
 import { PROXY_PATH, siteOrigin } from '../../shared/sandbox-site';
 import type { FrameAttributes } from '../../shared/widgets/sandbox';
-import { FOCUS_KEY, type ToProxy } from '../sandbox/frame-protocol';
+import { PROBE_KEY, type ProbeCommand, type ToProxy } from '../sandbox/frame-protocol';
 import { Backlog } from './backlog';
 
 const PING_MS = 1000;
@@ -100,7 +100,11 @@ export class SandboxFrame {
   /** Puts the focus where it last was in the widget, or else on its first control. */
   focus(): void {
     this.iframe.focus();
-    this.send({ kind: 'deliver', data: { [FOCUS_KEY]: true } });
+    this.tellProbe({ type: 'focus' });
+  }
+
+  tellProbe(command: ProbeCommand): void {
+    this.send({ kind: 'deliver', data: { [PROBE_KEY]: command } });
   }
 
   get hasFocus(): boolean {

@@ -1,4 +1,4 @@
-import type { ServerRequest } from '../../shared/backend-api';
+import type { Caller, ServerRequest } from '../../shared/backend-api';
 import type { JsonObject } from '../../shared/json';
 import type { Outcome, Run } from '../../shared/runs';
 import { ActionError, INTERNAL_ERROR } from './action-error';
@@ -6,7 +6,7 @@ import type { HostServices } from './host-services';
 import type { PendingRequest } from './widget-wire';
 
 /** How often a copy looks whether the live widget has had its answer. */
-const COPY_POLL_MS = 300;
+const COPY_POLL_MS = 100;
 
 /** Takes one widget's requests to its server, or to what the server answered before. */
 export class ServerRequests {
@@ -15,6 +15,7 @@ export class ServerRequests {
   constructor(
     private readonly services: HostServices,
     private readonly run: Pick<Run, 'id' | 'serverId'>,
+    private readonly caller: () => Caller,
   ) {}
 
   async send(method: string, params: JsonObject, cause: string, signal?: AbortSignal): Promise<Outcome> {
@@ -35,15 +36,25 @@ export class ServerRequests {
     return this.services.backend.capturedAnswer(this.requestOf(method, params, ''));
   }
 
-  /** For a copy: the answer that the live widget got. Nothing, once this widget is the live one. */
-  async answerForCopy(method: string, params: JsonObject): Promise<Outcome | undefined> {
-    while (!this.services.isActive()) {
+  /** For a copy, or a later mount of a run: the answer that the first widget got. Nothing, if this one may ask itself. */
+  async sharedAnswer(
+    method: string,
+    params: JsonObject,
+    isUnaskedCall = false,
+  ): Promise<Outcome | undefined> {
+    for (;;) {
+      const firstHost = isUnaskedCall ? this.services.firstHost?.() : undefined;
+      if (this.services.isActive() && !firstHost) return undefined;
       if (this.gone.signal.aborted) throw new ActionError('The widget has gone.');
+      const isLastChance = firstHost?.isIdle;
       const answer = await this.earlierAnswer(method, params);
       if (answer) return answer;
+      if (isLastChance)
+        throw new ActionError(
+          'The call was not sent: only a run’s first widget calls a tool unasked, and it made no such call.',
+        );
       await new Promise((resolve) => setTimeout(resolve, COPY_POLL_MS));
     }
-    return undefined;
   }
 
   /** Cancels at the server whatever is still under way. */
@@ -52,7 +63,7 @@ export class ServerRequests {
   }
 
   private requestOf(method: string, params: JsonObject, cause: string): ServerRequest {
-    return { serverId: this.run.serverId, runId: this.run.id, method, params, cause };
+    return { ...this.caller(), serverId: this.run.serverId, runId: this.run.id, method, params, cause };
   }
 }
 

@@ -1,5 +1,6 @@
 import type { HostProfile } from '../../shared/hosts/profile';
 import type { JsonObject } from '../../shared/json';
+import { newSite } from '../../shared/sandbox-site';
 import type { Run } from '../../shared/runs';
 import { WHAT_IFS, type WhatIf, type WhatIfRow } from '../../shared/what-if/conditions';
 import { judge, wordsOf, type Render } from '../../shared/what-if/judge';
@@ -10,7 +11,9 @@ import { RunView } from './run-view';
 import { whatIfServices } from './what-if-services';
 import type { MountView } from './mount-view';
 
-const RENDERS_AT_ONCE = 4;
+interface RenderWorker {
+  site: string;
+}
 
 export interface WhatIfJob {
   services: HostServices;
@@ -24,14 +27,17 @@ export interface WhatIfJob {
   width: number;
   /** The widget as the user has left it, if they have used it. A remount should bring that back. */
   used?: MountView;
+  rendersAtOnce: number;
   signal: AbortSignal;
   onRow(row: WhatIfRow): void;
 }
 
 /** Renders the widget under each changed condition, out of sight, and judges it against ordinary renders. */
 export async function runWhatIfs(job: WhatIfJob): Promise<void> {
+  // Each worker keeps one process for its renders, which spares most of their start.
+  const workers = Array.from({ length: Math.max(job.rendersAtOnce, 2) }, () => ({ site: newSite() }));
   // Two, so that what differs between them is known to be a clock or an animation.
-  const ordinary = await Promise.all([render(job, undefined), render(job, undefined)]);
+  const ordinary = await Promise.all(workers.slice(0, 2).map((worker) => render(job, undefined, worker)));
   // A lone digit in the data is too likely to be met again in a clock.
   const data = new Set(
     wordsOf(JSON.stringify([job.result.structuredContent, job.result._meta])).filter(
@@ -39,7 +45,7 @@ export async function runWhatIfs(job: WhatIfJob): Promise<void> {
     ),
   );
   const queue = [...WHAT_IFS];
-  async function work(): Promise<void> {
+  async function work(worker: RenderWorker): Promise<void> {
     for (let whatIf = queue.shift(); whatIf && !job.signal.aborted; whatIf = queue.shift()) {
       const { id } = whatIf;
       const notApplicable = whatIf.notApplicable?.(job.source, job.result);
@@ -52,11 +58,11 @@ export async function runWhatIfs(job: WhatIfJob): Promise<void> {
           !/:/.test(word));
       const verdict = notApplicable
         ? { holds: true, reason: notApplicable }
-        : judge(id, await render(job, whatIf), baseline, isVital);
+        : judge(id, await render(job, whatIf, worker), baseline, isVital);
       if (!job.signal.aborted) job.onRow({ id, ...verdict });
     }
   }
-  await Promise.all(Array.from({ length: RENDERS_AT_ONCE }, work));
+  await Promise.all(workers.map(work));
 }
 
 function renderOf({ paint, scriptErrors, violations, isHidden }: MountView): Render {
@@ -67,12 +73,13 @@ function renderOf({ paint, scriptErrors, violations, isHidden }: MountView): Ren
   };
 }
 
-async function render(job: WhatIfJob, whatIf: WhatIf | undefined): Promise<Render> {
+async function render(job: WhatIfJob, whatIf: WhatIf | undefined, worker: RenderWorker): Promise<Render> {
   const { frames, run, profile, conditions, prefersEmbedded, signal } = job;
+  const width = whatIf?.width ?? job.width;
   // In the viewport, because Chromium stops drawing frames outside it.
   const holder = document.createElement('div');
   holder.inert = true;
-  holder.style.cssText = `position: fixed; top: 0; left: 0; z-index: -1; opacity: var(--unseen-opacity); width: ${whatIf?.width ?? job.width}px`;
+  holder.style.cssText = `position: fixed; top: 0; left: 0; z-index: -1; opacity: var(--unseen-opacity); width: ${width}px`;
   holder.style.colorScheme = whatIf?.theme ?? conditions.theme;
   document.body.append(holder);
 
@@ -83,6 +90,7 @@ async function render(job: WhatIfJob, whatIf: WhatIf | undefined): Promise<Rende
     if (slot?.isClosed || runView.view.isEmpty) settled.resolve(undefined);
     if (!slot?.view) return;
     holder.style.height = `${slot.view.height}px`;
+    slot.mount?.setBox({ width, height: slot.view.height });
     slot.mount?.attach(holder);
     if (slot.view.isSettled) settled.resolve(slot.view);
   };
@@ -95,11 +103,13 @@ async function render(job: WhatIfJob, whatIf: WhatIf | undefined): Promise<Rende
     isReportOnly: false,
     isLive: false,
     repeatedCalls: 'none',
-    isThrowaway: true,
+    throwawaySite: worker.site,
   });
   runView.start();
 
   const view = await settled.promise;
+  // A script that never returns has taken its process with it.
+  if (view?.isHung) worker.site = newSite();
   void runView.end('the render is over').then(() => holder.remove());
   return view ? renderOf(view) : { errors: [], violations: [] };
 }

@@ -35,6 +35,7 @@ export function whatIfServices(
     approvals,
     consentMode: () => 'allow',
     isActive: () => true,
+    firstHost: undefined,
     backend: {
       notePassword,
       readCapture,

@@ -1,19 +1,28 @@
 import type { ShowReason } from '../../shared/backend-api';
 import { Emitter } from '../../shared/emitter';
 import type { EventHeader } from '../../shared/events';
-import type { DisplayMode, HostProfile } from '../../shared/hosts/profile';
-import type { Run } from '../../shared/runs';
+import type { DisplayMode, HostId, HostProfile } from '../../shared/hosts/profile';
+import type { Run, StateKind } from '../../shared/runs';
 import type { WhatIf, WhatIfRow } from '../../shared/what-if/conditions';
 import { frameAttributes } from '../../shared/widgets/sandbox';
-import { FramePool } from './frame-pool';
+import type { FramePool } from './frame-pool';
 import type { Conditions, HostServices } from './host-services';
 import { RunView, type RunViewOptions, type RunViewState } from './run-view';
 import { WidgetCopy } from './widget-copy';
 import { runWhatIfs } from './what-if-runner';
 import { whatIfServices } from './what-if-services';
-import { warmUpHandshake } from './dialects/mcp-apps-warm-up';
+import type { WidgetMount } from './widget-mount';
+import type { WidthChoice } from '../../shared/window-state';
 
-export interface WidgetHostState extends RunViewState {
+/** What a host treats its run with. A new profile takes a remount; the rest changes live. */
+export interface HostSetup {
+  profile: HostProfile;
+  conditions: Conditions;
+  width: WidthChoice;
+}
+
+export interface WidgetHostState extends RunViewState, HostSetup {
+  run?: Run;
   isReportOnly: boolean;
   prefersEmbedded: boolean;
   whatIf?: WhatIf;
@@ -21,7 +30,7 @@ export interface WidgetHostState extends RunViewState {
   mode?: DisplayMode;
 }
 
-export const NOTHING_SHOWN: WidgetHostState = {
+const NOTHING_SHOWN: Omit<WidgetHostState, keyof HostSetup> = {
   slots: [],
   problems: [],
   hasBothRoutes: false,
@@ -32,17 +41,17 @@ export const NOTHING_SHOWN: WidgetHostState = {
 };
 
 const ORDINARY_WIDTH = 720;
+const RENDERS_AT_ONCE = 4;
 const SPARE_DELAY_MS = 250;
-/** Long enough for the window to have been drawn. */
-const WARM_UP_DELAY_MS = 400;
+
 /** A widget that never answers its teardown must not slow every reload. */
 const RELOAD_TEARDOWN_MS = 80;
 const LIST_CHANGE = /^notifications\/(tools|resources|prompts)\/list_changed$/;
 
-/** Shows one run at a time. A new runView replaces the old one whole, so that a late read cannot touch its successor. */
+/** Shows one run at a time under one profile. A new view replaces the old one whole, so that a late read cannot touch its successor. */
 export class WidgetHost {
   readonly onChange = new Emitter<WidgetHostState>();
-  private readonly frames = new FramePool();
+
   private readonly confirmedUrls = new Set<string>();
   private runView?: RunView;
   private copy?: WidgetCopy;
@@ -50,12 +59,38 @@ export class WidgetHost {
   private lastEnded: Promise<unknown> = Promise.resolve();
 
   constructor(
-    private readonly services: HostServices,
-    private profile: HostProfile,
-    private conditions: Conditions,
+    readonly services: HostServices,
+    private readonly frames: FramePool,
+    private setup: HostSetup,
   ) {
     this.warmSpare();
-    setTimeout(() => this.runView ?? void warmUpHandshake(), WARM_UP_DELAY_MS);
+  }
+
+  get state(): WidgetHostState {
+    const { runView, setup } = this;
+    return runView
+      ? { ...setup, ...runView.view, ...runView.options, run: runView.run }
+      : { ...setup, ...NOTHING_SHOWN };
+  }
+
+  get viewId(): string | undefined {
+    return this.runView?.id;
+  }
+
+  /** The run has ended, and each of its widgets has been idle once. */
+  get hasSettled(): boolean {
+    return this.runView?.isComplete === true && this.runView.mounts.every(({ view }) => view.isSettled);
+  }
+
+  /** Resolves when the run has ended and its widgets have done all that they will do unprompted. */
+  async whenIdle(): Promise<void> {
+    for (let known: WidgetMount[] | undefined; this.runView;) {
+      const { isComplete, mounts } = this.runView;
+      if (isComplete && known && mounts.every((mount) => known?.includes(mount))) return;
+      // A widget may open a modal meanwhile, or be remounted.
+      known = isComplete ? mounts : undefined;
+      await (known ? Promise.all(known.map((mount) => mount.whenIdle())) : this.nextChange());
+    }
   }
 
   /** To be called with each new state of the run. A rerun keeps the mode and conditions of the run that it replaces. */
@@ -75,7 +110,7 @@ export class WidgetHost {
           prefersEmbedded: false,
           mode,
           ...(reason === 'rerun' && runView?.options),
-          profile: this.profile,
+          profile: this.setup.profile,
           isLive: reason === 'new' || reason === 'rerun',
           repeatedCalls: reason === 'resumed' ? 'all' : reason === 'new' && !run?.edit ? 'none' : 'changing',
         },
@@ -100,7 +135,7 @@ export class WidgetHost {
     const { run, options } = this.runView;
     this.replace(
       run,
-      { ...options, profile: this.profile, isLive: false, repeatedCalls: 'changing', ...change },
+      { ...options, profile: this.setup.profile, isLive: false, repeatedCalls: 'changing', ...change },
       'it is being mounted again',
     );
     // The old widget may save state as it is torn down, and the new one should start with it.
@@ -118,16 +153,21 @@ export class WidgetHost {
     else this.remount({ repeatedCalls: 'all' });
   }
 
-  setProfile(profile: HostProfile): void {
-    if (profile === this.profile) return;
-    this.profile = profile;
-    this.remount();
+  /** Resolves once any remount has begun. */
+  async configure(setup: HostSetup): Promise<void> {
+    const { profile: before } = this.setup;
+    this.setup = setup;
+    if (setup.profile.id === before.id) return this.runView ? this.runView.advance() : this.publish();
     this.warmSpare();
+    if (!this.runView) return this.publish();
+    await this.remountAfter(() => this.carryState(before.id));
   }
 
-  setConditions(conditions: Conditions): void {
-    this.conditions = conditions;
-    this.runView?.advance();
+  /** Ends its widgets, for good. */
+  async dispose(): Promise<void> {
+    this.show(undefined, 'new');
+    clearTimeout(this.spareTimer);
+    await this.lastEnded;
   }
 
   setMode(mode: DisplayMode): void {
@@ -159,8 +199,13 @@ export class WidgetHost {
   }
 
   /** Tries the first widget under each changed condition, out of sight. */
-  async tryWhatIfs(onRow: (row: WhatIfRow) => void, signal: AbortSignal): Promise<void> {
-    const { runView, services, frames, profile, conditions } = this;
+  async tryWhatIfs(
+    onRow: (row: WhatIfRow) => void,
+    signal: AbortSignal,
+    rendersAtOnce = RENDERS_AT_ONCE,
+  ): Promise<void> {
+    const { runView, services, frames } = this;
+    const { profile, conditions } = this.setup;
     const { result, slots: [slot] = [] } = runView?.view ?? {};
     if (!runView || !result || !slot) return;
     const { run, options } = runView;
@@ -185,6 +230,7 @@ export class WidgetHost {
       prefersEmbedded,
       width,
       used,
+      rendersAtOnce,
       signal,
       onRow,
     });
@@ -203,6 +249,23 @@ export class WidgetHost {
     for (const mount of runView?.mounts ?? []) mount.relayListChange(method, id);
   }
 
+  private nextChange(): Promise<void> {
+    return new Promise((resolve) => {
+      const stop = this.onChange.subscribe(() => {
+        stop();
+        resolve();
+      });
+    });
+  }
+
+  /** It is the same widget to the user, so it keeps what it saved under the profile before. */
+  private async carryState(from: HostId): Promise<void> {
+    const { run } = this.runView ?? {};
+    if (!run || !this.services.isActive()) return;
+    for (const [kind, state] of Object.entries(run.states?.[from] ?? {}))
+      await this.services.backend.saveState(run.id, this.setup.profile.id, kind as StateKind, state);
+  }
+
   private replace(run: Run | undefined, options: RunViewOptions, reason: string): void {
     this.lastEnded = Promise.all([this.lastEnded, this.runView?.end(reason)]);
     const { frames, confirmedUrls } = this;
@@ -215,7 +278,7 @@ export class WidgetHost {
       services,
       frames,
       confirmedUrls,
-      conditions: () => this.conditions,
+      conditions: () => this.setup.conditions,
       changed: () => this.publish(),
     };
     this.runView =
@@ -225,8 +288,7 @@ export class WidgetHost {
   }
 
   private publish(): void {
-    const { runView } = this;
-    const view = runView ? { ...runView.view, ...runView.options } : NOTHING_SHOWN;
+    const view = this.state;
     // Not sooner: starting another process would slow a widget's own start.
     if (view.slots.some((slot) => slot.view?.isLoaded)) {
       this.spareTimer ??= window.setTimeout(() => {
@@ -238,6 +300,6 @@ export class WidgetHost {
   }
 
   private warmSpare(): void {
-    this.frames.warm(frameAttributes(this.profile, []));
+    this.frames.warm(frameAttributes(this.setup.profile, []));
   }
 }

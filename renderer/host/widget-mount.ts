@@ -1,15 +1,14 @@
-import { supports, type DisplayMode, type HostProfile } from '../../shared/hosts/profile';
+import { supports, type DisplayMode } from '../../shared/hosts/profile';
 import { withRoundedNumbers } from '../../shared/exact-json';
 import type { JsonObject } from '../../shared/json';
 import { summarizeCall } from '../../shared/json-rpc';
-import type { Gesture } from '../../shared/recording/gesture';
-import type { MountPlace } from '../../shared/recording/steps';
+
 import { formatPolicy } from '../../shared/widgets/csp';
-import { sandboxOf } from '../../shared/widgets/sandbox';
-import type { WidgetSource } from '../../shared/widgets/source';
-import { PROBE_KEY } from '../sandbox/frame-protocol';
+import { sandboxOf, type Sandbox } from '../../shared/widgets/sandbox';
+
+import type { PendingWork } from '../sandbox/probe-report';
 import { AppsSdkHost } from './dialects/apps-sdk';
-import type { DialectHost, ModalRequest, MountContext, Situation, Surface } from './dialects/dialect-host';
+import type { DialectHost, MountContext, Situation, Surface } from './dialects/dialect-host';
 import { McpAppsHost } from './dialects/mcp-apps';
 import { McpUiHost } from './dialects/mcp-ui';
 import { Display, type Box } from './display';
@@ -18,30 +17,16 @@ import { FrameReader } from './frame-reader';
 import { GestureJournal } from './gesture-journal';
 import { HostActions } from './host-actions';
 import type { HostServices } from './host-services';
-import { LoadCalls, type RepeatedCalls } from './load-calls';
+import { LoadCalls } from './load-calls';
 import { routeMessage } from './message-router';
+import type { MountOptions } from './mount-options';
+import { ProbeLink } from './probe-link';
 import { recordMount } from './mount-record';
 import { isNewViolation, progressOf, withScriptError, type MountView, type Observed } from './mount-view';
 import type { SandboxFrame } from './sandbox-frame';
-import { Settler } from './settler';
+import { IdleWatcher } from './idle-watcher';
+import { ServerRequests } from './server-requests';
 import { WidgetWire } from './widget-wire';
-
-export interface MountOptions extends Situation {
-  source: WidgetSource;
-  profile: HostProfile;
-  isReportOnly: boolean;
-  modal?: ModalRequest;
-  /** The user's choice, which overrides the widget's preference. */
-  mode?: DisplayMode;
-  /** The changed condition that it is shown under. */
-  whatIfId?: string;
-  /** It must not share its storage with the real widget. */
-  isThrowaway?: boolean;
-  repeatedCalls: RepeatedCalls;
-  place: Omit<MountPlace, 'whatIf'>;
-  /** The event that asked for this mount, if it is not to head a chain of its own. */
-  cause?: string;
-}
 
 /** What a mount needs from the stage that holds it. */
 export interface MountOwner extends Pick<Surface, 'close' | 'openModal'> {
@@ -55,10 +40,12 @@ export interface MountOwner extends Pick<Surface, 'close' | 'openModal'> {
 export class WidgetMount {
   readonly id = crypto.randomUUID();
   private observed: Observed = { isLoaded: false, spoken: [], calls: [], violations: [], scriptErrors: [] };
-  private readonly settler = new Settler(
-    { draws: async () => this.frame?.draws(), responds: async () => this.frame?.responds() ?? true },
-    () => this.settle(),
-  );
+  readonly probe = new ProbeLink();
+  private readonly idleWatcher = new IdleWatcher({
+    draws: async () => this.frame?.draws(),
+    responds: async () => this.frame?.responds() ?? true,
+    pendingWork: () => this.pendingWork(),
+  });
   private readonly context: MountContext;
   private readonly mcpApps: McpAppsHost;
   private hosts: DialectHost[] = [];
@@ -68,7 +55,6 @@ export class WidgetMount {
   private readonly gestures: GestureJournal;
   private readonly loadCalls: LoadCalls;
   private readonly policy: 'enforced' | 'report-only' | 'offline';
-  private imitation?: PromiseWithResolvers<string | undefined>;
 
   constructor(
     private readonly owner: MountOwner,
@@ -84,7 +70,11 @@ export class WidgetMount {
       options.repeatedCalls,
       () => source.kind === 'external-url' && this.hasFocus,
     );
-    const actions = new HostActions(owner.services, wire, run, source, profile, this.loadCalls);
+    const server = new ServerRequests(owner.services, run, () => ({
+      host: profile.id,
+      locale: this.context.conditions.locale,
+    }));
+    const actions = new HostActions(owner.services, wire, run, source, profile, this.loadCalls, server);
     const surface: Surface = {
       resize: (height) => this.resize(height),
       requestMode: (mode) => this.requestMode(mode),
@@ -119,6 +109,7 @@ export class WidgetMount {
     this.mcpApps = new McpAppsHost(this.context);
     this.gestures = new GestureJournal(this.context, { ...options.place, whatIf: options.whatIfId });
     actions.onCallsChange.subscribe((calls) => this.observe({ calls }));
+    void this.idleWatcher.whenIdle().then(() => this.isDisposed || this.settle());
   }
 
   get view(): MountView {
@@ -145,14 +136,11 @@ export class WidgetMount {
         : undefined;
     this.hosts = [this.mcpApps, ...(appsSdk ? [appsSdk] : []), new McpUiHost(this.context)];
 
-    const frame = frames.take(
-      slot,
-      sandbox.frame,
-      this.options.isThrowaway
-        ? undefined
-        : source.meta.domain && `${run.serverId} ${source.meta.domain.value}`,
-    );
-    this.frame = frame;
+    const { throwawaySite } = this.options;
+    const frame = throwawaySite
+      ? frames.takeUnder(throwawaySite, slot, sandbox.frame)
+      : frames.take(slot, sandbox.frame, source.meta.domain && `${run.serverId} ${source.meta.domain.value}`);
+    this.frame = this.probe.frame = frame;
     this.createReader().listenTo(frame);
     void services.backend.publishWidget(
       {
@@ -197,7 +185,9 @@ export class WidgetMount {
   }
 
   setBox(box: Box): void {
-    this.context.display.box = box;
+    const { display } = this.context;
+    if (display.box.width === box.width && display.box.height === box.height) return;
+    display.box = box;
     this.scheduleSync();
   }
 
@@ -228,11 +218,19 @@ export class WidgetMount {
     );
   }
 
-  /** Repeats a recorded gesture. Resolves to what stood in the way. */
-  imitate(gesture: Gesture): Promise<string | undefined> {
-    this.imitation = Promise.withResolvers();
-    this.frame?.send({ kind: 'deliver', data: { [PROBE_KEY]: gesture } });
-    return this.imitation.promise;
+  get mountId(): string {
+    return this.context.mountId;
+  }
+
+  async whenIdle(): Promise<void> {
+    await this.idleWatcher.whenIdle();
+    await this.context.wire.flushed();
+  }
+
+  /** Resolves once all that the widget has posted so far is in the journal. */
+  async flush(): Promise<void> {
+    await this.probe.look();
+    await this.context.wire.flushed();
   }
 
   get hasFocus(): boolean {
@@ -263,8 +261,8 @@ export class WidgetMount {
   async dispose(reason: string): Promise<void> {
     if (this.isDisposed) return;
     this.isDisposed = true;
-    this.settler.stop();
-    this.imitation?.resolve('the widget has gone');
+    this.idleWatcher.stop();
+    this.probe.close();
     if (this.frame) this.owner.frames.withdraw(this.frame);
     this.context.actions.withdrawQuestions();
     // A fault in one teardown is reported, and must not hold up the next mount.
@@ -298,9 +296,7 @@ export class WidgetMount {
           this.observe({ violations: [...this.observed.violations, violation] });
       },
       failed: (message) => this.observe(withScriptError(this.observed, message)),
-      fetching: (isFetching) => {
-        if (!this.observed.isSettled) this.observe({ isFetching });
-      },
+      fetching: (isFetching) => this.observe({ isFetching }),
       painted: (paint) => this.observe({ paint }),
       gestured: ({ action, value }) => {
         this.loadCalls.noteUse();
@@ -310,7 +306,8 @@ export class WidgetMount {
       reloaded: () => this.loadCalls.noteReload(),
       typedPassword: (field, value) =>
         void this.owner.services.backend.notePassword(`${this.id} ${field}`, value),
-      imitated: (obstacle) => this.imitation?.resolve(obstacle),
+      imitated: (obstacle) => this.probe.takeImitation(obstacle),
+      looked: (id, work) => this.probe.takeLook(id, work),
       // The widget can forge this, so it counts only just after the user has pressed a key in it.
       pressedShortcut: (command) =>
         this.hasFocus && navigator.userActivation.isActive && this.owner.services.onShortcut.emit(command),
@@ -344,16 +341,37 @@ export class WidgetMount {
     this.owner.changed();
   }
 
+  /** Nothing while the host has yet to answer, tell or resize it, or if it can load code, which no probe sees coming. */
+  private async pendingWork(): Promise<PendingWork | undefined> {
+    const { actions, conditions, display, sandbox, source, wire } = this.context;
+    const loadsCode =
+      source.kind === 'external-url' || this.policy === 'report-only' || allowsRemoteScripts(sandbox);
+    if (loadsCode || conditions.streamsArguments) return undefined;
+    const isSettledHere = (): boolean =>
+      !this.isSyncDue &&
+      !actions.isBusy &&
+      (display.mode !== 'inline' || display.box.height === display.height);
+    await wire.flushed();
+    if (!isSettledHere()) return undefined;
+    const work = await this.probe.look();
+    return isSettledHere() ? work : undefined;
+  }
+
   private settle(): void {
     this.context.wire.observe(
       'settled',
-      this.observed.isLoaded ? 'The widget has come to rest' : 'The widget has not loaded',
+      this.observed.isLoaded ? 'The widget is idle' : 'The widget has not loaded',
     );
     this.loadCalls.noteSettled();
     this.observe({ isSettled: true });
   }
 
   private noteProgress(): void {
-    this.settler.note(progressOf(this.observed, this.context));
+    this.idleWatcher.note(progressOf(this.observed, this.context));
   }
+}
+
+function allowsRemoteScripts({ directives }: Sandbox): boolean {
+  const { declared = [], host = [] } = directives.find(({ name }) => name === 'script-src') ?? {};
+  return [...declared, ...host].some((source) => !/^(?:'|data:|blob:)/.test(source));
 }

@@ -46,6 +46,11 @@ export class WidgetWire {
     private readonly post: (command: ToProxy) => void,
   ) {}
 
+  /** Resolves once all that was sent or journaled before has left the page. */
+  flushed(): Promise<void> {
+    return new Promise((resolve) => this.backlog.add(resolve));
+  }
+
   /** Returns the event's id. */
   record(draft: EventDraft): string {
     const event = this.named(draft);

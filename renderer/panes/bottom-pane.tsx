@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { Tabs } from '../kit/tabs';
-import { useDiagnosis } from '../stores/diagnosis';
 import { usePanes } from '../stores/panes';
 import { selectedServer, useServers } from '../stores/servers';
 import { LogPane } from './log/log-pane';
 import { MocksPane } from './mocks/mocks-pane';
 import { ProblemsPane } from './problems/problems-pane';
 import { WhatIfPane } from './problems/what-if-pane';
+import { useDiagnosis } from './host-context';
 
 const PANES = { Log: LogPane, Problems: ProblemsPane, 'What if': WhatIfPane, Mocks: MocksPane };
 

@@ -11,10 +11,11 @@ import { fixedWidth, useConditions } from '../stores/conditions';
 import { usePanes } from '../stores/panes';
 import { profileOf, themeOf, usePreferences } from '../stores/preferences';
 import { useServers } from '../stores/servers';
-import { useStage } from '../stores/widget-host';
 import { DetailsPane } from './beside/details-pane';
 import { TextFallback } from './beside/text-fallback';
 import { BottomPane } from './bottom-pane';
+import { windowStore } from '../stores/window-host';
+import { DrivenHosts } from './driven-hosts';
 import { Palette } from './palette/palette';
 import { DropZone } from './recordings/drop-zone';
 import { ExportRecordingDialog } from './recordings/export-dialog';
@@ -26,7 +27,8 @@ import { ImportDialog } from './servers/import-dialog';
 import { Sidebar } from './sidebar/sidebar';
 import { Toolbar } from './toolbar/toolbar';
 import { Welcome } from './welcome';
-import { WidgetPane } from './widget/widget-pane';
+import { WIDGET_MARGINS, WidgetPane } from './widget/widget-pane';
+import { HostContext, useHostState } from './host-context';
 import './window.css';
 
 const LAYOUTS: ContextType<typeof SplitMemory> = {
@@ -35,7 +37,7 @@ const LAYOUTS: ContextType<typeof SplitMemory> = {
 };
 
 export function Window(): ReactNode {
-  const status = useLink((link) => link.status);
+  const { status, isDriven } = useLink();
   const theme = usePreferences(themeOf);
   const hasServers = useServers(({ servers }) => servers.length > 0);
   const editing = useServers((state) => state.editing);
@@ -43,6 +45,7 @@ export function Window(): ReactNode {
 
   const isPaletteShown = usePanes((state) => state.isPaletteShown);
   if (status === 'connecting') return null;
+  if (isDriven) return <DrivenHosts />;
   if (status === 'refused') {
     return (
       <main className="window">
@@ -64,7 +67,9 @@ export function Window(): ReactNode {
           )}
           <Notices />
           <ForgottenBanners />
-          <SplitMemory value={LAYOUTS}>{hasServers ? <Inspector /> : <Welcome />}</SplitMemory>
+          <SplitMemory value={LAYOUTS}>
+            <HostContext value={windowStore}>{hasServers ? <Inspector /> : <Welcome />}</HostContext>
+          </SplitMemory>
         </main>
         {editing && <ServerDialog key={editing.savedName} {...editing} />}
         {isImporting && <ImportDialog />}
@@ -90,8 +95,6 @@ function Notices(): ReactNode {
   ));
 }
 
-/** The padding, width handle and scrollbar around a widget. */
-const WIDGET_MARGINS = 30;
 const BESIDE_MIN_WIDTH = 228;
 
 function Inspector(): ReactNode {
@@ -99,7 +102,7 @@ function Inspector(): ReactNode {
   const widgetWidth = useConditions(({ width }) =>
     typeof width === 'number' ? undefined : fixedWidth(width, profile),
   );
-  const isFullscreen = useStage(({ slots }) => slots.some(({ view }) => view?.mode === 'fullscreen'));
+  const isFullscreen = useHostState(({ slots }) => slots.some(({ view }) => view?.mode === 'fullscreen'));
   const wantedWidth = isFullscreen ? innerWidth : widgetWidth && widgetWidth + WIDGET_MARGINS;
   const beside = (
     <Split

@@ -1,5 +1,11 @@
 import type { FrameAttributes } from '../../shared/widgets/sandbox';
-import type { RefusalRule } from './message-gate';
+import type { Gesture } from '../../shared/recording/gesture';
+
+export type RefusalRule = 'message/flood' | 'message/malformed';
+
+/** `look` is answered with a `pending` report, behind all that the widget has posted so far. */
+export type ProbeCommand =
+  { type: 'focus' } | { type: 'look'; id: number } | { type: 'imitate'; gesture: Gesture };
 
 export type ToProxy =
   | { kind: 'load'; documentId: string; attributes: FrameAttributes; hasRenderData: boolean }
@@ -31,6 +37,3 @@ export const PROBE_KEY = 'widgetscopeProbe';
 
 /** Marks a message between `window.openai` and the host. ChatGPT's own format is private. */
 export const OPENAI_KEY = 'openai';
-
-/** Marks the host's request that the probe give the widget the focus. */
-export const FOCUS_KEY = 'widgetscopeFocus';

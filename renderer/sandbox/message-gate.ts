@@ -1,7 +1,7 @@
 import { asObject, asString } from '../../shared/json';
 import { MAX_WIDGET_MESSAGE_BYTES, weigh } from '../../shared/message-limits';
 import { countOf } from '../../shared/text';
-import { OPENAI_KEY, PROBE_KEY } from './frame-protocol';
+import { OPENAI_KEY, PROBE_KEY, type RefusalRule } from './frame-protocol';
 
 export const MESSAGES_PER_SECOND = 1000;
 /** Past the limit, and for as long as a flood lasts, each kind of message still has this many a second. */
@@ -13,8 +13,6 @@ const BYTES_PER_MESSAGE = 64_000;
 const SIZE_REPORT =
   /^(?:ui\/notifications\/size-changed|ui-size-change|notifyIntrinsicHeight|content-height)$/;
 const MCP_UI_REQUEST = /^(?:tool|link|prompt|intent|ui-request-data)$/;
-
-export type RefusalRule = 'message/flood' | 'message/malformed';
 
 interface GateListener {
   refused(rule: RefusalRule, text: string): void;

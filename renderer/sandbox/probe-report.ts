@@ -5,6 +5,10 @@ import { WIDGET_COMMANDS } from '../../shared/commands';
 
 const Pieces = z.array(z.string().max(1000)).max(100);
 
+/** What a widget has yet to do: something right now, and how soon its next timeout and interval are due. */
+const PendingWork = z.object({ isBusy: z.boolean(), timeoutMs: z.number(), intervalMs: z.number() });
+export type PendingWork = z.infer<typeof PendingWork>;
+
 /** What the probe tells the host. The widget can forge any of it. */
 export const ProbeReport = z.discriminatedUnion('type', [
   z.object({
@@ -35,7 +39,7 @@ export const ProbeReport = z.discriminatedUnion('type', [
   z.object({ type: z.literal('password'), field: z.number(), value: z.string().max(100_000) }),
   z.object({ type: z.literal('text'), added: Pieces, removed: Pieces }),
   z.object({ type: z.literal('imitated'), obstacle: z.string().optional() }),
-  z.object({ type: z.literal('mark') }),
+  z.object({ type: z.literal('pending'), id: z.number(), work: PendingWork }),
   /** The widget has reloaded itself, and its earlier failures are over. */
   z.object({ type: z.literal('reloaded') }),
   z.object({ type: z.literal('shortcut'), command: z.enum(WIDGET_COMMANDS) }),

@@ -3,10 +3,13 @@ import type { Reporter } from './probe-report';
 import { watchConsole } from './probe/console';
 import { measureContent, watchContentHeight } from './probe/content-height';
 import { watchFailures } from './probe/failures';
-import { keepFocus } from './probe/focus';
+import { watchFocus } from './probe/focus';
 import { watchGestures } from './probe/gestures';
+import { listenToHost } from './probe/host-commands';
+import { imitate } from './probe/imitate';
 import { watchPaint } from './probe/paint';
-import { allowRemoteControl } from './probe/remote-control';
+import { watchPendingWork } from './probe/pending-work';
+import { offerControls } from './probe/remote-control';
 import { watchRequests } from './probe/requests';
 import { watchSandboxLimits } from './probe/sandbox-limits';
 import { watchText } from './probe/text-changes';
@@ -15,13 +18,32 @@ import { watchText } from './probe/text-changes';
 const post = parent.postMessage.bind(parent);
 const report: Reporter = (found) => post({ [PROBE_KEY]: found }, '*');
 
-keepFocus();
+const takeFocus = watchFocus();
 watchConsole(report);
 watchFailures(report);
 watchRequests(report);
 const text = watchText(report);
-allowRemoteControl(report, watchGestures(report, text), text);
+const announce = watchGestures(report, text);
+offerControls(text);
 watchSandboxLimits(report);
 watchContentHeight(report);
-watchPaint(report, measureContent);
+const lookAtPaint = watchPaint(report, measureContent);
+const later = setTimeout.bind(window);
+const pendingWork = watchPendingWork();
+
+listenToHost({
+  noteMessage: text.expectChange,
+  obey(command) {
+    if (command.type === 'focus') return takeFocus();
+    if (command.type === 'imitate')
+      return void imitate(command.gesture, announce).then((obstacle) =>
+        report({ type: 'imitated', obstacle }),
+      );
+    // Behind the widget's own timers that are due.
+    later(() => {
+      lookAtPaint();
+      report({ type: 'pending', id: command.id, work: pendingWork() });
+    });
+  },
+});
 document.currentScript?.remove();

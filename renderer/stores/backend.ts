@@ -14,6 +14,8 @@ interface LinkState {
   status: 'connecting' | 'open' | 'refused' | 'lost';
   /** Of several tabs, only the active one's widgets reach the server. */
   isActive: boolean;
+  /** The page shows only the hosts that the driver opens. */
+  isDriven?: boolean;
 }
 
 export const useLink = create<LinkState>(() => ({ status: 'connecting', isActive: true }));

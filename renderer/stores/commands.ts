@@ -9,7 +9,8 @@ import { exportRecording, setOpeningShown } from './recordings';
 import { useShownQuestion, type ShownQuestion } from './questions';
 import { runSelectedTool, shownRun, useRuns, whyCannotRun } from './runs';
 import { openServerDialog, selectedServer, setImporting, useServers } from './servers';
-import { hostServices, stage, useStage } from './widget-host';
+import { windowHost } from './window-host';
+import { onShortcut } from './host-store';
 
 const IS_MAC = navigator.userAgent.includes('Mac');
 
@@ -19,7 +20,7 @@ const shownQuestion = (): ShownQuestion | undefined => useShownQuestion.getState
 
 function callHandles(): string[] {
   const run = shownRun(useRuns.getState());
-  const calls = useStage.getState().slots.flatMap(({ view }) => view?.calls ?? []);
+  const calls = windowHost.state.slots.flatMap(({ view }) => view?.calls ?? []);
   return [...(run?.status === 'running' ? [run.id] : []), ...calls.map(({ handle }) => handle)];
 }
 
@@ -29,12 +30,12 @@ function whyNoLiveServer(): string | undefined {
 }
 
 const whyNoWidget = (): string | undefined =>
-  useStage.getState().slots.some(({ mount }) => mount) ? undefined : 'No widget is running.';
+  windowHost.state.slots.some(({ mount }) => mount) ? undefined : 'No widget is running.';
 const whyNoQuestion = (): string | undefined => (shownQuestion() ? undefined : 'No request is waiting.');
 
 const OBSTACLES: Partial<Record<CommandId, () => string | undefined>> = {
   run: whyCannotRun,
-  remount: () => (useStage.getState().slots.length > 0 ? undefined : 'No widget is shown.'),
+  remount: () => (windowHost.state.slots.length > 0 ? undefined : 'No widget is shown.'),
   'stop-widget': whyNoWidget,
   'focus-widget': whyNoWidget,
   allow: whyNoQuestion,
@@ -50,10 +51,10 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   run: runSelectedTool,
   remount: () => {
     activate();
-    stage.remount();
+    windowHost.remount();
   },
-  'stop-widget': () => stage.stop(),
-  'focus-widget': () => stage.focus(),
+  'stop-widget': () => windowHost.stop(),
+  'focus-widget': () => windowHost.focus(),
   allow: () => shownQuestion()?.allow(),
   deny: () => shownQuestion()?.deny(),
   cancel: () => callHandles().forEach((handle) => void backend.cancel(handle)),
@@ -105,10 +106,9 @@ export function listenForCommands(): void {
   addEventListener('keydown', onKeyDown, true);
   addEventListener('keydown', ({ key, defaultPrevented }) => {
     if (key === 'Escape' && !defaultPrevented && !document.querySelector('dialog[open], :popover-open'))
-      stage.closeModal();
+      windowHost.closeModal();
   });
   // The desktop app's menu gets the keys that are pressed in a widget, and no widget can forge those.
   if (window.desktop) window.desktop.onMenuCommand(runCommand);
-  else
-    hostServices.onShortcut.subscribe((id) => (id === 'allow' ? shownQuestion()?.focus() : runCommand(id)));
+  else onShortcut.subscribe((id) => (id === 'allow' ? shownQuestion()?.focus() : runCommand(id)));
 }

@@ -1,47 +1,51 @@
-import { create } from 'zustand';
+import type { DiagnosisScope } from '../../shared/backend-api';
 import { failedDiagnosis, type Diagnosis } from '../../shared/diagnosis';
 import { backend } from './backend';
-import { usePreferences } from './preferences';
-import { shownRun, useRuns } from './runs';
+import { NO_DIAGNOSIS, type HostStore } from './host-store';
 import { selectedServer, useServers } from './servers';
 import { afterWidgetStart } from './widget-start';
 
 const THROTTLE_MS = 120;
 
-const NOTHING: Diagnosis = { findings: [], stages: [], isSettled: false, isPainted: false };
-
-export const useDiagnosis = create<Diagnosis & { runId?: string }>(() => NOTHING);
-
-let isStale = false;
-let isAsking = false;
-
-/** Asks the rules again, at most one question at a time however fast events come. */
-export function refreshDiagnosis(): void {
-  isStale = true;
-  if (!isAsking) void askWhileStale();
-}
-
-async function diagnose(serverId: string, runId: string | undefined): Promise<Diagnosis> {
+async function diagnose(scope: DiagnosisScope): Promise<Diagnosis> {
   try {
-    return await backend.diagnose(serverId, runId);
+    return await backend.diagnose(scope);
   } catch (error) {
     // The server may be removed while the question is on its way.
-    if (!useServers.getState().servers.some(({ id }) => id === serverId)) return NOTHING;
-    return { ...NOTHING, findings: [failedDiagnosis(runId === undefined ? 'The server' : 'The run', error)] };
+    if (!useServers.getState().servers.some(({ id }) => id === scope.serverId)) return NO_DIAGNOSIS;
+    return {
+      ...NO_DIAGNOSIS,
+      findings: [failedDiagnosis(scope.runId === undefined ? 'The server' : 'The run', error)],
+    };
   }
 }
 
-async function askWhileStale(): Promise<void> {
-  isAsking = true;
-  while (isStale) {
-    await afterWidgetStart(THROTTLE_MS);
-    isStale = false;
-    const run = shownRun(useRuns.getState());
-    const serverId = run?.serverId ?? selectedServer(useServers.getState())?.id;
-    const diagnosis = serverId === undefined ? NOTHING : await diagnose(serverId, run?.id);
-    useDiagnosis.setState({ ...diagnosis, runId: run?.id });
-  }
-  isAsking = false;
-}
+/** Keeps a host's diagnosis current, one question at a time however fast events come. Returns the way to ask again. */
+export function keepDiagnosed({ host, diagnosis }: HostStore): () => void {
+  let isStale = false;
+  let isAsking = false;
 
-for (const store of [useRuns, useServers, usePreferences]) store.subscribe(refreshDiagnosis);
+  async function askWhileStale(): Promise<void> {
+    isAsking = true;
+    while (isStale) {
+      await afterWidgetStart(THROTTLE_MS);
+      isStale = false;
+      const { run, profile } = host.state;
+      const serverId = run?.serverId ?? selectedServer(useServers.getState())?.id;
+      const found =
+        serverId === undefined
+          ? NO_DIAGNOSIS
+          : await diagnose({ serverId, host: profile.id, runId: run?.id });
+      diagnosis.setState({ ...found, runId: run?.id });
+    }
+    isAsking = false;
+  }
+
+  function refresh(): void {
+    isStale = true;
+    if (!isAsking) void askWhileStale();
+  }
+  host.onChange.subscribe(refresh);
+  useServers.subscribe(refresh);
+  return refresh;
+}

@@ -8,7 +8,7 @@ import { usePanes } from './panes';
 import { openRun, shownRun, useRuns } from './runs';
 import { follow, setRecordedConditions, stopFollowing } from './replay-instructions';
 import { selectedServer, useServers } from './servers';
-import { hostServices, stage, useStage } from './widget-host';
+import { windowHost } from './window-host';
 
 const POLL_MS = 20;
 const LOAD_MS = 10_000;
@@ -29,13 +29,10 @@ let journey = new AbortController();
 let reached: { step: Step; mark: string } | undefined;
 
 const markOfWidgets = (): string =>
-  useStage
-    .getState()
-    .slots.map(({ mount }) => `${mount?.id} ${mount?.gestureCount}`)
-    .join();
+  windowHost.state.slots.map(({ mount }) => `${mount?.id} ${mount?.gestureCount}`).join();
 
 function mountAt(place: Step['slot']): WidgetMount | undefined {
-  const slot = useStage.getState().slots.find(({ modal }, index) => (modal ? 'modal' : index) === place);
+  const slot = windowHost.state.slots.find(({ modal }, index) => (modal ? 'modal' : index) === place);
   return slot?.view?.isLoaded ? slot.mount : undefined;
 }
 
@@ -77,7 +74,7 @@ export async function goToStep(serverId: string, recording: OpenRecording, index
     if (reason !== undefined) stuck = { index: position, reason };
     else if (position === index) reached = { step, mark: markOfWidgets() };
   }
-  hostServices.approvals.recordedUser = undefined;
+  windowHost.services.approvals.recordedUser = undefined;
   usePlayback.setState({ isStepping: false, stuck });
 }
 
@@ -88,12 +85,12 @@ async function mountAfresh(
   signal: AbortSignal,
 ): Promise<undefined> {
   if (useRuns.getState().shownId !== step.runId) openRun(step.runId);
-  await stage.remountAfter(() => backend.rewind(serverId, index), {
+  await windowHost.remountAfter(() => backend.rewind(serverId, index), {
     mode: step.conditions?.mode,
     whatIf: undefined,
   });
   const isAtRest = (): boolean => {
-    const { slots } = useStage.getState();
+    const { slots } = windowHost.state;
     return slots.length > 0 && slots.every(({ view }) => view?.isSettled ?? true);
   };
   if (step.viewId !== undefined) await until(isAtRest, LOAD_MS, signal);
@@ -107,17 +104,17 @@ async function imitate({ gesture, slot, requests }: Step, signal: AbortSignal): 
   const mount = mountAt(slot);
   if (!mount || signal.aborted) return 'its widget is not shown';
   const awaited = mount.finishedRequests + requests.filter(({ outcome }) => outcome).length;
-  const obstacle = await mount.imitate(gesture);
+  const obstacle = await mount.probe.imitate(gesture);
   await until(() => obstacle !== undefined || mount.finishedRequests >= awaited, REQUESTS_MS, signal);
   return obstacle;
 }
 
 export async function allowNetwork(serverId: string, isAllowed: boolean): Promise<void> {
   await backend.allowNetwork(serverId, isAllowed);
-  const { recording } = hostServices.server(serverId) ?? {};
+  const { recording } = windowHost.services.server(serverId) ?? {};
   const { serverId: steppedId, index } = usePlayback.getState();
   if (recording && steppedId === serverId && index !== undefined) await goToStep(serverId, recording, index);
-  else stage.remount();
+  else windowHost.remount();
 }
 
 function leaveSteps(): void {
@@ -135,7 +132,7 @@ useServers.subscribe((state) => {
 useRuns.subscribe((state, before) => {
   if (state.shownId === before.shownId) return;
   const run = shownRun(state);
-  const steps = hostServices.server(run?.serverId ?? '')?.recording?.steps ?? [];
+  const steps = windowHost.services.server(run?.serverId ?? '')?.recording?.steps ?? [];
   const { index } = usePlayback.getState();
   if (index !== undefined && steps[index]?.runId === run?.id) return;
   if (index !== undefined) leaveSteps();

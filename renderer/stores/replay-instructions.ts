@@ -1,7 +1,7 @@
 import type { ReplayInstructions, RecordedConditions } from '../../shared/recording/steps';
 import { recordedUserOf } from '../host/recorded-user';
 import { backend } from './backend';
-import { hostServices, stage, useStage } from './widget-host';
+import { windowHost } from './window-host';
 
 let lastSet = '';
 const format = (conditions: RecordedConditions): string => JSON.stringify({ ...conditions, mode: undefined });
@@ -14,15 +14,15 @@ export async function setRecordedConditions(conditions: RecordedConditions): Pro
 /** Gives widgets the conditions of a recording, and its user's answers. */
 export async function follow(direction: ReplayInstructions): Promise<void> {
   const { conditions } = direction;
-  hostServices.approvals.recordedUser = recordedUserOf(direction);
+  windowHost.services.approvals.recordedUser = recordedUserOf(direction);
   if (!conditions) return;
   // What the user has changed since stands, until the recording changes something too.
   if (format(conditions) !== lastSet) await setRecordedConditions(conditions);
-  if (useStage.getState().slots.some(({ view, modal }) => view && !modal && view.mode !== conditions.mode))
-    stage.setMode(conditions.mode);
+  if (windowHost.state.slots.some(({ view, modal }) => view && !modal && view.mode !== conditions.mode))
+    windowHost.setMode(conditions.mode);
 }
 
 export function stopFollowing(): void {
-  hostServices.approvals.recordedUser = undefined;
+  windowHost.services.approvals.recordedUser = undefined;
   lastSet = '';
 }

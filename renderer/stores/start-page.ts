@@ -1,16 +1,18 @@
 import type { Focus, PageApi } from '../../shared/backend-api';
+import type { DriverPageApi } from '../../shared/driver-api';
 import { errorMessage } from '../../shared/text';
 import { backend, pageHandlers, useLink } from './backend';
 import { listenForCommands } from './commands';
-import { refreshDiagnosis } from './diagnosis';
+import { drawing } from './deferred-store';
+import { keepDiagnosed } from './diagnosis';
+import { driverHandlers } from './driven-hosts';
+import { onProgress, openHosts } from './host-store';
 import { applyJournalChange } from './log';
 import { usePreferences } from './preferences';
 import { openRun, showRun, useRuns } from './runs';
-import { follow } from './replay-instructions';
 import { selectServer, useServers } from './servers';
-import { hostServices, stage } from './widget-host';
+import { windowStore } from './window-host';
 import { useStored } from './stored';
-import { startWhatIf } from './what-if';
 import { applyWindowChange, shareWindowState } from './window-state';
 
 function upsert<Item extends { id: string }>(items: Item[], item: Item): Item[] {
@@ -36,22 +38,25 @@ function reportFaults(): void {
   addEventListener('error', ({ error }) => error && report(error));
 }
 
-const handlers: PageApi = {
+let refreshDiagnosis: (() => void) | undefined;
+
+const handlers: PageApi & DriverPageApi = {
+  ...driverHandlers,
   serverChanged: (server) => useServers.setState(({ servers }) => ({ servers: upsert(servers, server) })),
   serverRemoved: (serverId) =>
     useServers.setState(({ servers }) => ({ servers: servers.filter(({ id }) => id !== serverId) })),
   runChanged: (run) => useRuns.setState(({ runs }) => ({ runs: upsert(runs, run) })),
   runRemoved: (runId) => useRuns.setState(({ runs }) => ({ runs: runs.filter(({ id }) => id !== runId) })),
   journalChanged: (change) => {
+    for (const host of openHosts) for (const header of change.added) host.noticeEvent(header);
+    // A driven page draws no log and no problems.
+    if (useLink.getState().isDriven) return;
     applyJournalChange(change);
-    refreshDiagnosis();
-    for (const header of change.added) stage.noticeEvent(header);
+    refreshDiagnosis?.();
   },
-  startWhatIf: (runId) => void startWhatIf(runId),
-  direct: ({ direction, receipt }) => void follow(direction).then(() => backend.record(receipt)),
-  remount: (runId) => (useRuns.getState().shownId === runId ? stage.remount() : openRun(runId)),
+
   questionsChanged: (questions) => useServers.setState({ questions }),
-  requestProgressed: (update) => hostServices.onProgress.emit(update),
+  requestProgressed: (update) => onProgress.emit(update),
   preferencesChanged: (preferences) => usePreferences.setState(preferences),
   noticesChanged: (notices) => usePreferences.setState({ notices }),
   storedChanged: (stored) => useStored.setState(stored),
@@ -64,7 +69,10 @@ const handlers: PageApi = {
 export async function startPage(): Promise<void> {
   const attached = backend.attach().then((snapshot) => {
     const { servers, runs, journal, preferences, examples, notices, questions, defaultCwd, shown } = snapshot;
-    useLink.setState({ isActive: snapshot.isActive });
+    const { isActive, isDriven } = snapshot;
+    useLink.setState({ isActive, isDriven });
+    if (isDriven) drawing.whenFree = () => Promise.resolve();
+    else refreshDiagnosis = keepDiagnosed(windowStore);
     shareWindowState(snapshot.window);
     useStored.setState(snapshot.stored);
     usePreferences.setState({ ...preferences, examples, notices, defaultCwd });
@@ -75,8 +83,14 @@ export async function startPage(): Promise<void> {
     useLink.setState({ status: 'open' });
   });
   // An update can overtake the snapshot that it follows, so each waits for it.
-  for (const [name, handler] of Object.entries(handlers) as [string, (value: unknown) => void][]) {
-    Object.assign(pageHandlers, { [name]: (value: unknown) => void attached.then(() => handler(value)) });
+  for (const [name, handler] of Object.entries(handlers) as [string, (...args: unknown[]) => unknown][]) {
+    Object.assign(pageHandlers, {
+      [name]: (...args: unknown[]) => {
+        const done = attached.then(() => handler(...args));
+        // Nobody waits for an update, so the RPC layer would drop its error.
+        return name in driverHandlers ? done : void done;
+      },
+    });
   }
   addEventListener('focus', () => void backend.refreshStored());
   reportFaults();

@@ -2,22 +2,22 @@ import { create } from 'zustand';
 import type { WhatIfRow } from '../../shared/what-if/conditions';
 import { backend } from './backend';
 import { usePreferences } from './preferences';
-import { useRuns } from './runs';
-import { stage } from './widget-host';
+
+import { windowHost } from './window-host';
 
 /** The trial under way, if any. Its rows are kept with the run. */
-export const useWhatIf = create<{ trial?: { runId: string; host: string; stop: AbortController } }>(
-  () => ({}),
-);
+export const useWhatIf = create<{
+  trial?: { runId: string; host: string; revision?: number; stop: AbortController };
+}>(() => ({}));
 
 export async function startWhatIf(runId: string): Promise<void> {
   useWhatIf.getState().trial?.stop.abort();
   const { host } = usePreferences.getState();
-  const trial = { runId, host, stop: new AbortController() };
+  const trial = { runId, host, revision: windowHost.state.run?.revision, stop: new AbortController() };
   const rows: WhatIfRow[] = [];
   useWhatIf.setState({ trial });
   await backend.saveWhatIf(runId, { host, rows });
-  await stage.tryWhatIfs((row) => {
+  await windowHost.tryWhatIfs((row) => {
     rows.push(row);
     void backend.saveWhatIf(runId, { host, rows });
   }, trial.stop.signal);
@@ -26,9 +26,10 @@ export async function startWhatIf(runId: string): Promise<void> {
 
 function stopIfOutdated(): void {
   const { trial } = useWhatIf.getState();
-  if (trial?.runId !== useRuns.getState().shownId || trial?.host !== usePreferences.getState().host)
+  const { run, profile } = windowHost.state;
+  // After a reload, its rows would be about the template before.
+  if (trial?.runId !== run?.id || trial?.revision !== run?.revision || trial?.host !== profile.id)
     trial?.stop.abort();
 }
 
-useRuns.subscribe(stopIfOutdated);
-usePreferences.subscribe(stopIfOutdated);
+windowHost.onChange.subscribe(stopIfOutdated);

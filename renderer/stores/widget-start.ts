@@ -1,7 +1,7 @@
 import type { WidgetHostState } from '../host/widget-host';
 import { drawing } from './deferred-store';
 import { shownRun, useRuns } from './runs';
-import { useStage } from './widget-host';
+import { windowHost } from './window-host';
 
 const LONGEST_START_MS = 500;
 const POLL_MS = 40;
@@ -21,7 +21,7 @@ function hasStarted({ view, source }: WidgetHostState['slots'][number]): boolean
 
 function isWidgetStarting(): boolean {
   const run = shownRun(useRuns.getState());
-  const { slots, isEmpty } = useStage.getState();
+  const { slots, isEmpty } = windowHost.state;
   if (
     performance.now() - capturedAt > LONGEST_START_MS ||
     isEmpty ||

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { DrivenWidget } from '../../cli/replay/real-input';
+import { DrivenWidget } from '../../driver/recorded-input';
 import { expect, test } from '../support/inspector';
 import { isRunning, testServer } from '../support/scene';
 import { page, withTemplate } from '../support/widgets';

@@ -1,6 +1,7 @@
 import { asObject, asString, isObject, type JsonObject } from '../../../shared/json';
 import { summarizeCall, summarizeResult, preview, textOfContent } from '../../../shared/json-rpc';
 
+import { stateOf } from '../../../shared/runs';
 import { asWebUrl } from '../../../shared/web-url';
 import { asDisplayMode } from '../../../shared/widgets/meta';
 import { OPENAI_KEY } from '../../sandbox/frame-protocol';
@@ -71,7 +72,7 @@ export class AppsSdkHost implements DialectHost {
   }
 
   private globals(): JsonObject {
-    const { run, args, conditions, display, modal } = this.mount;
+    const { run, args, profile, conditions, display, modal } = this.mount;
     const { maxHeight, mode } = display;
     const result = resultOf(this.mount);
     // Widgets look for hidden data both at the top and inside the envelopes that came later.
@@ -85,7 +86,7 @@ export class AppsSdkHost implements DialectHost {
       toolInput: args,
       toolOutput: result?.structuredContent ?? null,
       toolResponseMetadata: this.responseMetadata ?? null,
-      widgetState: run.widgetState ?? null,
+      widgetState: stateOf(run, profile.id).widgetState ?? null,
       theme: conditions.theme,
       displayMode: mode,
       view: modal ? { mode: 'modal', params: modal.params } : { mode, params: {} },

@@ -3,6 +3,7 @@ import type { McpUiHostCapabilities, McpUiHostContext } from '@modelcontextproto
 import { supports, type Feature } from '../../../shared/hosts/profile';
 import { isObject } from '../../../shared/json';
 import { PRODUCT } from '../../../shared/product';
+import { stateOf } from '../../../shared/runs';
 import { styleVariables } from '../style-variables';
 import type { MountContext } from './dialect-host';
 
@@ -37,11 +38,12 @@ export function hostCapabilities({ profile, sandbox }: MountContext): McpUiHostC
 export function hostContext({ run, conditions, display, profile }: MountContext): McpUiHostContext {
   // A view refuses the whole handshake over one invalid field, so a faulty tool is left out.
   const tool = ToolSchema.safeParse(run.tool);
+  const { viewState } = stateOf(run, profile.id);
   const { theme, locale, timeZone, touch, device, safeArea } = conditions;
   return {
     ...(tool.success &&
       supports(profile, 'toolInfo') && { toolInfo: { id: run.requestId, tool: tool.data } }),
-    ...(supports(profile, 'viewState') && { viewState: isObject(run.viewState) ? run.viewState : null }),
+    ...(supports(profile, 'viewState') && { viewState: isObject(viewState) ? viewState : null }),
     theme,
     ...(!profile.omitsStyles && { styles: { variables: styleVariables(theme) } }),
     displayMode: display.mode,

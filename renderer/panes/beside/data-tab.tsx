@@ -5,20 +5,19 @@ import { formatBytes } from '../../../shared/text';
 import { Button } from '../../kit/button';
 import { Empty } from '../../kit/pane';
 import { setEdit, useEdits } from '../../stores/edits';
-import { profileOf, usePreferences } from '../../stores/preferences';
-import { shownRun, useRuns } from '../../stores/runs';
 import { selectedServer, selectedTool, useServers } from '../../stores/servers';
 import { JsonBlock } from '../content-blocks';
 import { EditPad } from './edit-pad';
 import { Entry } from './entry';
 import { useShownResult } from './exact-result';
+import { useHostState } from '../host-context';
 
 const CHANNELS = ['content', 'structuredContent', '_meta'] as const;
 
 const FIRST_RESULT = { content: [{ type: 'text', text: '' }], structuredContent: {} };
 
 export function DataTab(): ReactNode {
-  const run = useRuns(shownRun);
+  const run = useHostState((state) => state.run);
   const result = useShownResult();
   const server = useServers((state) =>
     run ? state.servers.find(({ id }) => id === run.serverId) : selectedServer(state),
@@ -63,7 +62,7 @@ export function DataTab(): ReactNode {
 }
 
 function Channels({ result }: { result: JsonObject }): ReactNode {
-  const { model } = usePreferences(profileOf);
+  const { model } = useHostState((state) => state.profile);
   const sizes = useMemo(
     () => CHANNELS.map((name) => new Blob([stringifyExactJson(result[name])]).size),
     [result],

@@ -5,12 +5,12 @@ import { Dialog } from '../../kit/dialog';
 import { Pane } from '../../kit/pane';
 import { Tabs } from '../../kit/tabs';
 import { usePanes, type DetailsTab } from '../../stores/panes';
-import { useStage } from '../../stores/widget-host';
 import { DataTab } from './data-tab';
 import { ModelTab } from './model-tab';
 import { StateTab } from './state-tab';
 import { TemplateTab } from './template-tab';
 import { ViewToolsTab } from './view-tools-tab';
+import { useHostState } from '../host-context';
 import './details-pane.css';
 
 const BODIES = {
@@ -22,7 +22,7 @@ const BODIES = {
 } satisfies Record<DetailsTab, ComponentType>;
 
 export function DetailsPane(): ReactNode {
-  const hasViewTools = useStage(({ slots }) => slots.some(({ view }) => view?.viewTools !== undefined));
+  const hasViewTools = useHostState(({ slots }) => slots.some(({ view }) => view?.viewTools !== undefined));
   const chosen = usePanes((state) => state.details);
   const [isEnlarged, setEnlarged] = useState(false);
   const titles = (Object.keys(BODIES) as DetailsTab[]).filter(

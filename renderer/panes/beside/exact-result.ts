@@ -1,7 +1,7 @@
 import { useMemo } from 'react';
 import { parseExactJson } from '../../../shared/exact-json';
 import { asObject, tryParseJson, type JsonObject } from '../../../shared/json';
-import { useStage } from '../../stores/widget-host';
+import { useHostState } from '../host-context';
 
 /** A number that JavaScript would round, or turn into Infinity. A second parse of every result would be slow. */
 const INEXACT = /[:,[]\s*-?(?:\d{16}|[\d.]+e\+?\d{3})/i;
@@ -14,8 +14,8 @@ export function exactResult(response: string): JsonObject {
 }
 
 export function useShownResult(): JsonObject | undefined {
-  const text = useStage((view) => view.resultText);
-  const result = useStage((view) => view.result);
+  const text = useHostState((view) => view.resultText);
+  const result = useHostState((view) => view.result);
   return useMemo(
     () => (text !== undefined && INEXACT.test(text) ? exactResult(text) : result),
     [text, result],

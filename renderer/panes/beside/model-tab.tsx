@@ -1,16 +1,14 @@
 import { useEffect, useMemo, useRef, useState, type ReactNode, useDeferredValue } from 'react';
 import { estimateTokenCount } from 'tokenx';
 import { modelView, type ChatMessage } from '../../../shared/hosts/model-view';
-import type { Run } from '../../../shared/runs';
+import { stateOf, type Run } from '../../../shared/runs';
 import { countOf } from '../../../shared/text';
 import { LongText } from '../../kit/long-text';
 import { Empty } from '../../kit/pane';
 import { backend } from '../../stores/backend';
-import { profileOf, usePreferences } from '../../stores/preferences';
-import { shownRun, useRuns } from '../../stores/runs';
 import { selectedServer, useServers } from '../../stores/servers';
-import { useStage } from '../../stores/widget-host';
 import { Entry } from './entry';
+import { useHostState } from '../host-context';
 
 /** Past this length the estimate is scaled up from the start of the text, which keeps it instant. */
 const SAMPLE_LENGTH = 20_000;
@@ -24,17 +22,17 @@ function tokensIn(text: string): number {
 const formatTokens = (count: number): string => `≈ ${countOf(count, 'token')}`;
 
 export function ModelTab(): ReactNode {
-  const run = useRuns(shownRun);
-  const profile = usePreferences(profileOf);
+  const run = useHostState((state) => state.run);
+  const profile = useHostState((state) => state.profile);
   const tools = useServers(
     (state) =>
       (run ? state.servers.find(({ id }) => id === run.serverId) : selectedServer(state))?.catalogue.tools,
   );
   // A large result is measured after the other panes have been drawn.
-  const result = useDeferredValue(useStage((view) => view.result));
-  const widgetDescription = useStage(({ slots }) => slots[0]?.source.meta.description?.value);
+  const result = useDeferredValue(useHostState((view) => view.result));
+  const widgetDescription = useHostState(({ slots }) => slots[0]?.source.meta.description?.value);
   const utterances = useChatMessages(run);
-  const widgetState = run?.widgetState;
+  const widgetState = run && stateOf(run, profile.id).widgetState;
   const entries = useMemo(
     () =>
       modelView(profile, { tools: tools ?? [], result, widgetDescription, utterances, widgetState }).map(

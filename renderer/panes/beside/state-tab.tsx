@@ -1,15 +1,13 @@
 import { useState, type ReactNode } from 'react';
 import { supports } from '../../../shared/hosts/profile';
 import { isObject, tryParseJson } from '../../../shared/json';
-import type { Run, StateKind } from '../../../shared/runs';
+import { stateOf, type Run, type StateKind } from '../../../shared/runs';
 import { Button } from '../../kit/button';
 import { CodeEditor } from '../../kit/code-editor';
 import { Empty } from '../../kit/pane';
 import { Select } from '../../kit/select';
 import { backend } from '../../stores/backend';
-import { profileOf, usePreferences } from '../../stores/preferences';
-import { shownRun, useRuns } from '../../stores/runs';
-import { stage, useStage } from '../../stores/widget-host';
+import { useHostState, useWidgetHost } from '../host-context';
 
 const INVALID_STATE = 'State must be a JSON object, or null to clear it.';
 const KINDS: { value: StateKind; title: string }[] = [
@@ -18,9 +16,9 @@ const KINDS: { value: StateKind; title: string }[] = [
 ];
 
 export function StateTab(): ReactNode {
-  const run = useRuns(shownRun);
-  const profile = usePreferences(profileOf);
-  const expectsOpenAi = useStage(({ slots }) => slots.some(({ source }) => source.expectsOpenAi));
+  const run = useHostState((state) => state.run);
+  const profile = useHostState((state) => state.profile);
+  const expectsOpenAi = useHostState(({ slots }) => slots.some(({ source }) => source.expectsOpenAi));
   const [chosen, setChosen] = useState<StateKind>();
   if (!run?.template && !run?.embedsWidget)
     return <Empty>What a widget saves is shown and edited here.</Empty>;
@@ -28,7 +26,8 @@ export function StateTab(): ReactNode {
   const options = KINDS.filter(({ value }) =>
     value === 'widgetState' ? profile.openAi : supports(profile, 'viewState'),
   );
-  const likely = expectsOpenAi || run.widgetState !== undefined ? 'widgetState' : 'viewState';
+  const likely =
+    expectsOpenAi || stateOf(run, profile.id).widgetState !== undefined ? 'widgetState' : 'viewState';
   const kind = (options.find(({ value }) => value === (chosen ?? likely)) ?? options[0])?.value;
   if (!kind) return <Empty>{profile.name} is not known to keep a widget’s state.</Empty>;
   return (
@@ -39,16 +38,18 @@ export function StateTab(): ReactNode {
 }
 
 function StateEditor({ run, kind, children }: { run: Run; kind: StateKind; children: ReactNode }): ReactNode {
-  const saved = JSON.stringify(run[kind] ?? null, null, 2);
+  const widgetHost = useWidgetHost();
+  const host = useHostState(({ profile }) => profile.id);
+  const saved = JSON.stringify(stateOf(run, host)[kind] ?? null, null, 2);
   // An edit stands until it is applied or undone, whatever the widget saves meanwhile.
   const [edited, setEdited] = useState<string>();
   const value = tryParseJson(edited ?? saved);
   const isValid = value === null || isObject(value);
 
   async function apply(): Promise<void> {
-    const save = (): Promise<void> => backend.saveState(run.id, kind, value);
+    const save = (): Promise<void> => backend.saveState(run.id, host, kind, value);
     // A view is given its state only in the handshake.
-    await (kind === 'viewState' ? stage.remountAfter(save) : save());
+    await (kind === 'viewState' ? widgetHost.remountAfter(save) : save());
     setEdited(undefined);
   }
   return (

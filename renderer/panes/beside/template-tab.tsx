@@ -14,12 +14,10 @@ import { Select } from '../../kit/select';
 import { backend } from '../../stores/backend';
 import { setEdit, useEdits } from '../../stores/edits';
 import { usePanes } from '../../stores/panes';
-import { profileOf, usePreferences } from '../../stores/preferences';
-import { shownRun, useRuns } from '../../stores/runs';
 import { selectedServer, selectedTool, useServers } from '../../stores/servers';
-import { useStage } from '../../stores/widget-host';
 import { EditPad } from './edit-pad';
 import { policyFacts } from './policy-facts';
+import { useHostState } from '../host-context';
 
 /** Room for an inlined bundle, so that a finding's line can be shown. */
 const SOURCE_LENGTH = 3_000_000;
@@ -28,8 +26,8 @@ const SOURCE_LENGTH = 3_000_000;
 export function TemplateTab(): ReactNode {
   const server = useServers(selectedServer);
   const tool = useServers(selectedTool);
-  const run = useRuns(shownRun);
-  const slots = useStage((view) => view.slots);
+  const run = useHostState((state) => state.run);
+  const slots = useHostState((view) => view.slots);
   const sourceLine = usePanes((state) => state.sourceLine);
   const subject = `template ${server?.id} ${tool?.name} `;
   const editedUri = useEdits((edits) =>
@@ -127,7 +125,7 @@ function FreshTemplate({
   uri,
   ...view
 }: ViewProps & { server: ServerState; tool: Tool; uri: string }): ReactNode {
-  const profile = usePreferences(profileOf);
+  const profile = useHostState((state) => state.profile);
   const [outcome, setOutcome] = useState<Outcome>();
   const [readCount, setReadCount] = useState(0);
   const { id, status, catalogue } = server;
@@ -177,7 +175,7 @@ function SourceView({
   onEdit,
   children,
 }: ViewProps & { source: WidgetSource; children: ReactNode }): ReactNode {
-  const profile = usePreferences(profileOf);
+  const profile = useHostState((state) => state.profile);
   const reveal = usePanes(({ sourceLine }) => (sourceLine?.uri === source.uri ? sourceLine : undefined));
   return (
     <>

@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
 import { Banner } from '../../kit/banner';
 import { Empty, Pane } from '../../kit/pane';
-import { shownRun, useRuns } from '../../stores/runs';
 import { useShownResult } from './exact-result';
 import { ResultBlocks } from './result-blocks';
 import { TextOnlyCall } from './text-only-call';
+import { useHostState } from '../host-context';
 import './text-fallback.css';
 
 export function TextFallback(): ReactNode {
-  const run = useRuns(shownRun);
+  const run = useHostState((state) => state.run);
   const result = useShownResult();
   const isEdited = run?.edit?.parts.includes('result');
   return (

@@ -8,14 +8,14 @@ import type { WidgetMount } from '../../host/widget-mount';
 import { Button } from '../../kit/button';
 import { Empty } from '../../kit/pane';
 import { draftOfValue, sendable } from '../../stores/arguments';
-import { useStage } from '../../stores/widget-host';
 import { ArgumentsForm, ArgumentsVerdict } from '../arguments/arguments-form';
 import { Entry } from './entry';
 import { ResultBlocks } from './result-blocks';
+import { useHostState } from '../host-context';
 
 /** The tools that the widget itself offers to the model. They end with the widget. */
 export function ViewToolsTab(): ReactNode {
-  const slots = useStage((view) => view.slots);
+  const slots = useHostState((view) => view.slots);
   const offered = slots.flatMap(({ mount, view }) =>
     mount ? (view?.viewTools ?? []).map((tool) => ({ mount, tool })) : [],
   );

@@ -9,9 +9,9 @@ import { usePreferences } from '../../stores/preferences';
 import { openServerDialog, selectServer, selectTool, useServers } from '../../stores/servers';
 import { useStored } from '../../stores/stored';
 import { DISPLAY_MODES } from '../../../shared/hosts/profile';
-import { stage, useStage } from '../../stores/widget-host';
 import { MODE_NAMES } from '../toolbar/size-choosers';
 import { openFixture } from '../../stores/edits';
+import { windowHost } from '../../stores/window-host';
 
 export interface PaletteEntry {
   title: string;
@@ -25,7 +25,7 @@ const WIDTHS = { host: 'the host’s', phone: 'phone', tablet: 'tablet', chat: '
 
 export function paletteEntries(): PaletteEntry[] {
   const { servers } = useServers.getState();
-  const view = useStage.getState().slots.find((slot) => slot.view)?.view;
+  const view = windowHost.state.slots.find((slot) => slot.view)?.view;
   const commands = COMMAND_IDS.filter(
     (id) => id !== 'palette' && (servers.length > 0 || /^(?:add|import|open|switch)/.test(id)),
   );
@@ -81,7 +81,7 @@ export function paletteEntries(): PaletteEntry[] {
         : view.allowedModes.includes(mode)
           ? undefined
           : 'It is not offered.',
-      run: () => stage.setMode(mode),
+      run: () => windowHost.setMode(mode),
     })),
     ...Object.values(HOST_PROFILES).map(({ id, name }) => ({
       title: `Host: ${name}`,

@@ -4,11 +4,10 @@ import { SEVERITIES, type Finding } from '../../../shared/diagnosis';
 import { countOf, revealControls } from '../../../shared/text';
 import { CopyButton, Toggle } from '../../kit/button';
 import { Empty, Pane } from '../../kit/pane';
-import { useDiagnosis } from '../../stores/diagnosis';
 import { logModel } from '../../stores/log';
 import { revealEvent, revealLine } from '../../stores/panes';
-import { shownRun, useRuns } from '../../stores/runs';
 import { selectTool } from '../../stores/servers';
+import { useDiagnosis, useHostState } from '../host-context';
 import './problems.css';
 
 const MAX_SHOWN = 200;
@@ -53,7 +52,7 @@ function Problem({
 }: {
   finding: Finding;
 }): ReactNode {
-  const run = useRuns(shownRun);
+  const run = useHostState((state) => state.run);
   const Icon = ICONS[severity];
   function showLine(at: number): void {
     if (run) selectTool(run.serverId, run.tool.name);

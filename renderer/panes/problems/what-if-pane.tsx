@@ -4,16 +4,16 @@ import { WHAT_IFS } from '../../../shared/what-if/conditions';
 import { Button } from '../../kit/button';
 import { Empty, Pane } from '../../kit/pane';
 import { usePreferences } from '../../stores/preferences';
-import { shownRun, useRuns } from '../../stores/runs';
-import { stage, useStage } from '../../stores/widget-host';
 import { startWhatIf, useWhatIf } from '../../stores/what-if';
+import { useHostState, useWidgetHost } from '../host-context';
 
 export function WhatIfPane({ heading }: { heading: ReactNode }): ReactNode {
-  const run = useRuns(shownRun);
+  const widgetHost = useWidgetHost();
+  const run = useHostState((state) => state.run);
   const host = usePreferences((state) => state.host);
   const isTrying = useWhatIf(({ trial }) => trial !== undefined);
-  const openId = useStage((view) => view.whatIf?.id);
-  const canTry = useStage(
+  const openId = useHostState((view) => view.whatIf?.id);
+  const canTry = useHostState(
     ({ result, slots: [slot] }) =>
       result !== undefined && slot !== undefined && slot.source.kind !== 'external-url',
   );
@@ -48,7 +48,7 @@ export function WhatIfPane({ heading }: { heading: ReactNode }): ReactNode {
                   <tr
                     key={whatIf.id}
                     aria-current={whatIf.id === openId}
-                    onClick={() => stage.remount({ whatIf })}
+                    onClick={() => widgetHost.remount({ whatIf })}
                   >
                     <th scope="row">
                       <button type="button">

@@ -3,7 +3,7 @@ import type { OpenRecording } from '../../../shared/recording/steps';
 import { Banner } from '../../kit/banner';
 import { Button } from '../../kit/button';
 import { allowNetwork } from '../../stores/playback';
-import { useStage } from '../../stores/widget-host';
+import { useHostState } from '../host-context';
 
 export function RecordingBanner({
   serverId,
@@ -13,7 +13,7 @@ export function RecordingBanner({
   recording: OpenRecording;
 }): ReactNode {
   const isKeptOffline =
-    useStage(({ slots }) => slots.some(({ view }) => view?.wantsNetwork)) && !allowsNetwork;
+    useHostState(({ slots }) => slots.some(({ view }) => view?.wantsNetwork)) && !allowsNetwork;
   const network = allowsNetwork
     ? 'Its widgets may use the network.'
     : isKeptOffline

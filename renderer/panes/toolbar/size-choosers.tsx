@@ -3,14 +3,13 @@ import { DISPLAY_MODES } from '../../../shared/hosts/profile';
 import { WIDTH_PRESETS } from '../../../shared/window-state';
 import { Select } from '../../kit/select';
 import { useConditions } from '../../stores/conditions';
-import { profileOf, usePreferences } from '../../stores/preferences';
-import { stage, useStage } from '../../stores/widget-host';
+import { useHostState, useWidgetHost } from '../host-context';
 
 export const MODE_NAMES = { inline: 'Inline', fullscreen: 'Fullscreen', pip: 'Picture in picture' };
 
 export function WidthChooser(): ReactNode {
   const width = useConditions((state) => state.width);
-  const { size } = usePreferences(profileOf);
+  const { size } = useHostState((state) => state.profile);
   const options = [
     { value: 'host' as const, title: size.width ? `Host’s width, ${size.width} px` : 'Fit the pane' },
     { value: 'phone' as const, title: `Phone, ${WIDTH_PRESETS.phone} px` },
@@ -29,7 +28,8 @@ export function WidthChooser(): ReactNode {
 }
 
 export function ModeChooser(): ReactNode {
-  const view = useStage(({ slots }) => slots.find((slot) => slot.view)?.view);
+  const widgetHost = useWidgetHost();
+  const view = useHostState(({ slots }) => slots.find((slot) => slot.view)?.view);
   const options = DISPLAY_MODES.map((mode) => ({
     value: mode,
     title: !view || view.allowedModes.includes(mode) ? MODE_NAMES[mode] : `${MODE_NAMES[mode]} (not offered)`,
@@ -41,7 +41,7 @@ export function ModeChooser(): ReactNode {
       value={view?.mode ?? 'inline'}
       options={options}
       disabledReason={view ? undefined : 'No widget is shown.'}
-      onChange={(mode) => stage.setMode(mode)}
+      onChange={(mode) => widgetHost.setMode(mode)}
     />
   );
 }

@@ -4,19 +4,18 @@ import type { Run } from '../../../shared/runs';
 import type { CallInFlight } from '../../host/host-actions';
 import { Button } from '../../kit/button';
 import { backend } from '../../stores/backend';
-import { profileOf, usePreferences } from '../../stores/preferences';
-import { useStage } from '../../stores/widget-host';
 import { useServers } from '../../stores/servers';
+import { useHostState } from '../host-context';
 
 const STATUS_LINE_LENGTH = 64;
 
 /** The call under way, the user's or the widget's; else whose widget this is. */
 export function CallStatus({ run }: { run: Run }): ReactNode {
-  const slots = useStage((view) => view.slots);
+  const slots = useHostState((view) => view.slots);
   const serverName = useServers(
     ({ servers }) => servers.length > 1 && servers.find(({ id }) => id === run.serverId)?.name,
   );
-  const showsStatusLines = usePreferences(profileOf).openAi?.showsStatusLines;
+  const showsStatusLines = useHostState((state) => state.profile).openAi?.showsStatusLines;
   const statusLine = (phase: string): string | undefined =>
     showsStatusLines
       ? asString(asObject(run.tool._meta)[`openai/toolInvocation/${phase}`])?.slice(0, STATUS_LINE_LENGTH)

@@ -4,8 +4,8 @@ import type { Run } from '../../../shared/runs';
 import { revealControls } from '../../../shared/text';
 import { Banner } from '../../kit/banner';
 import { Button } from '../../kit/button';
-import { useDiagnosis } from '../../stores/diagnosis';
 import { usePanes } from '../../stores/panes';
+import { useDiagnosis } from '../host-context';
 
 const ICONS = { passed: Check, failed: X, pending: Dot, unreached: Dot };
 

@@ -7,13 +7,14 @@ import { Banner } from '../../kit/banner';
 import { Button } from '../../kit/button';
 import { activate, useLink } from '../../stores/backend';
 import { useServers } from '../../stores/servers';
-import { stage, useStage } from '../../stores/widget-host';
 import { CaptureBanner } from './capture-banner';
 import { StageFailure, useStageFailure } from './stage-strip';
+import { useHostState, useWidgetHost } from '../host-context';
 
 /** All that is wrong with the run, above the widget where it cannot be missed. */
 export function WidgetBanners({ run }: { run: Run }): ReactNode {
-  const { result, problems, slots, isReportOnly, whatIf } = useStage();
+  const widgetHost = useWidgetHost();
+  const { result, problems, slots, isReportOnly, whatIf } = useHostState();
   const isActive = useLink((link) => link.isActive);
   const serverFailure = useServers(({ servers }) => servers.find(({ id }) => id === run.serverId)?.failure);
   const views = slots.flatMap(({ view }) => view ?? []);
@@ -34,7 +35,7 @@ export function WidgetBanners({ run }: { run: Run }): ReactNode {
         </Banner>
       )}
       {isHung && (
-        <Banner tone="error" actions={<Button onClick={() => stage.remount()}>Remount it</Button>}>
+        <Banner tone="error" actions={<Button onClick={() => widgetHost.remount()}>Remount it</Button>}>
           <strong>The widget is not responding.</strong> Its script is in a long loop, or paused in a
           debugger.
         </Banner>
@@ -42,7 +43,9 @@ export function WidgetBanners({ run }: { run: Run }): ReactNode {
       {whatIf && (
         <Banner
           tone="info"
-          actions={<Button onClick={() => stage.remount({ whatIf: undefined })}>Back to ordinary</Button>}
+          actions={
+            <Button onClick={() => widgetHost.remount({ whatIf: undefined })}>Back to ordinary</Button>
+          }
         >
           <strong>What if: {whatIf.title}.</strong> Its calls are answered from the captured run or refused.
         </Banner>
@@ -68,7 +71,7 @@ export function WidgetBanners({ run }: { run: Run }): ReactNode {
         ))}
       {reason === undefined && <CspBanner violations={violations} isReportOnly={isReportOnly} />}
       {navigation !== undefined && (
-        <Banner tone="error" actions={<Button onClick={() => stage.remount()}>Show it again</Button>}>
+        <Banner tone="error" actions={<Button onClick={() => widgetHost.remount()}>Show it again</Button>}>
           <strong>The widget tried to navigate</strong> to {navigation || 'another page'}. A widget must ask
           the host to open a link.
         </Banner>
@@ -83,7 +86,8 @@ export function WidgetBanners({ run }: { run: Run }): ReactNode {
 }
 
 function ReportOnlyButton(): ReactNode {
-  return <Button onClick={() => stage.remount({ isReportOnly: true })}>Rerun report-only</Button>;
+  const widgetHost = useWidgetHost();
+  return <Button onClick={() => widgetHost.remount({ isReportOnly: true })}>Rerun report-only</Button>;
 }
 
 function adviceFor({ directive, blocked }: Violation): string {
@@ -101,6 +105,7 @@ function CspBanner({
   violations: Violation[];
   isReportOnly: boolean;
 }): ReactNode {
+  const widgetHost = useWidgetHost();
   const detail = violations
     .map(({ directive, blocked }) => (directive === 'form-action' ? directive : `${directive} ${blocked}`))
     .join('\n');
@@ -109,7 +114,7 @@ function CspBanner({
       <Banner
         tone="warning"
         detail={detail}
-        actions={<Button onClick={() => stage.remount({ isReportOnly: false })}>Enforce the CSP</Button>}
+        actions={<Button onClick={() => widgetHost.remount({ isReportOnly: false })}>Enforce the CSP</Button>}
       >
         <strong>CSP is report-only.</strong> Nothing is blocked here; a real host would block{' '}
         {violations.length > 0 ? 'these:' : 'what is undeclared.'}

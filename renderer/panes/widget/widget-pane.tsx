@@ -8,26 +8,29 @@ import { Empty, Pane } from '../../kit/pane';
 import { Select } from '../../kit/select';
 import { backend } from '../../stores/backend';
 import { runCommand, formatKeys, whyUnavailable } from '../../stores/commands';
-import { profileOf, usePreferences } from '../../stores/preferences';
-import { shownRun, useRuns } from '../../stores/runs';
-import { stage, useStage, useMountIds } from '../../stores/widget-host';
+import { usePreferences } from '../../stores/preferences';
 import { DialectTags } from '../dialect-tags';
 import { QuestionBar } from '../questions/question-bar';
 import { CallStatus } from './call-status';
 import { StageStrip } from './stage-strip';
 import { WidgetBanners } from './widget-banners';
 import { WidgetSlot } from './widget-slot';
+import { useHostState, useHostStore, useWidgetHost } from '../host-context';
+import { useStore } from 'zustand';
 import './widget-pane.css';
+
+/** The padding, width handle and scrollbar around a widget. */
+export const WIDGET_MARGINS = 30;
 
 const CONSENT_OPTIONS = WINDOW_CONSENT_MODES.map((mode) => ({
   value: mode,
   title: `Calls: ${mode}`,
 }));
 
-export function WidgetPane(): ReactNode {
-  const run = useRuns(shownRun);
+export function WidgetPane({ hasTools = true }: { hasTools?: boolean }): ReactNode {
+  const run = useHostState((state) => state.run);
   return (
-    <Pane name="Widget" tools={<WidgetTools run={run} />}>
+    <Pane name="Widget" tools={hasTools && <WidgetTools run={run} />}>
       {run && <StageStrip run={run} />}
       <div className="widget-banners">{run && <WidgetBanners run={run} />}</div>
       <div className="widget-stage">
@@ -39,9 +42,9 @@ export function WidgetPane(): ReactNode {
 }
 
 function WidgetArea(): ReactNode {
-  useMountIds();
-  const run = useRuns(shownRun);
-  const slots = useStage((view) => view.slots);
+  useStore(useHostStore().mountIds);
+  const run = useHostState((state) => state.run);
+  const slots = useHostState((view) => view.slots);
   const isOneOfMany = slots.filter(({ modal }) => !modal).length > 1;
   return (
     <div className="widget-area">
@@ -54,9 +57,10 @@ function WidgetArea(): ReactNode {
 }
 
 function WidgetTools({ run }: { run: Run | undefined }): ReactNode {
-  const { slots, hasBothRoutes, prefersEmbedded } = useStage();
+  const widgetHost = useWidgetHost();
+  const { slots, hasBothRoutes, prefersEmbedded } = useHostState();
   const consent = usePreferences((state) => state.consent);
-  const profile = usePreferences(profileOf);
+  const profile = useHostState((state) => state.profile);
   const dialects = new Set(
     slots.flatMap(({ view, source }) => (view?.spoken.length ? view.spoken : [source.dialect])),
   );
@@ -73,7 +77,7 @@ function WidgetTools({ run }: { run: Run | undefined }): ReactNode {
         <Toggle
           isOn={prefersEmbedded}
           title="The result holds a widget as well. Show that instead of the template."
-          onClick={() => stage.remount({ prefersEmbedded: !prefersEmbedded })}
+          onClick={() => widgetHost.remount({ prefersEmbedded: !prefersEmbedded })}
         >
           Embedded
         </Toggle>
@@ -103,7 +107,7 @@ function WidgetTools({ run }: { run: Run | undefined }): ReactNode {
 }
 
 function Placeholder({ run }: { run: Run | undefined }): ReactNode {
-  const { hasNoWidget, problems, readProblem } = useStage();
+  const { hasNoWidget, problems, readProblem } = useHostState();
   if (!run) {
     return (
       <Empty>

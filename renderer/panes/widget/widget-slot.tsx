@@ -6,20 +6,19 @@ import type { WidgetMount } from '../../host/widget-mount';
 import { Button, IconButton, Toggle } from '../../kit/button';
 import { Empty } from '../../kit/pane';
 import { openExternal } from '../../stores/backend';
-import { fixedWidth, useConditions } from '../../stores/conditions';
-import { profileOf, usePreferences } from '../../stores/preferences';
-import { stage, useStage } from '../../stores/widget-host';
+import { fixedWidth } from '../../stores/conditions';
 import { MODE_NAMES } from '../toolbar/size-choosers';
 import { WidthHandle } from './width-handle';
+import { useHostState, useWidgetHost } from '../host-context';
 
 type Slot = WidgetHostState['slots'][number];
 
 /** One widget's place. A display mode only restyles it, because moving a frame would reload it. */
 export function WidgetSlot({ slot, isOneOfMany }: { slot: Slot; isOneOfMany: boolean }): ReactNode {
   const { source, mount, view, modal } = slot;
-  const choice = useConditions((state) => state.width);
-  const profile = usePreferences(profileOf);
-  const whatIf = useStage((state) => state.whatIf);
+  const choice = useHostState((state) => state.width);
+  const profile = useHostState((state) => state.profile);
+  const whatIf = useHostState((state) => state.whatIf);
   if (!mount || !view) return <Unmounted slot={slot} />;
 
   const preferredWidth = choice === 'host' ? source.meta.preferredSize?.value.width : undefined;
@@ -97,6 +96,7 @@ function Caption({
   view: MountView;
   isOneOfMany: boolean;
 }): ReactNode {
+  const widgetHost = useWidgetHost();
   const { mode, appUrl, allowedModes } = view;
   const isExternal = source.kind === 'external-url';
   if (!modal && mode === 'inline' && !isExternal && !isOneOfMany) return null;
@@ -120,14 +120,14 @@ function Caption({
         </Toggle>
       )}
       {mode !== 'inline' && allowedModes.includes('inline') && (
-        <IconButton icon={Minimize2} label="Back to inline" onClick={() => stage.setMode('inline')} />
+        <IconButton icon={Minimize2} label="Back to inline" onClick={() => widgetHost.setMode('inline')} />
       )}
       {modal && (
         <IconButton
           icon={X}
           label="Close modal"
           title="Close modal (Escape)"
-          onClick={() => stage.close(key)}
+          onClick={() => widgetHost.close(key)}
         />
       )}
     </div>
@@ -135,6 +135,7 @@ function Caption({
 }
 
 function Unmounted({ slot: { source, isClosed, isStopped } }: { slot: Slot }): ReactNode {
+  const widgetHost = useWidgetHost();
   return (
     <div className="widget-notice">
       {isClosed ? (
@@ -144,7 +145,7 @@ function Unmounted({ slot: { source, isClosed, isStopped } }: { slot: Slot }): R
               ? 'You stopped the widget.'
               : 'The widget was closed, at its own or its server’s request.'}
           </p>
-          <Button onClick={() => stage.remount()}>Show it again</Button>
+          <Button onClick={() => widgetHost.remount()}>Show it again</Button>
         </Empty>
       ) : (
         <Empty>
@@ -153,7 +154,7 @@ function Unmounted({ slot: { source, isClosed, isStopped } }: { slot: Slot }): R
           <p>
             Loading it contacts that site. Its messages will be logged, but not its console, errors or clicks.
           </p>
-          <Button onClick={() => stage.confirmUrl(source.body)}>Load the page</Button>
+          <Button onClick={() => widgetHost.confirmUrl(source.body)}>Load the page</Button>
         </Empty>
       )}
     </div>

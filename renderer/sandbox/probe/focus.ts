@@ -1,22 +1,13 @@
-import { asObject } from '../../../shared/json';
-import { FOCUS_KEY } from '../frame-protocol';
 import { isVisible, nodesUnder } from './dom';
 
-/** Takes the focus when the host says so: where it last was, or else on the first control. */
-export function keepFocus(): void {
-  const proxy = parent;
+/** Returns the way to take the focus: to where it last was, or else to the first control. */
+export function watchFocus(): () => void {
   let last: EventTarget | undefined;
   addEventListener('focusin', (event) => ([last] = event.composedPath()), true);
-  addEventListener(
-    'message',
-    (event: MessageEvent<unknown>) => {
-      if (event.source !== proxy || !(FOCUS_KEY in asObject(event.data))) return;
-      event.stopImmediatePropagation();
-      focus();
-      (isFocusable(last) ? last : firstControl())?.focus();
-    },
-    true,
-  );
+  return () => {
+    focus();
+    (isFocusable(last) ? last : firstControl())?.focus();
+  };
 }
 
 function isFocusable(node: unknown): node is HTMLElement {

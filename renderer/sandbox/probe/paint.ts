@@ -13,8 +13,8 @@ const READABLE_RATIO = 1.8;
 const UNREADABLE_SHARE = 0.2;
 const GRAPHICS = 'canvas,svg,video,audio,iframe,input,select,textarea,button,progress,meter';
 
-/** Reports what the widget shows, whenever that has changed. */
-export function watchPaint(report: Reporter, contentHeight: () => number): void {
+/** Reports what the widget shows, whenever that has changed. Returns the way to look at once. */
+export function watchPaint(report: Reporter, contentHeight: () => number): () => void {
   const later = setTimeout.bind(window);
   let last = '';
   let isDue = false;
@@ -43,6 +43,7 @@ export function watchPaint(report: Reporter, contentHeight: () => number): void 
     schedule();
   });
   setInterval(schedule, IDLE_LOOK_MS);
+  return look;
 }
 
 function isGraphic(element: Element): boolean {

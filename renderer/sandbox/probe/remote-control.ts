@@ -1,29 +1,14 @@
 import type { Gesture } from '../../../shared/recording/gesture';
 import { PROBE_CONTROLS_KEY, type ProbeControls } from '../../../shared/recording/probe-controls';
-import { PROBE_KEY } from '../frame-protocol';
-import type { Reporter } from '../probe-report';
+
 import { textPieces } from './dom';
 import { findUsable, isGuess } from './element-names';
-import type { Announce } from './gestures';
-import { imitate } from './imitate';
+
 import type { TextWatch } from './text-changes';
 
-/** Lets the window repeat a recorded gesture, and `widgetscope test` find its element. */
-export function allowRemoteControl(report: Reporter, announce: Announce, text: TextWatch): void {
-  const proxy = parent;
-  addEventListener(
-    'message',
-    (event: MessageEvent<Record<string, Gesture | undefined> | null>) => {
-      if (event.source !== proxy) return;
-      const gesture = event.data?.[PROBE_KEY];
-      if (!gesture) return text.expectChange();
-      event.stopImmediatePropagation();
-      void imitate(gesture, announce).then((obstacle) => report({ type: 'imitated', obstacle }));
-    },
-    true,
-  );
-  const later = setTimeout.bind(window);
-  const driver: ProbeControls = {
+/** Lets the driver find a recorded gesture's element, and read the widget's text. */
+export function offerControls(text: TextWatch): void {
+  const controls: ProbeControls = {
     aim,
     isGuess,
     placeOfOption,
@@ -31,9 +16,8 @@ export function allowRemoteControl(report: Reporter, announce: Announce, text: T
       text.look();
       return textPieces(document.body);
     },
-    mark: () => void later(() => report({ type: 'mark' })),
   };
-  Object.defineProperty(window, Symbol.for(PROBE_CONTROLS_KEY), { value: driver });
+  Object.defineProperty(window, Symbol.for(PROBE_CONTROLS_KEY), { value: controls });
 }
 
 function aim(gesture: Gesture): Element | string {

@@ -1,19 +1,5 @@
 import type { Reporter } from '../probe-report';
-
-/** Calls `before` ahead of each call of a method, which otherwise works and looks as it did. */
-function spyOn<Owner extends object>(
-  owner: Owner,
-  name: keyof Owner,
-  before: (first: unknown, receiver: unknown) => void,
-): void {
-  const watched = new Proxy(owner[name] as (...args: unknown[]) => unknown, {
-    apply: (original, receiver, args: unknown[]): unknown => {
-      before(args[0], receiver);
-      return Reflect.apply(original, receiver, args);
-    },
-  });
-  Object.assign(owner, { [name]: watched });
-}
+import { spyOn } from './spy';
 
 /** Reports what a sandbox stops silently, which would otherwise look like a dead button. */
 export function watchSandboxLimits(report: Reporter): void {

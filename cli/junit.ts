@@ -1,5 +1,5 @@
 import { XMLBuilder } from 'fast-xml-parser';
-import { revealControls } from '../../shared/text';
+import { revealControls } from '../shared/text';
 
 export interface TestCase {
   group: string;

@@ -1,11 +1,12 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import type { ElementHandle, Frame, JSHandle } from 'playwright-core';
-import { PROBE_CONTROLS_KEY, type ProbeControls } from '../../shared/recording/probe-controls';
-import type { Gesture } from '../../shared/recording/gesture';
-import { errorMessage } from '../../shared/text';
+import { PROBE_CONTROLS_KEY, type ProbeControls } from '../shared/recording/probe-controls';
+import type { Gesture } from '../shared/recording/gesture';
+import { errorMessage } from '../shared/text';
+import { withTimeout } from './timeout';
 
 /** How long an element that is there may stay covered or moving, and a frame stay silent. */
 const ACTION_MS = 8000;
+const SILENT = 'the widget does not respond';
 const LONGEST_TYPED = 100;
 const FILLED_TYPES = /^(?:range|color|date|time|datetime-local|month|week)$/;
 /** Playwright reports the end of a frame's process as if the whole page had been closed. */
@@ -23,15 +24,7 @@ export class DrivenWidget {
 
   /** Empty once the widget has gone. */
   readText(): Promise<string[]> {
-    return this.ask((driver) => driver.evaluate((it) => it.readText())).catch(() => []);
-  }
-
-  /** Resolves to whether the widget is still there to be marked. */
-  mark(): Promise<boolean> {
-    return this.ask((driver) => driver.evaluate((it) => it.mark())).then(
-      () => true,
-      () => false,
-    );
+    return this.ask((probe) => probe.evaluate((it) => it.readText())).catch(() => []);
   }
 
   /** `beforeInput` runs once the element has been found. */
@@ -41,15 +34,13 @@ export class DrivenWidget {
     beforeInput: (isGuess: boolean) => Promise<void>,
   ): Promise<Obstacle | undefined> {
     try {
-      const found = await this.ask((driver) =>
-        driver.evaluateHandle((it, wanted) => it.aim(wanted), gesture),
-      );
+      const found = await this.ask((probe) => probe.evaluateHandle((it, wanted) => it.aim(wanted), gesture));
       const element = found.asElement() as ElementHandle | null;
       if (!element) return { reason: String(await found.jsonValue()), isRetryable: true };
       await beforeInput(
-        await this.ask((driver) => driver.evaluate((it, wanted) => it.isGuess(wanted), gesture)),
+        await this.ask((probe) => probe.evaluate((it, wanted) => it.isGuess(wanted), gesture)),
       );
-      await inTime(this.act(element, gesture, password), ACTION_MS * 2);
+      await withTimeout(this.act(element, gesture, password), ACTION_MS * 2, SILENT);
       return undefined;
     } catch (error) {
       const message = errorMessage(error);
@@ -87,11 +78,8 @@ export class DrivenWidget {
   }
 
   private async select(element: ElementHandle, gesture: Gesture): Promise<void> {
-    const place = await this.ask((driver) =>
-      driver.evaluate((it, [select, wanted]) => it.placeOfOption(select, wanted), [
-        element,
-        gesture,
-      ] as const),
+    const place = await this.ask((probe) =>
+      probe.evaluate((it, [select, wanted]) => it.placeOfOption(select, wanted), [element, gesture] as const),
     );
     // macOS draws the list itself, out of a driver's reach.
     if (place === undefined || process.platform === 'darwin') {
@@ -103,19 +91,11 @@ export class DrivenWidget {
       await this.frame.page().keyboard.press(key);
   }
 
-  private ask<Answer>(question: (driver: JSHandle<ProbeControls>) => Promise<Answer>): Promise<Answer> {
-    const driver = this.frame.evaluateHandle(
+  private ask<Answer>(question: (probe: JSHandle<ProbeControls>) => Promise<Answer>): Promise<Answer> {
+    const probe = this.frame.evaluateHandle(
       (key) => Reflect.get(globalThis, Symbol.for(key)) as ProbeControls,
       PROBE_CONTROLS_KEY,
     );
-    return inTime(driver.then(question), ACTION_MS);
+    return withTimeout(probe.then(question), ACTION_MS, SILENT);
   }
-}
-
-function inTime<Result>(work: Promise<Result>, limitMs: number): Promise<Result> {
-  const giveUp = async (): Promise<never> => {
-    await delay(limitMs, undefined, { ref: false });
-    throw new Error('the widget does not respond');
-  };
-  return Promise.race([work, giveUp()]);
 }

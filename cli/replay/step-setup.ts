@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import type { RunSettings } from '../../driver/driven-run';
+import type { DrivenServer } from '../../driver/driven-server';
+import { noteOf } from '../../electron/backend';
+import type { HostProfile } from '../../shared/hosts/profile';
+import type { Mock } from '../../shared/mocks';
+import type { Path } from '../../shared/recording/compare';
+import type { Step } from '../../shared/recording/steps';
+import type { Baseline } from './baseline';
+
+const AnswerNote = z.object({ method: z.string(), answer: z.record(z.string(), z.unknown()).optional() });
+
+/** A step's recorded conditions and the user's answers. `profile` takes the recorded host's place. */
+export function settingsOf(
+  { steps, allowedTools, trace }: Baseline,
+  step: Step,
+  profile?: HostProfile,
+  sameBut?: Path[],
+): RunSettings {
+  const { conditions } = step;
+  const script = [
+    ...new Set([...step.requests, ...step.script, ...(steps[steps.indexOf(step) + 1]?.script ?? [])]),
+  ];
+  const reusesAnswers = trace.actions.some(({ outcome }) => outcome?.isReused);
+  return {
+    ...conditions,
+    ...(profile && { host: profile.id }),
+    ...(profile?.size.width && conditions && { width: profile.size.width }),
+    instructions: { script, allowedTools, sameBut, reusesAnswers },
+  };
+}
+
+/** A delay is not repeated. */
+export function mocksOf({ script, requests }: Step): Record<string, Mock> {
+  const mocks = [...script, ...requests].flatMap(({ request: { tool }, mock }) =>
+    tool && mock && mock.kind !== 'slow' ? [[tool, mock] as const] : [],
+  );
+  return Object.fromEntries(mocks);
+}
+
+/** Answers the server's questions as the user did, in their order, and declines any more. */
+export function recordedAnswers({ events }: Baseline): DrivenServer['answer'] {
+  const answers = events.flatMap((event) =>
+    event.kind === 'observation' && event.method === 'answer' ? (noteOf(AnswerNote, event) ?? []) : [],
+  );
+  return (question) => {
+    const index = answers.findIndex(({ method }) => method === question.method);
+    return index === -1 ? undefined : answers.splice(index, 1)[0]?.answer;
+  };
+}

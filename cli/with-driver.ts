@@ -1,0 +1,38 @@
+import { mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { Driver } from '../driver/driver';
+import { reportUncaughtErrors, type LaunchRequest } from '../electron/backend';
+import { COULD_NOT_RUN, QUIT_SIGNALS, tell } from './terminal';
+
+export interface ReportOptions {
+  json?: boolean;
+  junit?: string;
+  screenshots?: string;
+}
+
+/** Lends a command a driver, and closes it however the command ends. Returns the exit code. */
+export async function withDriver(
+  distDir: string,
+  { request, junit, screenshots }: ReportOptions & { request: LaunchRequest },
+  work: (driver: Driver) => Promise<number>,
+): Promise<number> {
+  // Made first, so that a path which cannot be written fails before any tool is called.
+  for (const folder of [screenshots, junit && dirname(junit)])
+    if (folder) mkdirSync(folder, { recursive: true });
+  const { dataDir, cwd, record, problems } = request;
+  problems.forEach(tell);
+  const driver = await Driver.start({ distDir, dataDir, cwd, record, warn: tell });
+  const { workspace } = driver.backend;
+  reportUncaughtErrors(workspace);
+  for (const signal of QUIT_SIGNALS)
+    process.on(signal, () => void driver.close().finally(() => process.exit(COULD_NOT_RUN)));
+
+  try {
+    const exitCode = await work(driver);
+    if (exitCode === 0 && workspace.hasFaulted)
+      throw new Error('Nothing counts as passed, because of the unexpected error above.');
+    return exitCode;
+  } finally {
+    await driver.close();
+  }
+}

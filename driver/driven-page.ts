@@ -1,0 +1,91 @@
+import type { Browser, Frame, Locator, Page } from 'playwright-core';
+import { mountControlSocket, type Backend, type OpenPage } from '../electron/backend';
+import { HOST_BOX } from '../shared/driver-api';
+import { launchBrowser } from './launch-browser';
+import { withTimeout } from './timeout';
+
+const ATTACH_MS = 60_000;
+
+export interface PageOptions {
+  /** A page to take over, or a browser to open one in. Neither is closed. With neither, a browser is started. */
+  page?: Page;
+  browser?: Browser;
+  /** Given what the user should know, but that stops nothing. */
+  warn?(message: string): void;
+}
+
+interface HeldPage {
+  page: Page;
+  close(): Promise<void>;
+}
+
+// Playwright's own colour scheme would override the one that frames inherit.
+const OWN_COLOURS = { colorScheme: null };
+
+async function takeOver(page: Page): Promise<HeldPage> {
+  await page.emulateMedia(OWN_COLOURS);
+  return { page, close: async () => void (page.isClosed() || (await page.goto('about:blank'))) };
+}
+
+async function openIn(browser: Browser, ownsBrowser: boolean): Promise<HeldPage> {
+  const page = await browser.newPage({ viewport: HOST_BOX, ...OWN_COLOURS });
+  return { page, close: () => (ownsBrowser ? browser : page).close() };
+}
+
+/** The inspector's own page in a browser, so that a command and the window cannot disagree. */
+export class DrivenPage {
+  private readonly takenPlaces = new Set<number>();
+  private width = 0;
+
+  private constructor(
+    readonly page: Page,
+    readonly api: ReturnType<OpenPage['remote']>,
+    readonly close: () => Promise<void>,
+  ) {}
+
+  static async open(
+    backend: Backend,
+    { page: given, browser: lent, warn = () => undefined }: PageOptions,
+  ): Promise<DrivenPage> {
+    const { page, close } = given
+      ? await takeOver(given)
+      : await openIn(lent ?? (await launchBrowser(warn)), !lent);
+    try {
+      const attached = new Promise<OpenPage>((resolve) => backend.workspace.pages.onAdd.subscribe(resolve));
+      await page.goto(mountControlSocket(backend), { waitUntil: 'commit' });
+      return new DrivenPage(
+        page,
+        (await withTimeout(attached, ATTACH_MS, 'The page did not start.')).remote(),
+        close,
+      );
+    } catch (error) {
+      await close();
+      throw error;
+    }
+  }
+
+  /** The first free place from the left. The page grows to keep it in view. */
+  async takePlace(): Promise<number> {
+    let place = 0;
+    while (this.takenPlaces.has(place)) place++;
+    this.takenPlaces.add(place);
+    this.width = Math.max(this.width, (place + 1) * HOST_BOX.width);
+    const size = this.page.viewportSize();
+    if (!size || size.width < this.width || size.height < HOST_BOX.height)
+      await this.page.setViewportSize({ ...HOST_BOX, width: this.width });
+    return place;
+  }
+
+  freePlace(place: number): void {
+    this.takenPlaces.delete(place);
+  }
+
+  boxAt(place: number): Locator {
+    return this.page.locator(`[data-place="${place}"]`);
+  }
+
+  /** A mounted widget's own frame, once it has begun to load. */
+  frameOf(documentId: string): Frame | undefined {
+    return this.page.frames().find((frame) => frame.url().includes(`?id=${documentId}`));
+  }
+}

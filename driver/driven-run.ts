@@ -1,0 +1,221 @@
+import { availableParallelism } from 'node:os';
+import type { Frame } from 'playwright-core';
+import { resultIn, Trace, type RuleRunner, type Session, type Workspace } from '../electron/backend';
+import type { HostSettings, HostStatus, MountedWidget } from '../shared/driver-api';
+import type { JsonObject } from '../shared/json';
+import type { OutcomeNote } from '../shared/recording/steps';
+import { stateOf, type Run, type SavedState } from '../shared/runs';
+import type { WhatIfRow } from '../shared/what-if/conditions';
+import { act, listControls, type ControlAction } from './controls';
+import type { DrivenPage } from './driven-page';
+import { DrivenWidget } from './recorded-input';
+import { withTimeout } from './timeout';
+
+/** Beyond the tool's own call, which has the server's timeout. */
+const RENDER_MS = 90_000;
+const MAX_RENDERS = 6;
+
+export interface RunServices {
+  workspace: Workspace;
+  session: Session;
+  ruleRunner: RuleRunner;
+  page(): Promise<DrivenPage>;
+}
+
+export type RunSettings = Partial<HostSettings>;
+
+export interface WidgetCall {
+  tool: string;
+  arguments: unknown;
+  /** Absent while it is under way. */
+  outcome?: OutcomeNote;
+  result?: JsonObject;
+}
+
+/** Nobody is there to ask, so by default a widget may call only read-only tools. */
+export function withDefaults({ host = 'auto', consent = 'read-only', ...rest }: RunSettings): HostSettings {
+  return { ...rest, host, consent };
+}
+
+/** One run under one host, with its own state, findings and pictures. */
+export class DrivenRun {
+  /** Those of earlier views too, whose calls are still its own. */
+  private readonly mountIds = new Set<string | undefined>();
+  private isClosed = false;
+
+  private constructor(
+    private readonly services: RunServices,
+    private readonly page: DrivenPage,
+    private readonly place: number,
+    readonly id: string,
+    private settings: HostSettings,
+  ) {}
+
+  /** `start` gives the run's id, and is called only once there is a place to show it. */
+  static async open(
+    services: RunServices,
+    settings: HostSettings,
+    isFirst: boolean,
+    start: () => string,
+  ): Promise<DrivenRun> {
+    const page = await services.page();
+    const place = await page.takePlace();
+    try {
+      const run = new DrivenRun(services, page, place, start(), settings);
+      await page.api.openHost(place, run.id, settings, isFirst);
+      return run;
+    } catch (error) {
+      page.freePlace(place);
+      throw error;
+    }
+  }
+
+  /** The call as it stands. */
+  get call(): Run {
+    const run = this.services.workspace.runs.get(this.id);
+    if (!run) throw new Error('That run has been removed.');
+    return run;
+  }
+
+  get result(): JsonObject | undefined {
+    return resultIn(this.services.workspace.journal, this.call.resultEventId);
+  }
+
+  /** What its widget has saved under this host. */
+  get savedState(): SavedState {
+    return stateOf(this.call, this.settings.host);
+  }
+
+  /** Resolves when the tool has answered or failed. */
+  ended(): Promise<void> {
+    return this.services.workspace.runs.ending(this.id);
+  }
+
+  /** Resolves when the widget has done all that it will do unprompted. It may be asked any number of times. */
+  async idle(limitMs = RENDER_MS): Promise<void> {
+    await this.ended();
+    const message = `The browser did not finish rendering ${this.call.tool.name}.`;
+    this.take(await withTimeout(this.api.idle(this.place), limitMs, message));
+  }
+
+  /** Resolves once all that the widget has posted so far is in the journal. */
+  flush(): Promise<void> {
+    return this.api.flush(this.place);
+  }
+
+  /** Shows the same run once more, beside this. The tool is not called, and only the first widget calls tools unasked. */
+  showAgain(settings: RunSettings): Promise<DrivenRun> {
+    return DrivenRun.open(
+      this.services,
+      withDefaults({ ...this.settings, ...settings }),
+      false,
+      () => this.id,
+    );
+  }
+
+  /** Another host takes a remount; the rest changes live. */
+  async change(settings: RunSettings): Promise<void> {
+    await this.refresh();
+    this.settings = withDefaults({ ...this.settings, ...settings });
+    await this.api.changeHost(this.place, this.settings);
+  }
+
+  async remount(): Promise<void> {
+    await this.refresh();
+    await this.api.remountHost(this.place);
+  }
+
+  /** The widget's accessibility tree, with a `[ref=…]` on each element. */
+  async controls(slot: MountedWidget['slot'] = 0): Promise<string> {
+    return listControls(await this.shownFrame(slot));
+  }
+
+  /** Uses a control that `controls` has listed, with the browser's own mouse and keyboard. */
+  async act(action: ControlAction, slot: MountedWidget['slot'] = 0): Promise<void> {
+    await act(await this.shownFrame(slot), action);
+  }
+
+  /** The pieces of its visible text. Empty if no widget is shown. */
+  async text(slot: MountedWidget['slot'] = 0): Promise<string[]> {
+    return (await (await this.widget(slot))?.readText()) ?? [];
+  }
+
+  /** For repeating recorded gestures. Nothing until it has loaded. */
+  async widget(slot: MountedWidget['slot'] = 0): Promise<DrivenWidget | undefined> {
+    const frame = await this.frame(slot);
+    return frame && new DrivenWidget(frame);
+  }
+
+  /** The widget's own calls of tools. */
+  async calls(): Promise<WidgetCall[]> {
+    const { journal } = this.services.workspace;
+    await this.refresh();
+    const { actions } = new Trace(journal.select(({ mountId }) => this.mountIds.has(mountId)));
+    return actions.flatMap(({ request: { tool, arguments: args }, outcome }) =>
+      tool === undefined
+        ? []
+        : { tool, arguments: args, outcome, result: resultIn(journal, outcome?.answerId) },
+    );
+  }
+
+  /** What the rules make of it. What has not happened counts only once it has been idle. */
+  async diagnosis(): Promise<ReturnType<RuleRunner['ofRun']>> {
+    const { workspace, ruleRunner } = this.services;
+    const { viewId } = await this.refresh();
+    return ruleRunner.ofRun(this.call, workspace.profileOf(this.settings.host), viewId);
+  }
+
+  /** Renders the widget under each changed condition, as many at once as there are cores. */
+  async whatIfs(): Promise<WhatIfRow[]> {
+    const message = `The browser did not finish the what-ifs of ${this.call.tool.name}.`;
+    const rows = await withTimeout(
+      this.api.tryWhatIfs(this.place, Math.min(availableParallelism(), MAX_RENDERS)),
+      RENDER_MS * 2,
+      message,
+    );
+    this.services.workspace.runs.saveWhatIf(this.id, { host: this.settings.host, rows });
+    return rows;
+  }
+
+  /** A PNG of the widget, or of its whole pane if it has none or several. */
+  async screenshot(path?: string): Promise<Buffer> {
+    const box = this.page.boxAt(this.place);
+    const frames = box.locator('[data-frame-slot]');
+    return ((await frames.count()) === 1 ? frames : box).screenshot({ path });
+  }
+
+  /** Tears its widgets down. */
+  async close(): Promise<void> {
+    if (this.isClosed) return;
+    const closed = this.api.closeHost(this.place);
+    this.isClosed = true;
+    await closed;
+    this.page.freePlace(this.place);
+  }
+
+  /** Its place may be another run's by now. */
+  private get api(): DrivenPage['api'] {
+    if (this.isClosed) throw new Error('That run has been closed.');
+    return this.page.api;
+  }
+
+  private take(status: HostStatus): HostStatus {
+    for (const { mountId } of status.widgets) this.mountIds.add(mountId);
+    return status;
+  }
+
+  private async refresh(): Promise<HostStatus> {
+    return this.take(await this.api.hostStatus(this.place));
+  }
+
+  private async frame(slot: MountedWidget['slot']): Promise<Frame | undefined> {
+    const widget = (await this.refresh()).widgets.findLast((mounted) => mounted.slot === slot);
+    return widget?.isLoaded ? this.page.frameOf(widget.documentId) : undefined;
+  }
+
+  private async shownFrame(slot: MountedWidget['slot']): Promise<Frame> {
+    const frame = await this.frame(slot);
+    if (!frame) throw new Error(`${this.call.tool.name} shows no widget.`);
+    return frame;
+  }
+}

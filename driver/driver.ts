@@ -1,0 +1,72 @@
+import { listRequested, startBackend, type Backend, type LaunchRequest } from '../electron/backend';
+import { describeFailure } from '../shared/servers';
+import { DrivenPage, type PageOptions } from './driven-page';
+import { DrivenServer } from './driven-server';
+
+export interface DriverOptions extends PageOptions {
+  distDir: string;
+  cwd: string;
+  /** Where saved servers and tokens are read from. */
+  dataDir?: string;
+  /** A file to record everything to. */
+  record?: string;
+}
+
+/** The one way to use the inspector unattended. It installs no process-wide handler, and `close` ends all that it started. */
+export class Driver {
+  private opening?: Promise<DrivenPage>;
+  private closing?: Promise<void>;
+
+  private constructor(
+    readonly backend: Backend,
+    private readonly options: DriverOptions,
+  ) {}
+
+  static async start(options: DriverOptions): Promise<Driver> {
+    const { distDir, cwd, dataDir, record, warn } = options;
+    const driver = new Driver(await startBackend({ distDir, cwd, dataDir, isUnattended: true }), options);
+    const { workspace } = driver.backend;
+    try {
+      if (record !== undefined) workspace.record(record);
+    } catch (error) {
+      await driver.close();
+      throw error;
+    }
+    for (const notice of workspace.snapshot().notices) warn?.(notice);
+    return driver;
+  }
+
+  /** Starts the browser now, beside the server, rather than at the first run. A failure is thrown by that run. */
+  warmUp(): void {
+    this.page().catch(() => undefined);
+  }
+
+  /** Connects to the one server that is named. Throws if that fails. */
+  async connect(request: LaunchRequest): Promise<DrivenServer> {
+    const { workspace } = this.backend;
+    const [session] = await listRequested(workspace, request);
+    if (!session) throw new Error('No server was named.');
+    const [ruleRunner] = await Promise.all([workspace.ruleRunner(), session.connect()]);
+    const { name, failure, missingInputs } = session.state;
+    if (missingInputs) {
+      const inputs = missingInputs.map((input) => `\${${input.id}}`).join(', ');
+      throw new Error(
+        `${name} needs ${inputs}, and there is nobody to ask. Use \${env:NAME} and set that variable.`,
+      );
+    }
+    if (failure) throw new Error(describeFailure(failure));
+    return new DrivenServer({ workspace, session, ruleRunner, page: () => this.page() });
+  }
+
+  close(): Promise<void> {
+    return (this.closing ??= Promise.allSettled([
+      this.backend.close(),
+      this.opening?.then((page) => page.close()),
+    ]).then(() => undefined));
+  }
+
+  private page(): Promise<DrivenPage> {
+    if (this.closing) return Promise.reject(new Error('The driver has been closed.'));
+    return (this.opening ??= DrivenPage.open(this.backend, this.options));
+  }
+}

@@ -1,0 +1,148 @@
+import type { PendingWork } from '../sandbox/probe-report';
+import { BEAT_MS, RunningClock } from './running-clock';
+
+/** While something is pending, how long a widget that looks finished must stay unchanged. */
+const QUIET_MS = 350;
+/** The same for one that looks unfinished, from its last change. */
+const PATIENCE_MS = 2000;
+const AFTER_FAILURE_MS = 800;
+/** One that never stops changing, and one that never loads, are judged as they are by then. */
+const RESTLESS_MS = 3000;
+const LOAD_MS = 8000;
+/** One that waits more often than this is polling, and gets no more time for it. */
+const MAX_WAITS = 6;
+/** With nothing pending, this many looks in a row make it idle, which leaves time for a short task of the browser's. */
+const QUIET_LOOKS = 2;
+const LOOK_MS = 15;
+
+export interface Progress {
+  isLoaded: boolean;
+  /** It is waiting for the run's result, or for a call of its own. */
+  isWaiting: boolean;
+  /** It is waiting for the network, which may never answer. */
+  isFetching: boolean;
+  looksFinished: boolean;
+  hasFailed: boolean;
+}
+
+const FRESH: Progress = {
+  isLoaded: false,
+  isWaiting: false,
+  isFetching: false,
+  looksFinished: false,
+  hasFailed: false,
+};
+
+export interface WatchedWidget {
+  /** Resolves once the widget has had its turn to draw. */
+  draws(): Promise<void>;
+  /** Resolves to false for a widget whose script does not return. */
+  responds(): Promise<boolean>;
+  /** Nothing if that cannot be told now, as while the host still has something to send it. */
+  pendingWork(): Promise<PendingWork | undefined>;
+}
+
+function longestWait({ isLoaded, isFetching, looksFinished, hasFailed }: Progress): number {
+  if (!isLoaded) return LOAD_MS;
+  if (isFetching) return PATIENCE_MS;
+  if (looksFinished) return QUIET_MS;
+  return hasFailed ? AFTER_FAILURE_MS : PATIENCE_MS;
+}
+
+/** Decides when a widget has done all that it will do unprompted: when nothing is pending, or else by the clock. */
+export class IdleWatcher {
+  private readonly clock = new RunningClock();
+  private progress = FRESH;
+  private changedAt = 0;
+  /** Infinite while the widget waits for an answer. */
+  private idleAt = Infinity;
+  private deadline?: number;
+  private waits = 0;
+  private quietLooks = 0;
+  private isWatching = false;
+  private hasBeenIdle = false;
+  private isStopped = false;
+  private round?: PromiseWithResolvers<void>;
+
+  constructor(private readonly widget: WatchedWidget) {}
+
+  /** May be asked any number of times. It also resolves when the watcher is stopped. */
+  whenIdle(): Promise<void> {
+    if (this.isStopped) return Promise.resolve();
+    if (this.round) return this.round.promise;
+    this.round = Promise.withResolvers();
+    [this.deadline, this.waits] = [undefined, 0];
+    if (this.progress !== FRESH) this.note(this.progress);
+    return this.round.promise;
+  }
+
+  /** To be called at each change in the widget. */
+  note(progress: Progress): void {
+    this.progress = progress;
+    if (!this.round) return;
+    [this.idleAt, this.quietLooks] = [Infinity, 0];
+    if (progress.isLoaded && progress.isWaiting) {
+      if (this.deadline !== undefined && ++this.waits <= MAX_WAITS) this.deadline = undefined;
+      if (this.waits <= MAX_WAITS) return;
+    }
+    if (!this.isWatching) this.clock.beat();
+    this.changedAt = this.clock.now;
+    if (progress.isLoaded) this.deadline ??= this.changedAt + RESTLESS_MS;
+    this.idleAt = Math.min(this.changedAt + longestWait(progress), this.deadline ?? Infinity);
+    if (!this.isWatching) void this.watch();
+  }
+
+  stop(): void {
+    this.isStopped = true;
+    this.finish();
+  }
+
+  private get remainingMs(): number {
+    return this.idleAt - this.clock.now;
+  }
+
+  private finish(): void {
+    this.round?.resolve();
+    [this.round, this.idleAt, this.hasBeenIdle] = [undefined, Infinity, true];
+  }
+
+  private async watch(): Promise<void> {
+    this.isWatching = true;
+    while (this.idleAt !== Infinity) {
+      const mayBeQuiet = this.mayBeQuiet();
+      const isFresh = mayBeQuiet && (this.quietLooks > 0 || this.clock.now - this.changedAt < BEAT_MS);
+      const pauseMs = Math.min(isFresh ? LOOK_MS : BEAT_MS, Math.ceil(this.remainingMs));
+      await new Promise((resolve) => setTimeout(resolve, pauseMs));
+      // What the widget still has to say arrives during these, and counts as a change.
+      const [wasDue, changedAt] = [this.remainingMs <= 0, this.changedAt];
+      if (wasDue || mayBeQuiet) await this.widget.draws();
+      const isHung = !(await this.widget.responds());
+      this.clock.beat();
+      const work = mayBeQuiet && !isHung ? await this.widget.pendingWork() : undefined;
+      if (this.idleAt === Infinity) break;
+      const isQuiet = work && !this.isPending(work) && changedAt === this.changedAt;
+      this.quietLooks = isQuiet ? this.quietLooks + 1 : 0;
+      if (isHung || this.quietLooks >= QUIET_LOOKS || (wasDue && this.remainingMs <= 0)) this.finish();
+    }
+    this.isWatching = false;
+  }
+
+  /** To call a widget blank is the graver mistake, so one that looks unfinished gets a moment in any case. */
+  private mayBeQuiet(): boolean {
+    const { isLoaded, isWaiting, isFetching, looksFinished } = this.progress;
+    return (
+      isLoaded && !isWaiting && !isFetching && (looksFinished || this.clock.now - this.changedAt >= QUIET_MS)
+    );
+  }
+
+  private isPending({ isBusy, timeoutMs, intervalMs }: PendingWork): boolean {
+    if (!this.hasBeenIdle || timeoutMs > PATIENCE_MS)
+      return isBusy || Math.min(timeoutMs, intervalMs) <= longestWait(this.progress);
+    // After an action, the timeout may be that of a debounced request, so it is waited for.
+    this.idleAt = Math.min(
+      Math.max(this.idleAt, this.clock.now + timeoutMs + QUIET_MS),
+      this.deadline ?? Infinity,
+    );
+    return true;
+  }
+}

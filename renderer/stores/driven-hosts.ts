@@ -1,0 +1,132 @@
+import { create } from 'zustand';
+import type { DriverPageApi, HostSettings, HostStatus } from '../../shared/driver-api';
+import type { Run } from '../../shared/runs';
+import type { WhatIfRow } from '../../shared/what-if/conditions';
+import { defaultDevice, type WidthChoice } from '../../shared/window-state';
+import { recordedUserOf } from '../host/recorded-user';
+import type { HostSetup } from '../host/widget-host';
+import { createHostStore, type HostStore } from './host-store';
+import { profileOf, usePreferences } from './preferences';
+import { useRuns } from './runs';
+
+interface DrivenHost {
+  store: HostStore;
+  runId: string;
+  settings: HostSettings;
+}
+
+/** The hosts that the driver has opened, by their places from the left. */
+export const useDrivenHosts = create<Record<number, DrivenHost | undefined>>(() => ({}));
+
+function drivenHost(place: number): DrivenHost {
+  const driven = useDrivenHosts.getState()[place];
+  if (!driven) throw new Error('That run has been closed.');
+  return driven;
+}
+
+function widthOf({ device = 'desktop', mode = 'inline', width }: HostSettings): WidthChoice {
+  if (device !== 'desktop') return device === 'mobile' ? 'phone' : 'tablet';
+  // In other modes the width is the pane's.
+  return mode === 'inline' && width !== undefined ? width : 'host';
+}
+
+function setupOf(settings: HostSettings): HostSetup {
+  const defaults = defaultDevice();
+  const {
+    host,
+    theme = 'light',
+    device = 'desktop',
+    locale = 'en-US',
+    timeZone = defaults.timeZone,
+    touch = false,
+    safeArea = defaults.safeArea,
+    streamsArguments = false,
+  } = settings;
+  return {
+    profile: profileOf({ ...usePreferences.getState(), host }),
+    conditions: { theme, device, locale, timeZone, touch, safeArea, streamsArguments },
+    width: widthOf(settings),
+  };
+}
+
+function instruct({ store: { host }, settings: { instructions } }: DrivenHost): void {
+  host.services.approvals.recordedUser = instructions && recordedUserOf(instructions);
+}
+
+function hostStatus(place: number): HostStatus {
+  const { host } = drivenHost(place).store;
+  return {
+    viewId: host.viewId ?? '',
+    widgets: host.state.slots.flatMap(({ mount, modal, view }, index) =>
+      mount
+        ? {
+            slot: modal ? 'modal' : index,
+            documentId: mount.id,
+            mountId: mount.mountId,
+            isLoaded: view?.isLoaded === true,
+          }
+        : [],
+    ),
+  };
+}
+
+const runOf = (runId: string): Run | undefined => useRuns.getState().runs.find(({ id }) => id === runId);
+
+useRuns.subscribe(() => {
+  for (const driven of Object.values(useDrivenHosts.getState()))
+    driven?.store.host.show(runOf(driven.runId), 'new');
+});
+
+export const driverHandlers: DriverPageApi = {
+  openHost(place, runId, settings, isFirst) {
+    const store = createHostStore(setupOf(settings), () => driven.settings.consent);
+    const driven = { store, runId, settings };
+    instruct(driven);
+    useDrivenHosts.setState({ [place]: driven });
+    // A recording notes the mode that a widget started in, which is no choice of the user's.
+    store.host.show(
+      runOf(runId),
+      isFirst ? 'new' : 'reopened',
+      settings.mode === 'inline' && settings.instructions ? undefined : settings.mode,
+    );
+  },
+
+  async changeHost(place, settings) {
+    const driven = Object.assign(drivenHost(place), { settings });
+    const { host } = driven.store;
+    instruct(driven);
+    await host.configure(setupOf(settings));
+    const { mode } = settings;
+    if (mode && host.state.slots.some(({ view, modal }) => view && !modal && view.mode !== mode))
+      host.setMode(mode);
+  },
+
+  remountHost: (place) => drivenHost(place).store.host.remountAfter(async () => undefined),
+  hostStatus,
+
+  async flush(place) {
+    await Promise.all(drivenHost(place).store.host.state.slots.map(async ({ mount }) => mount?.flush()));
+  },
+
+  async idle(place) {
+    await drivenHost(place).store.host.whenIdle();
+    return hostStatus(place);
+  },
+
+  async tryWhatIfs(place, rendersAtOnce) {
+    const rows: WhatIfRow[] = [];
+    await drivenHost(place).store.host.tryWhatIfs(
+      (row) => rows.push(row),
+      new AbortController().signal,
+      rendersAtOnce,
+    );
+    return rows;
+  },
+
+  async closeHost(place) {
+    const { store } = drivenHost(place);
+    const closed = store.close();
+    useDrivenHosts.setState({ [place]: undefined });
+    await closed;
+  },
+};

@@ -1,0 +1,45 @@
+import { warmUpHandshake } from '../host/dialects/mcp-apps-warm-up';
+import type { HostSetup } from '../host/widget-host';
+import { useLink } from './backend';
+import { deviceOf, useConditions, useDisplay } from './conditions';
+import { createHostStore } from './host-store';
+import { profileOf, themeOf, usePreferences } from './preferences';
+import { shownRun, useRuns } from './runs';
+
+/** Long enough for the window to have been drawn. */
+const WARM_UP_DELAY_MS = 400;
+
+function currentSetup(): HostSetup {
+  const { width, ...reported } = useConditions.getState();
+  const preferences = usePreferences.getState();
+  const conditions = {
+    ...reported,
+    device: deviceOf(width),
+    theme: themeOf(preferences),
+    locale: preferences.locale,
+  };
+  return { profile: profileOf(preferences), conditions, width };
+}
+
+/** The host of the window's shown run, under the toolbar's conditions. The commands act on it. */
+export const windowStore = createHostStore(currentSetup(), () => usePreferences.getState().consent);
+export const windowHost = windowStore.host;
+
+setTimeout(() => windowHost.state.run ?? void warmUpHandshake(), WARM_UP_DELAY_MS);
+
+windowHost.onChange.subscribe(({ run, mode }) => {
+  const { choice } = useDisplay.getState();
+  if (useLink.getState().isActive && run && mode && (mode !== choice?.mode || run.id !== choice.runId))
+    useDisplay.setState({ choice: { runId: run.id, mode } });
+});
+useRuns.subscribe((state) => {
+  const { choice } = useDisplay.getState();
+  const isResumed = state.reason === 'resumed' && choice?.runId === state.shownId;
+  windowHost.show(shownRun(state), state.reason, isResumed ? choice?.mode : undefined);
+});
+useLink.subscribe(({ isActive }, before) => isActive !== before.isActive && windowHost.noteActivity());
+useConditions.subscribe(() => void windowHost.configure(currentSetup()));
+usePreferences.subscribe(({ consent }) => {
+  void windowHost.configure(currentSetup());
+  if (consent === 'deny') windowHost.services.approvals.denyToolCalls();
+});
