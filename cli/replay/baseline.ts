@@ -6,6 +6,7 @@ import {
   type RecordedServer,
   type Recording,
 } from '../../electron/backend';
+import { isHostEvent } from '../../shared/host-events';
 import type { Step } from '../../shared/recording/steps';
 import { tell } from '../terminal';
 
@@ -61,7 +62,8 @@ export function wasAtRest({ events }: Baseline, { eventIds: [eventId] }: Step): 
   return events
     .slice(0, index)
     .some(
-      ({ mountId, kind, method }) =>
-        mountId === events[index]?.mountId && (method === 'settled' || kind === 'gesture'),
+      (event) =>
+        event.mountId === events[index]?.mountId &&
+        (isHostEvent(event, 'settled') || isHostEvent(event, 'gesture')),
     );
 }

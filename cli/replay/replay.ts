@@ -31,6 +31,7 @@ interface Setting {
   server: DrivenServer;
   baseline: Baseline;
   options: TestOptions;
+  warn(message: string): void;
 }
 
 /** Takes one recording's steps against a live server, up to the first that fails. */
@@ -101,7 +102,9 @@ export class Replay {
 
   private async prepare(step: Step, changesShown: boolean, isGuess = false): Promise<void> {
     const { workspace, server, baseline, options } = this.setting;
-    const { host } = options.request;
+    const recordedHost = step.conditions?.host;
+    const known = recordedHost && workspace.hosts.orAuto(recordedHost, (notice) => this.setting.warn(notice));
+    const host = options.request.host ?? (known === recordedHost ? undefined : known);
     const profile = host === undefined ? undefined : workspace.profileOf(host);
     this.settings = {
       ...this.settings,

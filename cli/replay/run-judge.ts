@@ -1,5 +1,7 @@
 import type { TracedEvent } from '../../electron/backend';
-import { asObject, asString, tryParseJson, type JsonObject } from '../../shared/json';
+import { asObject, type JsonObject } from '../../shared/json';
+import { readHostEvents } from '../../shared/host-events';
+import { isBlank } from '../../shared/paint';
 import { textOfContent } from '../../shared/json-rpc';
 import type { Step } from '../../shared/recording/steps';
 import type { Run } from '../../shared/runs';
@@ -27,12 +29,7 @@ export function ofOutcome(recorded: Run, run: Run, result: JsonObject | undefine
 
 /** The text of each paint that was not blank. */
 export function paintsIn(events: TracedEvent[]): string[] {
-  return events.flatMap(({ kind, method, payload }) => {
-    const { text, graphics } = asObject(
-      kind === 'observation' && method === 'paint' && tryParseJson(payload),
-    );
-    return text || graphics ? [asString(text) ?? ''] : [];
-  });
+  return readHostEvents(events, 'paint').flatMap((paint) => (isBlank(paint) ? [] : paint.text));
 }
 
 /** What a step's widget painted in the recording before it was touched. */

@@ -1,14 +1,11 @@
-import { z } from 'zod';
 import type { RunSettings } from '../../driver/driven-run';
 import type { DrivenServer } from '../../driver/driven-server';
-import { noteOf } from '../../electron/backend';
+import { readHostEvents } from '../../shared/host-events';
 import type { HostProfile } from '../../shared/hosts/profile';
 import type { Mock } from '../../shared/mocks';
 import type { Path } from '../../shared/recording/compare';
 import type { Step } from '../../shared/recording/steps';
 import type { Baseline } from './baseline';
-
-const AnswerNote = z.object({ method: z.string(), answer: z.record(z.string(), z.unknown()).optional() });
 
 /** A step's recorded conditions and the user's answers. `profile` takes the recorded host's place. */
 export function settingsOf(
@@ -40,9 +37,7 @@ export function mocksOf({ script, requests }: Step): Record<string, Mock> {
 
 /** Answers the server's questions as the user did, in their order, and declines any more. */
 export function recordedAnswers({ events }: Baseline): DrivenServer['answer'] {
-  const answers = events.flatMap((event) =>
-    event.kind === 'observation' && event.method === 'answer' ? (noteOf(AnswerNote, event) ?? []) : [],
-  );
+  const answers = readHostEvents(events, 'answer');
   return (question) => {
     const index = answers.findIndex(({ method }) => method === question.method);
     return index === -1 ? undefined : answers.splice(index, 1)[0]?.answer;

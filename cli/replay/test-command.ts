@@ -66,7 +66,13 @@ async function testRecording(
   const folder = options.screenshots ?? join(cwd, 'widgetscope-results');
   progress(`replaying ${file}`);
   const server = await driver.connect(options.request);
-  const replay = new Replay({ workspace: driver.backend.workspace, server, baseline, options });
+  const replay = new Replay({
+    workspace: driver.backend.workspace,
+    server,
+    baseline,
+    options,
+    warn: progress,
+  });
   const photograph = async (suffix: string): Promise<string | undefined> => {
     const path = join(folder, `${name}.${suffix}.png`);
     // A widget that hangs cannot be pictured, and its failure must still be reported.

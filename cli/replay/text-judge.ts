@@ -1,5 +1,6 @@
 import type { RecordedEvent } from '../../electron/backend';
-import { asObject, asString, tryParseJson } from '../../shared/json';
+import { readHostEvents } from '../../shared/host-events';
+import { asObject, tryParseJson } from '../../shared/json';
 import { normalizeScreenText, isIgnored, type Path } from '../../shared/recording/compare';
 import { escapeRegExp, MASK } from '../../shared/text';
 
@@ -26,14 +27,12 @@ export class TextJudge {
     events: RecordedEvent[],
     private readonly ignored: Path[],
   ) {
-    const parsed = (isWanted: (event: RecordedEvent) => boolean): unknown[] =>
-      events.filter(isWanted).map(({ payload }) => tryParseJson(payload));
-    this.screens = parsed(({ kind, method }) => kind === 'observation' && method === 'paint').map((paint) =>
-      squeezed(asString(asObject(paint).text) ?? ''),
-    );
+    this.screens = readHostEvents(events, 'paint').map(({ text }) => squeezed(text));
     const messages =
       ignored.length > 0
-        ? parsed(({ source, method }) => source === 'server' && method === 'tools/call')
+        ? events
+            .filter(({ source, method }) => source === 'server' && method === 'tools/call')
+            .map(({ payload }) => tryParseJson(payload))
         : [];
     const values = messages.flatMap((message) =>
       [asObject(message).params, asObject(message).result].flatMap((part) => this.valuesIgnoredIn(part, [])),

@@ -55,7 +55,11 @@ export class Consent {
   /** Returns the id of the event that records the consent. A standing consent does not cover a repeat. */
   async forToolCall(call: ToolQuestion, request: PendingRequest, signal?: AbortSignal): Promise<string> {
     const { serverId, toolName } = call;
-    const allow = (how: string): string => this.wire.note('consent', `${toolName} ${how}`, request.eventId);
+    const allow = (how: string): string =>
+      this.wire.journal(
+        { type: 'consent', isAllowed: true, text: `${toolName} ${how}` },
+        { cause: request.eventId },
+      );
     const server = this.services.server(serverId);
     const deny = (why: string): never => {
       request.outcome.isDenied = true;
@@ -80,7 +84,10 @@ export class Consent {
   }
 
   refuse(subject: string, reason: string, request: PendingRequest, code?: number): never {
-    this.wire.note(subject, reason, request.eventId, 'warning');
+    const cause = request.eventId;
+    if (subject === 'consent')
+      this.wire.journal({ type: 'consent', isAllowed: false, text: reason }, { cause });
+    else this.wire.note(subject, reason, cause, 'warning');
     throw new ActionError(reason, code);
   }
 }

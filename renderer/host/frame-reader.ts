@@ -1,8 +1,9 @@
 import type { EventDraft, Level } from '../../shared/events';
+import { hostEventDraft, type HostEvent, type WarningRule } from '../../shared/host-events';
 import { asObject, asString, type JsonObject } from '../../shared/json';
 import type { Paint } from '../../shared/paint';
 import type { Gesture } from '../../shared/recording/gesture';
-import { countOf, excerpt } from '../../shared/text';
+import { excerpt } from '../../shared/text';
 import { PROBE_KEY } from '../sandbox/frame-protocol';
 import { MessageGate } from '../sandbox/message-gate';
 import { ProbeReport, type PendingWork } from '../sandbox/probe-report';
@@ -88,14 +89,7 @@ export class FrameReader {
     const summary = isNavigation
       ? `Blocked navigation to ${target || 'another page'}`
       : `${directive} blocked ${target} in the proxy frame`;
-    this.record({
-      kind: 'violation',
-      method: 'CSP',
-      summary,
-      payload: summary,
-      level: 'error',
-      flag: 'sandbox/navigation',
-    });
+    this.journal({ type: 'escape', text: summary });
     this.hasLeft ||= isNavigation;
     if (isNavigation) this.listener.left(target);
   }
@@ -107,6 +101,7 @@ export class FrameReader {
         const { level, text } = report;
         const kind = level === 'debug' && SDK_ECHO.test(text) ? 'echo' : 'output';
         return this.record({
+          source: 'console',
           kind,
           method: `console.${level}`,
           summary: text,
@@ -117,14 +112,12 @@ export class FrameReader {
       }
       case 'error': {
         const { origin, message, line, column, stack } = report;
-        const summary = line ? `${message} (line ${line})` : message;
-        if (origin !== 'failed load') this.listener.failed(excerpt(summary));
-        const payload = JSON.stringify({ message, line, column, stack });
-        return this.record({ kind: 'script-error', method: origin, summary, payload, level: 'error' });
+        const draft = hostEventDraft({ type: 'script-error', origin, message, line, column, stack });
+        if (origin !== 'failed load') this.listener.failed(draft.summary);
+        return this.record(draft);
       }
       case 'failed-request':
-        if (this.policy !== 'offline')
-          this.warn('asset/failed-request', `${report.url} gave no answer that the widget may read.`);
+        if (this.policy !== 'offline') this.journal({ type: 'failed-request', url: report.url });
         return;
       case 'fetching':
         return this.listener.fetching(report.isFetching);
@@ -148,17 +141,13 @@ export class FrameReader {
       case 'reloaded':
         this.listener.fetching(false);
         this.listener.reloaded();
-        return void wire.observe(report.type, '');
+        return void wire.journal({ type: 'reloaded' });
       case 'pending':
         return this.listener.looked(report.id, report.work);
       case 'stored':
-        return void wire.observe('localStorage', report.key);
+        return void wire.journal({ type: 'localStorage', key: report.key });
       case 'paint':
-        wire.observe(
-          'paint',
-          report.paint.text || countOf(report.paint.graphics, 'graphic'),
-          JSON.stringify(report.paint),
-        );
+        wire.journal({ type: 'paint', ...report.paint });
         return this.listener.painted(report.paint);
       case 'settled':
         return wire.causes.settle();
@@ -180,16 +169,14 @@ export class FrameReader {
     const isReportOnly = this.policy === 'report-only';
     const isHarmless = blocked === 'eval' && (sample === '' || EVAL_TEST.test(sample));
     if (!isHarmless) this.listener.violated({ directive: excerpt(directive), blocked: excerpt(blocked) });
-    const verb = isReportOnly ? 'would block' : 'blocked';
-    this.record({
-      kind: 'violation',
-      method: 'CSP',
-      summary: isHarmless
-        ? 'A library tested whether eval is allowed; this is harmless'
-        : `${directive} ${verb} ${blocked}`,
-      payload: JSON.stringify({ directive, blocked, sample, line, enforced: !isReportOnly }),
-      flag: isHarmless ? undefined : 'csp/blocked',
-      level: isHarmless ? undefined : isReportOnly ? 'warning' : 'error',
+    this.journal({
+      type: 'violation',
+      directive,
+      blocked,
+      sample,
+      line,
+      enforced: !isReportOnly,
+      isHarmless,
     });
   }
 
@@ -227,14 +214,17 @@ export class FrameReader {
     }
   }
 
-  private warn(rule: string, text: string): void {
-    const { wire } = this.mount;
-    wire.flag(rule, text, wire.causes.causeOf(text));
+  private warn(rule: WarningRule, text: string): void {
+    this.journal({ type: 'warning', rule, text });
   }
 
-  private record(draft: Omit<EventDraft, 'source'>): void {
+  private journal(event: HostEvent): void {
+    this.record(hostEventDraft(event));
+  }
+
+  private record(draft: EventDraft): void {
     const { wire } = this.mount;
     const summary = excerpt(draft.summary);
-    wire.record({ ...draft, source: 'console', summary, cause: wire.causes.causeOf(summary) });
+    wire.record({ ...draft, summary, cause: wire.causes.causeOf(summary) });
   }
 }

@@ -1,7 +1,7 @@
 import { normalizeNumbers } from '../../shared/paint';
-import { describeElement, verbOf, whyUnrepeatable, type Gesture } from '../../shared/recording/gesture';
+import type { Gesture } from '../../shared/recording/gesture';
 import type { MountPlace, RecordedConditions } from '../../shared/recording/steps';
-import { excerpt } from '../../shared/text';
+
 import type { MountContext } from './dialects/dialect-host';
 
 /** Enough sightings of a changing number for a replay to know it for a clock. */
@@ -28,33 +28,22 @@ export class GestureJournal {
       mode: display.mode,
       width: display.box.width,
     };
-    wire.observe(
-      'conditions',
-      `${recorded.theme}, ${recorded.width} px, ${recorded.mode}, ${recorded.locale}`,
-      JSON.stringify({ ...recorded, ...this.place }),
-    );
+    wire.journal({ type: 'conditions', ...recorded, ...this.place });
   }
 
   noteGesture(gesture: Gesture): void {
     const { wire } = this.mount;
-    const obstacle = whyUnrepeatable(gesture);
+
     this.count++;
     this.noteConditions();
-    this.gestureId = wire.record({
-      source: 'user',
-      kind: 'gesture',
-      method: excerpt(verbOf(gesture), 40),
-      summary: excerpt([obstacle, describeElement(gesture)].filter(Boolean).join(' On ')),
-      payload: JSON.stringify(gesture),
-      level: obstacle === undefined ? undefined : 'warning',
-    });
+    this.gestureId = wire.journal({ type: 'gesture', ...gesture });
     wire.causes.begin(this.gestureId);
   }
 
   noteTyping(value: string | undefined): void {
     if (this.gestureId === undefined) return;
     const { wire } = this.mount;
-    wire.observe('typed', value ?? '', JSON.stringify({ value }), this.gestureId);
+    wire.journal({ type: 'typed', value }, { cause: this.gestureId });
     wire.causes.begin(this.gestureId);
   }
 
@@ -73,7 +62,7 @@ export class GestureJournal {
       followsGesture ||
       added.map(normalizeNumbers).filter((form) => gone.has(form) && isNewTick(form)).length > 0
     ) {
-      wire.observe('text', added.join(' · '), JSON.stringify({ added, removed }), cause);
+      wire.journal({ type: 'text', added, removed }, { cause });
     }
   }
 }

@@ -153,8 +153,10 @@ export class HostActions {
 
   /** There is no model here, so what the widget says to the conversation is shown instead. */
   say(kind: ChatMessageKind, text: string, request: PendingRequest): void {
-    const about = { method: kind, summary: excerpt(text), payload: text, cause: request.eventId };
-    this.wire.record({ source: 'host', kind: 'utterance', widgetUri: this.source.uri, ...about });
+    this.wire.journal(
+      { type: 'chat-message', kind, text },
+      { cause: request.eventId, widgetUri: this.source.uri },
+    );
     void this.recordAction({ kind, message: text }, request, async () => undefined);
   }
 
@@ -181,15 +183,10 @@ export class HostActions {
     mock?: Mock,
   ): Promise<Result> {
     const note = { request, isImmediate: pending.isImmediate || undefined, mock };
-    const actionId = this.wire.observe(
-      'action',
-      `${request.kind} ${request.tool ?? ''}`,
-      JSON.stringify(note),
-      pending.eventId,
-    );
+    const actionId = this.wire.journal({ type: 'action', ...note }, { cause: pending.eventId });
     const conclude = (error: string | undefined): void => {
       const outcome: OutcomeNote = { ok: error === undefined, error, ...pending.outcome };
-      this.wire.observe('outcome', error ?? 'ok', JSON.stringify(outcome), actionId);
+      this.wire.journal({ type: 'outcome', ...outcome }, { cause: actionId });
       this.finishedCount++;
     };
     try {

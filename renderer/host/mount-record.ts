@@ -1,5 +1,5 @@
 import { stateOf } from '../../shared/runs';
-import { excerpt } from '../../shared/text';
+
 import { formatPolicy } from '../../shared/widgets/csp';
 import type { Sandbox } from '../../shared/widgets/sandbox';
 import type { MountOptions } from './mount-options';
@@ -15,14 +15,10 @@ export function recordMount(
 ): string {
   const { uri, meta, warnings } = source;
   const policy = formatPolicy(sandbox.directives).split('; ');
-  const mountId = wire.record({
-    source: 'host',
-    kind: 'note',
-    method: 'mount',
-    summary: excerpt(
-      `${uri} as ${profile.name}${whatIfId ? `, what if ${whatIfId}` : ''}${isReportOnly ? ', CSP report-only' : ''}`,
-    ),
-    payload: JSON.stringify({
+  const summary = `${uri} as ${profile.name}${whatIfId ? `, what if ${whatIfId}` : ''}${isReportOnly ? ', CSP report-only' : ''}`;
+  const mountId = wire.journal(
+    {
+      type: 'mount',
       uri,
       route: source.route,
       whatIf: whatIfId,
@@ -38,9 +34,9 @@ export function recordMount(
       templateEventId: run.template?.eventId,
       resultEventId: run.resultEventId,
       ...stateOf(run, profile.id),
-    }),
-    cause,
-  });
+    },
+    { summary, cause },
+  );
   for (const warning of warnings) wire.note('metadata', warning, mountId, 'warning');
   return mountId;
 }

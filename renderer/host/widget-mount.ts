@@ -159,12 +159,7 @@ export class WidgetMount {
       if (this.isDisposed) return;
       wire.causes.begin(mountId);
       frame.watchForHang((isHung) => {
-        wire.note(
-          'hang',
-          isHung ? 'The widget has stopped responding.' : 'The widget responds again.',
-          undefined,
-          isHung ? 'warning' : undefined,
-        );
+        wire.journal({ type: 'hang', isHung });
         this.observe({ isHung });
       });
       this.noteProgress();
@@ -252,7 +247,7 @@ export class WidgetMount {
 
   /** Ends the widget at once, without the teardown that it could go on running in. */
   stop(): void {
-    this.context.wire.note('unmount', `${this.context.source.uri}: you stopped it`, undefined);
+    this.context.wire.journal({ type: 'unmount', text: `${this.context.source.uri}: you stopped it` });
     this.frame?.destroy();
     this.hosts = [];
     void this.dispose('you stopped it');
@@ -277,7 +272,7 @@ export class WidgetMount {
     return new FrameReader(this.context, this.gestures, this.policy, {
       loaded: () => {
         wire.causes.settle();
-        wire.observe('loaded', this.context.source.uri);
+        wire.journal({ type: 'loaded', uri: this.context.source.uri });
         for (const host of this.hosts) host.loaded?.();
         this.observe({ isLoaded: true });
         this.scheduleSync();
@@ -358,10 +353,7 @@ export class WidgetMount {
   }
 
   private settle(): void {
-    this.context.wire.observe(
-      'settled',
-      this.observed.isLoaded ? 'The widget is idle' : 'The widget has not loaded',
-    );
+    this.context.wire.journal({ type: 'settled', isLoaded: this.observed.isLoaded });
     this.loadCalls.noteSettled();
     this.observe({ isSettled: true });
   }

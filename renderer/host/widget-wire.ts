@@ -1,4 +1,10 @@
 import type { EventDraft, EventKind, Level, NamedDraft } from '../../shared/events';
+import {
+  hostEventDraft,
+  type DraftDetails,
+  type HostEvent,
+  type WarningRule,
+} from '../../shared/host-events';
 import type { Summary } from '../../shared/json-rpc';
 import { weigh } from '../../shared/message-limits';
 import type { OutcomeNote } from '../../shared/recording/steps';
@@ -58,7 +64,13 @@ export class WidgetWire {
     return event.id;
   }
 
-  note(method: string, text: string, cause: string | undefined, level?: Level, flag?: string): string {
+  /** Journals an event that the rules or a replay will read. */
+  journal(event: HostEvent, details?: DraftDetails): string {
+    return this.record(hostEventDraft(event, details));
+  }
+
+  /** A line in the log that only people read. */
+  note(method: string, text: string, cause: string | undefined, level?: Level): string {
     return this.record({
       source: 'host',
       kind: 'note',
@@ -67,24 +79,12 @@ export class WidgetWire {
       payload: text,
       cause,
       level,
-      flag,
     });
   }
 
   /** A warning that the named rule turns into a finding. */
-  flag(rule: string, text: string, cause: string | undefined): void {
-    this.note(rule.split('/')[0] ?? rule, text, cause, 'warning', rule);
-  }
-
-  observe(method: string, summary: string, payload = summary, cause?: string): string {
-    return this.record({
-      source: 'host',
-      kind: 'observation',
-      method,
-      summary: excerpt(summary),
-      payload,
-      cause,
-    });
+  flag(rule: WarningRule, text: string, cause: string | undefined): void {
+    this.journal({ type: 'warning', rule, text }, { cause });
   }
 
   received(payload: string, entry: Entry): PendingRequest {

@@ -15,6 +15,7 @@ const darkQuery = matchMedia('(prefers-color-scheme: dark)');
 export const usePreferences = create<PreferencesState>(() => ({
   consent: 'ask',
   host: 'auto',
+  hosts: [HOST_PROFILES.auto],
   locale: 'en-US',
   theme: 'system',
   recentServers: [],
@@ -25,8 +26,16 @@ export const usePreferences = create<PreferencesState>(() => ({
   notices: [],
 }));
 
-export function profileOf({ host }: PreferencesState): HostProfile {
-  return HOST_PROFILES[host];
+export function profileOf({ host, hosts }: PreferencesState): HostProfile {
+  return hosts.find(({ id }) => id === host) ?? HOST_PROFILES.auto;
+}
+
+/** A profile never changes, so the known objects are kept, and nothing is redrawn for them. */
+export function setPreferences(preferences: Preferences): void {
+  usePreferences.setState(({ hosts: known }) => {
+    const hosts = preferences.hosts.map((profile) => known.find(({ id }) => id === profile.id) ?? profile);
+    return { ...preferences, hosts };
+  });
 }
 
 /** The one theme of the page, the editor and the widget. */

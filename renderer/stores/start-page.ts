@@ -8,7 +8,7 @@ import { keepDiagnosed } from './diagnosis';
 import { driverHandlers } from './driven-hosts';
 import { onProgress, openHosts } from './host-store';
 import { applyJournalChange } from './log';
-import { usePreferences } from './preferences';
+import { setPreferences, usePreferences } from './preferences';
 import { openRun, showRun, useRuns } from './runs';
 import { selectServer, useServers } from './servers';
 import { windowStore } from './window-host';
@@ -57,7 +57,7 @@ const handlers: PageApi & DriverPageApi = {
 
   questionsChanged: (questions) => useServers.setState({ questions }),
   requestProgressed: (update) => onProgress.emit(update),
-  preferencesChanged: (preferences) => usePreferences.setState(preferences),
+  preferencesChanged: setPreferences,
   noticesChanged: (notices) => usePreferences.setState({ notices }),
   storedChanged: (stored) => useStored.setState(stored),
   focus,
@@ -75,7 +75,8 @@ export async function startPage(): Promise<void> {
     else refreshDiagnosis = keepDiagnosed(windowStore);
     shareWindowState(snapshot.window);
     useStored.setState(snapshot.stored);
-    usePreferences.setState({ ...preferences, examples, notices, defaultCwd });
+    setPreferences(preferences);
+    usePreferences.setState({ examples, notices, defaultCwd });
     useServers.setState({ servers, questions });
     useRuns.setState({ runs });
     applyJournalChange(journal);

@@ -1,3 +1,4 @@
+import type { WarningRule } from '../../../shared/host-events';
 import { FEATURE_NAMES, supports, type Feature, type HostProfile } from '../../../shared/hosts/profile';
 import { asObject, isObject, type JsonObject } from '../../../shared/json';
 
@@ -19,7 +20,7 @@ const FEATURE_OF_METHOD = new Map<unknown, Feature>([
 
 export type Verdict =
   | { refusal: { code: number; reason: string } }
-  | { message: JsonObject; warning?: [rule: string, text: string]; isHeld?: boolean };
+  | { message: JsonObject; warning?: [rule: WarningRule, text: string]; isHeld?: boolean };
 
 /** What this host makes of a view's message before the bridge, which checks neither order nor capabilities, sees it. */
 export function screen(message: JsonObject, profile: HostProfile, isInitialized: boolean): Verdict {

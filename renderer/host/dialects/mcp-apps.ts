@@ -91,7 +91,7 @@ export class McpAppsHost implements DialectHost {
     const { wire, profile, source } = this.mount;
     clearTimeout(this.streamTimer);
     if (this.transport.isOpen && supports(profile, 'teardown')) {
-      this.transport.because(wire.note('unmount', `${source.uri}: ${reason}`, undefined));
+      this.transport.because(wire.journal({ type: 'unmount', text: `${source.uri}: ${reason}` }));
       const params: McpUiResourceTeardownRequest['params'] = { reason };
       await this.bridge.teardownResource(params, { timeout: TEARDOWN_MS }).catch(() => undefined);
     }

@@ -1,6 +1,6 @@
 import { WINDOW_CONSENT_MODES } from '../../../shared/backend-api';
 import { COMMAND_IDS, COMMANDS } from '../../../shared/commands';
-import { HOST_PROFILES } from '../../../shared/hosts/profiles';
+
 import { backend } from '../../stores/backend';
 import { runCommand, formatKeys, whyUnavailable } from '../../stores/commands';
 import { useConditions } from '../../stores/conditions';
@@ -83,7 +83,7 @@ export function paletteEntries(): PaletteEntry[] {
           : 'It is not offered.',
       run: () => windowHost.setMode(mode),
     })),
-    ...Object.values(HOST_PROFILES).map(({ id, name }) => ({
+    ...usePreferences.getState().hosts.map(({ id, name }) => ({
       title: `Host: ${name}`,
       run: () => backend.choose({ host: id }),
     })),

@@ -1,6 +1,5 @@
 import { useState, type ChangeEvent, type ReactNode } from 'react';
-import { HOST_IDS } from '../../../shared/hosts/profile';
-import { HOST_PROFILES } from '../../../shared/hosts/profiles';
+
 import { BLANK_FORM, type ServerForm as Fields } from '../../../shared/servers';
 import { Button } from '../../kit/button';
 import { Select } from '../../kit/select';
@@ -10,11 +9,6 @@ import { closeServerDialog } from '../../stores/servers';
 import './server-form.css';
 
 type TextField = { [Name in keyof Fields]-?: string extends Fields[Name] ? Name : never }[keyof Fields];
-
-const HOST_OPTIONS = [
-  { value: '' as const, title: 'Whichever is chosen' },
-  ...HOST_IDS.map((id) => ({ value: id, title: HOST_PROFILES[id].name })),
-];
 
 /** Only decides which fields to show. The backend has the last word. */
 const LOOKS_LIKE_URL = /^\s*["']?(?:https?:\/\/|[\w.-]+:\d|\[|\$\{[^}]*(?:url|uri|endpoint))/i;
@@ -37,6 +31,13 @@ export function ServerForm({ initial, verb = 'Connect', onSubmit }: ServerFormPr
     value: fields[name],
     onChange: ({ target }: ChangeEvent<HTMLInputElement>) => change({ [name]: target.value }),
   });
+  const hosts = usePreferences((state) => state.hosts);
+  const unknownHost = initial?.host && !hosts.some(({ id }) => id === initial.host) ? [initial.host] : [];
+  const hostOptions = [
+    { value: '', title: 'Whichever is chosen' },
+    ...hosts.map(({ id, name }) => ({ value: id, title: name })),
+    ...unknownHost.map((id) => ({ value: id, title: `${id} (unknown)` })),
+  ];
   const isUrl = LOOKS_LIKE_URL.test(fields.address);
   const isCommand = !isUrl && fields.address.trim() !== '';
 
@@ -83,7 +84,7 @@ export function ServerForm({ initial, verb = 'Connect', onSubmit }: ServerFormPr
             <Select
               label="Host to imitate"
               value={fields.host}
-              options={HOST_OPTIONS}
+              options={hostOptions}
               onChange={(host) => change({ host })}
             />
           </label>

@@ -1,6 +1,6 @@
 import { Info } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { HOST_IDS, type HostProfile } from '../../../shared/hosts/profile';
+import type { HostProfile } from '../../../shared/hosts/profile';
 import { profileFacts } from '../../../shared/hosts/profile-facts';
 import { HOST_PROFILES } from '../../../shared/hosts/profiles';
 import { IconButton } from '../../kit/button';
@@ -10,10 +10,9 @@ import { Select } from '../../kit/select';
 import { backend } from '../../stores/backend';
 import { profileOf, usePreferences } from '../../stores/preferences';
 
-const OPTIONS = HOST_IDS.map((id) => ({ value: id, title: `Host: ${HOST_PROFILES[id].name}` }));
-
 export function HostChooser(): ReactNode {
   const profile = usePreferences(profileOf);
+  const hosts = usePreferences((state) => state.hosts);
   const [isExplaining, setExplaining] = useState(false);
   return (
     <>
@@ -21,7 +20,7 @@ export function HostChooser(): ReactNode {
       <Select
         label="Host profile"
         value={profile.id}
-        options={OPTIONS}
+        options={hosts.map(({ id, name }) => ({ value: id, title: `Host: ${name}` }))}
         onChange={(host) => void backend.choose({ host })}
       />
       {isExplaining && <HostDialog profile={profile} onClose={() => setExplaining(false)} />}

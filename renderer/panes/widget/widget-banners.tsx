@@ -30,7 +30,19 @@ export function WidgetBanners({ run }: { run: Run }): ReactNode {
     <>
       <CaptureBanner run={run} />
       {!isActive && slots.length > 0 && (
-        <Banner tone="info" actions={<Button onClick={activate}>Use it here</Button>}>
+        <Banner
+          tone="info"
+          actions={
+            <Button
+              onClick={() => {
+                activate();
+                widgetHost.focus();
+              }}
+            >
+              Use it here
+            </Button>
+          }
+        >
           This is a copy of the widget in another tab. It calls nothing until you use it.
         </Banner>
       )}

@@ -1,4 +1,4 @@
-import { RotateCw, Square } from 'lucide-react';
+import { CircleStop, RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { WINDOW_CONSENT_MODES } from '../../../shared/backend-api';
 import { isPlaceholderTool } from '../../../shared/fixture-api';
@@ -89,7 +89,7 @@ function WidgetTools({ run }: { run: Run | undefined }): ReactNode {
         onChange={(mode) => void backend.choose({ consent: mode })}
       />
       <IconButton
-        icon={Square}
+        icon={CircleStop}
         label="Stop widget"
         title={`Stop widget (${formatKeys('stop-widget')})`}
         disabledReason={whyUnavailable('stop-widget')}

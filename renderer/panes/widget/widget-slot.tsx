@@ -134,6 +134,11 @@ function Caption({
   );
 }
 
+/** Stop is disabled once it has been pressed, and the widget that had the focus has gone. */
+function takeLostFocus(button: HTMLElement | null): void {
+  if (document.activeElement?.matches('body, :disabled')) button?.focus();
+}
+
 function Unmounted({ slot: { source, isClosed, isStopped } }: { slot: Slot }): ReactNode {
   const widgetHost = useWidgetHost();
   return (
@@ -145,7 +150,9 @@ function Unmounted({ slot: { source, isClosed, isStopped } }: { slot: Slot }): R
               ? 'You stopped the widget.'
               : 'The widget was closed, at its own or its server’s request.'}
           </p>
-          <Button onClick={() => widgetHost.remount()}>Show it again</Button>
+          <Button ref={isStopped ? takeLostFocus : undefined} onClick={() => widgetHost.remount()}>
+            Show it again
+          </Button>
         </Empty>
       ) : (
         <Empty>
