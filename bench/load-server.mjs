@@ -4,6 +4,7 @@ import { createInterface } from 'node:readline';
 
 const {
   tools = 0,
+  widgets = 0,
   templateBytes = 0,
   resultBytes = 0,
   notifications = 0,
@@ -31,6 +32,7 @@ const FLOODS = {
 const FLOOD = `<script>let n = 0; setTimeout(() => setInterval(() => { for (const end = n + 250; n < end; n++) ${FLOODS[flood]}; }, 10), 500);</script>`;
 
 const hundreds = (bytes, make) => Array.from({ length: bytes / 100 }, (_, index) => make(index));
+const numbered = (name, count) => Array.from({ length: count }, (_, index) => `${name}_${index}`);
 const rows = () => ({ rows: hundreds(resultBytes, (id) => ({ id, label: 'y'.repeat(76) })) });
 const answer = (text, structuredContent) => ({
   content: [{ type: 'text', text: `Answered. ${text}` }],
@@ -62,7 +64,7 @@ const METHODS = {
     serverInfo: { name: 'load', version: '1' },
   }),
   'tools/list': () => ({
-    tools: [...Object.keys(TOOLS), ...Array.from({ length: tools }, (_, index) => `tool_${index}`)].map(
+    tools: [...Object.keys(TOOLS), ...numbered('tool', tools), ...numbered('widget', widgets)].map(
       (name) => ({
         name,
         description: 'Stands for a tool of the usual size. '.repeat(5),
@@ -70,11 +72,12 @@ const METHODS = {
           type: 'object',
           properties: { query: { type: 'string' }, limit: { type: 'integer' } },
         },
-        _meta: name === 'widget' ? { ui: { resourceUri: uri } } : undefined,
+        annotations: name.startsWith('widget_') ? { readOnlyHint: true } : undefined,
+        _meta: name.startsWith('widget') ? { ui: { resourceUri: uri } } : undefined,
       }),
     ),
   }),
-  'tools/call': ({ name }) => TOOLS[name](),
+  'tools/call': ({ name }) => TOOLS[name.split('_')[0]](),
   'resources/read': () => {
     const code = hundreds(
       templateBytes,
