@@ -59,7 +59,8 @@ export class LogRows {
     const { rows } = this;
     const { chainId, header } = entry;
     const chain = header.id === chainId ? undefined : this.chains.get(chainId);
-    const [head, last] = chain ? [rows[chain.head], rows[chain.last]] : [];
+    const head = chain && rows[chain.head];
+    const last = chain && rows[chain.last];
     if (!chain || !head || !last) {
       if (this.view.showsChains && header.id === chainId)
         this.chains.set(chainId, { head: rows.length, last: rows.length });
@@ -70,7 +71,12 @@ export class LogRows {
       rows[chain.head] = { ...head, place: 'head', folded };
     } else {
       const isInterrupted = chain.last !== rows.length - 1;
-      rows[chain.last] = { ...last, place: last === head ? 'head' : 'link', isInterrupted };
+      rows[chain.last] = {
+        entry: last.entry,
+        place: last === head ? 'head' : 'link',
+        isInterrupted,
+        continues: last.continues,
+      };
       chain.last = rows.length;
       rows.push({ entry, place: 'last-link', continues: isInterrupted ? head.entry.header : undefined });
     }
