@@ -1,7 +1,9 @@
+import { fileURLToPath } from 'node:url';
 import js from '@eslint/js';
 import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
+import imports from './build/import-rules.mjs';
 
 const folder = (...names) => ({
   regex: `^\\.\\.?/(.*/)?(${names.join('|')})/`,
@@ -14,20 +16,45 @@ const REACT = {
   message: 'Only panes, the kit and stores use React.',
 };
 const MCP = { regex: '^@modelcontextprotocol/', message: 'The kit knows nothing of MCP.' };
-const OUTSIDE_PAGE = [NODE, ELECTRON, folder('cli', 'electron', 'examples')];
+const OUTSIDE_PAGE = [NODE, ELECTRON, folder('cli', 'driver', 'electron', 'examples')];
 
 /** What each part may not import. A later entry replaces an earlier one for the same file. */
 const FORBIDDEN_IMPORTS = {
   'shared/**': [...OUTSIDE_PAGE, REACT, folder('renderer')],
   'cli/**': [ELECTRON, folder('renderer', 'desktop', 'examples')],
-  'electron/**': [folder('renderer', 'cli', 'examples')],
-  'electron/backend/**': [ELECTRON, folder('renderer', 'cli', 'desktop', 'examples')],
+  'driver/**': [ELECTRON, folder('renderer', 'cli', 'desktop', 'examples')],
+  'electron/**': [folder('renderer', 'cli', 'driver', 'examples')],
+  'electron/backend/**': [ELECTRON, folder('renderer', 'cli', 'driver', 'desktop', 'examples')],
   'renderer/**': OUTSIDE_PAGE,
   'renderer/stores/**': [...OUTSIDE_PAGE, folder('panes', 'kit')],
   'renderer/host/**': [...OUTSIDE_PAGE, REACT, folder('panes', 'kit', 'stores')],
   'renderer/sandbox/**': [...OUTSIDE_PAGE, REACT, folder('panes', 'kit', 'stores', 'host')],
   'renderer/kit/**': [...OUTSIDE_PAGE, MCP, folder('panes', 'stores', 'host', 'sandbox', 'shared')],
-  'examples/**': [ELECTRON, folder('cli', 'electron', 'renderer', 'shared')],
+  'examples/**': [ELECTRON, folder('cli', 'driver', 'electron', 'renderer', 'shared')],
+};
+
+/** A part of the backend may import only those before it. */
+const BACKEND = {
+  root: fileURLToPath(new URL('electron/backend', import.meta.url)),
+  order: [
+    'secrets',
+    'journal',
+    'config',
+    'storage',
+    'http',
+    'oauth',
+    'sessions',
+    'servers',
+    'runs',
+    'rules',
+    'recordings',
+    'window',
+    'workspace',
+    'launch',
+    'api',
+    'backend',
+    'index',
+  ],
 };
 
 const TESTS = ['**/*.test.ts', 'tests/**'];
@@ -37,11 +64,13 @@ export default tseslint.config(
   js.configs.recommended,
   tseslint.configs.strict,
   { files: ['**/*.{js,mjs}'], languageOptions: { globals: globals.node } },
+  { files: ['**/*.{ts,tsx}'], plugins: { imports }, rules: { 'imports/no-cycles': 'error' } },
   {
-    files: ['{cli,electron,examples,renderer,shared}/**/*.{ts,tsx}'],
+    files: ['{cli,driver,electron,examples,renderer,shared}/**/*.{ts,tsx}'],
     ignores: TESTS,
     languageOptions: { parserOptions: { project: ['tsconfig.node.json', 'tsconfig.web.json'] } },
     rules: {
+      'imports/layers': ['error', BACKEND],
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/no-floating-promises': 'error',
       '@typescript-eslint/no-misused-promises': 'error',

@@ -22,7 +22,7 @@ export async function runInBrowser(
   for (const signal of QUIT_SIGNALS) process.on(signal, () => void (closing ??= quit(backend)));
 
   const address = mountControlSocket(backend);
-  [...backend.workspace.snapshot().notices, ...request.problems].forEach(tell);
+  [...backend.workspace.notices.all(), ...request.problems].forEach(tell);
   const launched = launch(backend.workspace, request);
   process.stdout.write(`${address}\n`);
   if (shouldOpen) void openBrowser(address);

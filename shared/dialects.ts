@@ -1,5 +1,4 @@
 import { asArray, asObject, asString, type JsonObject } from './json';
-import type { Tool } from './servers';
 
 export const DIALECTS = ['mcp-apps', 'mcp-ui', 'apps-sdk'] as const;
 export type Dialect = (typeof DIALECTS)[number];
@@ -14,21 +13,21 @@ export const UI_EXTENSION = 'io.modelcontextprotocol/ui';
 export const MCP_APP_MIME_TYPE = 'text/html;profile=mcp-app';
 export const SKYBRIDGE_MIME_TYPE = 'text/html+skybridge';
 
-function standardTemplateUri(tool: Tool): string | undefined {
+function standardTemplateUri(tool: JsonObject): string | undefined {
   const meta = asObject(tool._meta);
   return asString(asObject(meta.ui).resourceUri) ?? asString(meta['ui/resourceUri']);
 }
 
-function appsSdkTemplateUri(tool: Tool): string | undefined {
+function appsSdkTemplateUri(tool: JsonObject): string | undefined {
   return asString(asObject(tool._meta)['openai/outputTemplate']);
 }
 
-export function templateUri(tool: Tool): string | undefined {
+export function templateUri(tool: JsonObject): string | undefined {
   return standardTemplateUri(tool) ?? appsSdkTemplateUri(tool);
 }
 
 /** The dialects that a tool's metadata declares. MCP-UI declares nothing: it shows only in a result. */
-export function declaredDialects(tool: Tool): Dialect[] {
+export function declaredDialects(tool: JsonObject): Dialect[] {
   const dialects: Dialect[] = [];
   if (standardTemplateUri(tool) !== undefined) dialects.push('mcp-apps');
   if (appsSdkTemplateUri(tool) !== undefined) dialects.push('apps-sdk');

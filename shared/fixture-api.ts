@@ -3,20 +3,6 @@ import type { MaskedValue } from './recording-api';
 import type { Run } from './runs';
 import type { Tool } from './servers';
 
-export interface FixtureSummary {
-  serverKey: string;
-  tool: string;
-  name: string;
-  arguments: JsonObject;
-  hasResult: boolean;
-}
-
-export interface LastArguments {
-  serverKey: string;
-  tool: string;
-  arguments: JsonObject;
-}
-
 const PLACEHOLDER_KEY = 'widgetscope/placeholder';
 
 /** Takes the place of a fixture's tool, when that is neither listed by the server nor saved with the fixture. */

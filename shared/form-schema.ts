@@ -39,8 +39,12 @@ export function argumentsOf(schema: unknown): ObjectControl {
   const alternatives = asArray(flat.alternatives).map((branch) => ({
     properties: flatten(asObject(branch), schema).flat.properties,
   }));
-  const control = controlOf(merge([flat, merge(alternatives, 'anyOf')], 'allOf'));
-  return control.type === 'object' ? control : { type: 'object', properties: [], required: [] };
+  const merged = merge([flat, merge(alternatives, 'anyOf')], 'allOf');
+  return {
+    type: 'object',
+    properties: Object.entries(asObject(merged.properties)),
+    required: asArray(merged.required),
+  };
 }
 
 /** A first value for a call: only required arguments, and only where the schema has a default. */

@@ -34,7 +34,7 @@ test.each([
   [{ type: 'unmount', text: 'ui://a: gone' }, 'host note unmount', 'ui://a: gone'],
   [{ type: 'settled', isLoaded: false }, 'host observation settled', 'The widget has not loaded'],
   [{ type: 'reloaded' }, 'host observation reloaded', ''],
-  [{ type: 'mark' }, 'host observation mark', ''],
+
   [{ type: 'hang', isHung: true }, 'host note hang warning', 'The widget has stopped responding.'],
   [{ type: 'hang', isHung: false }, 'host note hang', 'The widget responds again.'],
   [{ type: 'localStorage', key: 'cart' }, 'host observation localStorage', 'cart'],

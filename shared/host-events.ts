@@ -65,7 +65,7 @@ export const HostEvent = z.discriminatedUnion('type', [
   variant('loaded', { uri: z.string() }),
   variant('settled', { isLoaded: z.boolean() }),
   variant('reloaded', {}),
-  variant('mark', {}),
+
   variant('paint', PaintSchema.shape),
   variant('hang', { isHung: z.boolean() }),
   variant('localStorage', { key: z.string() }),
@@ -146,7 +146,7 @@ const FORMATS: { [Type in HostEventType]: Format<HostEventOf<Type>> } = {
     read: ({ payload }) => ({ isLoaded: payload !== NOT_LOADED }),
   },
   reloaded: { ...OBSERVATION, write: () => plain('') },
-  mark: { ...OBSERVATION, write: () => plain('') },
+
   paint: {
     ...OBSERVATION,
     write: ({ text, graphics }) => ({ summary: text || countOf(graphics, 'graphic') }),

@@ -1,7 +1,8 @@
 export const PROXY_PATH = '/proxy';
 export const WIDGET_PATH = '/widget';
 
-const SITE_HOST = /^(w[\da-f]{32})\.localhost:(\d+)$/;
+/** A site may be a subdomain of another, to share its process. */
+const SITE_HOST = /^(w[\da-f]{32}(?:\.w[\da-f]{32})?)\.localhost:(\d+)$/;
 
 /** An unguessable name for one widget instance's site. */
 export function newSite(): string {

@@ -1,4 +1,4 @@
-import type { FixtureSummary, LastArguments } from './fixture-api';
+import type { JsonObject } from './json';
 import type { Consents, ServerForm } from './servers';
 
 export interface SavedServer extends Consents {
@@ -14,6 +14,20 @@ export interface ForgottenServer {
 
 /** How long after Forget a sign-in is revoked. Until then, Undo restores it. */
 export const REVOKE_AFTER_SECONDS = 60;
+
+export interface FixtureSummary {
+  serverKey: string;
+  tool: string;
+  name: string;
+  arguments: JsonObject;
+  hasResult: boolean;
+}
+
+export interface LastArguments {
+  serverKey: string;
+  tool: string;
+  arguments: JsonObject;
+}
 
 /** What the window shows of the data directory. It holds no secret. */
 export interface Stored {

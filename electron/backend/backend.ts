@@ -1,7 +1,7 @@
 import type { Channel } from '../../shared/backend-api';
 import { startLocalServer, type LocalServer } from './http/local-server';
 import { SandboxSites } from './http/sandbox-sites';
-import { connectPage } from './page-connection';
+import { connectPage } from './api/page-connection';
 import { Workspace, type WorkspaceOptions } from './workspace';
 
 /** All that the desktop app and browser mode share. It is plain Node. */

@@ -2,10 +2,10 @@
 // No backend module does work when it is imported, so the bundler gives each command only what it uses.
 
 export { startBackend, type Backend } from './backend';
-export { reportUncaughtErrors } from './uncaught-errors';
+export { reportUncaughtErrors } from './window/uncaught-errors';
 export { missingToolMessage } from './sessions/missing-tool';
 export { mountControlSocket } from './http/control-socket';
-export type { OpenPage } from './open-pages';
+export type { OpenPage } from './window/open-pages';
 export type { Workspace, WorkspaceOptions } from './workspace';
 
 export {
@@ -36,10 +36,11 @@ export { allowedToolsOf, stepsOf } from './recordings/steps';
 export { signatureOf, Trace, type Placed, type TracedAction, type TracedEvent } from './recordings/trace';
 export { exportRecording } from './recordings/write';
 
-export { formOfConfig } from './launch/server-form';
+export { setupOf } from './config/server-setup';
+export { formOfConfig } from './config/server-form';
 export { readHostConfig } from './servers/host-config-files';
-export { mapTexts } from './servers/placeholders';
-export { SavedServers, setupOf } from './servers/saved-servers';
+export { mapTexts } from './secrets/placeholders';
+export { SavedServers } from './servers/saved-servers';
 export { replaceFile } from './storage/replace-file';
 export type { Cipher } from './storage/secret-store';
 export { Storage } from './storage/storage';

@@ -1,10 +1,8 @@
 import type {
   Caller,
-  Focus,
   HostChoices,
   PageApi,
   Preferences,
-  ShowReason,
   Snapshot,
   ThemeChoice,
 } from '../../shared/backend-api';
@@ -15,13 +13,10 @@ import { requestMeta } from '../../shared/hosts/request-meta';
 import type { JsonObject } from '../../shared/json';
 import type { Run } from '../../shared/runs';
 import type { Stored } from '../../shared/stored';
-import { errorMessage, excerpt, revealControls } from '../../shared/text';
 import { Journal } from './journal/journal';
 import { EXAMPLES } from './launch/examples';
 import { Authorizers } from './oauth/authorizer';
-import { OpenPages, type OpenPage } from './open-pages';
 import { startRecorder } from './recordings/recorder';
-import { Reloader } from './reload/reloader';
 import type { RuleRunner } from './rules/rule-runner';
 import { RunList } from './runs/run-list';
 import { RecentServers } from './servers/recent-servers';
@@ -34,10 +29,11 @@ import type { Session } from './sessions/session';
 import { Fixtures } from './storage/fixtures';
 import type { Cipher } from './storage/secret-store';
 import { Storage } from './storage/storage';
-import { ViewSettings } from './view-settings';
-
-/** An error in a loop must not fill the window. */
-const MAX_NOTICES = 5;
+import { Notices } from './window/notices';
+import { OpenPages } from './window/open-pages';
+import { Reloader } from './window/reloader';
+import { ShownRun } from './window/shown-run';
+import { ViewSettings } from './window/view-settings';
 
 /** A call of one of the page's methods. */
 export type PageUpdate = { [Name in keyof PageApi]: [Name, ...Parameters<PageApi[Name]>] }[keyof PageApi];
@@ -52,35 +48,32 @@ export interface WorkspaceOptions {
   isUnattended?: boolean;
 }
 
-/** Everything the user has open: servers, runs, the journal and preferences. Pages come and go. */
+/** Everything the user has open. It creates the backend's parts and connects them; none of them imports it. */
 export class Workspace {
   readonly journal = new Journal();
   readonly hosts = new HostRegistry();
   readonly runs = new RunList(this.journal);
   readonly questions = new ServerQuestions();
-  readonly reloader = new Reloader(this);
+
+  readonly notices = new Notices(this.journal.credentials);
   readonly view = new ViewSettings();
   readonly pages = new OpenPages();
   readonly onUpdate = new Emitter<PageUpdate>();
-  /** `origin` is the page in which the user turned to the run. */
-  readonly onShownByPage = new Emitter<{ focus: Focus; origin: object }>();
+
   readonly storage: Storage;
   readonly fixtures: Fixtures;
   readonly recent: RecentServers;
   readonly servers: ServerList;
   readonly serverSettings: ServerSettings;
+  readonly shownRun: ShownRun;
   private readonly saved: SavedServers;
-  private readonly notices = new Set<string>();
-  /** The shown run was started before any page was there to show it. */
-  private isShownRunNew = false;
-  /** Widgetscope itself has gone wrong since it started. */
-  hasFaulted = false;
+
   private loadedRuleRunner?: Promise<RuleRunner>;
   private stopRecorder?: () => void;
 
   constructor(readonly options: WorkspaceOptions) {
-    const { journal, questions } = this;
-    const failed = (problem: string): void => void this.addNotice(problem);
+    const { journal, questions, runs, pages, view } = this;
+    const failed = (problem: string): void => void this.notices.add(problem);
     this.storage = new Storage(
       options.dataDir,
       { changed: () => this.announceStored(), failed },
@@ -101,21 +94,19 @@ export class Workspace {
       notify: failed,
     });
 
-    journal.onChange.subscribe((change) => this.onUpdate.emit(['journalChanged', change]));
-    questions.onChange.subscribe((waiting) => this.onUpdate.emit(['questionsChanged', waiting]));
-    this.view.onChoices.subscribe(() => this.onUpdate.emit(['preferencesChanged', this.preferences()]));
-    this.hosts.onAdd.subscribe(() => this.onUpdate.emit(['preferencesChanged', this.preferences()]));
-    this.runs.onChange.subscribe((run) => this.onUpdate.emit(['runChanged', run]));
-    this.runs.onRemove.subscribe((runId) => this.onUpdate.emit(['runRemoved', runId]));
-    this.servers.onState.subscribe((state) => this.onUpdate.emit(['serverChanged', state]));
-    if (!options.isUnattended)
-      this.servers.onServerChange.subscribe(
-        ({ session, change }) => void this.reloader.reload(session, change),
-      );
+    this.shownRun = new ShownRun({ runs, servers: this.servers, pages, view });
+    if (!options.isUnattended) {
+      const reloader = new Reloader(runs, this.shownRun, () => this.requestMeta());
+      this.servers.onServerChange.subscribe(({ session, change }) => void reloader.reload(session, change));
+    }
+    this.forwardChanges();
+  }
+
+  get hasFaulted(): boolean {
+    return this.notices.hasFaulted;
   }
 
   snapshot(): Snapshot {
-    const shown = this.runs.get(this.reloader.shownId);
     return {
       servers: this.servers.all().map(({ state }) => state),
       runs: this.runs.all(),
@@ -123,23 +114,13 @@ export class Workspace {
       preferences: this.preferences(),
       stored: this.stored(),
       examples: EXAMPLES,
-      notices: [...this.notices],
+      notices: this.notices.all(),
       questions: this.questions.all(),
       defaultCwd: this.options.cwd,
       isDriven: this.options.isUnattended === true,
       window: this.view.window,
-      shown: shown && {
-        serverId: shown.serverId,
-        runId: shown.id,
-        reason: this.isShownRunNew ? 'new' : 'resumed',
-      },
+      shown: this.shownRun.snapshot(),
     };
-  }
-
-  /** Returns whether the page is the active one. */
-  addPage(page: OpenPage): boolean {
-    this.isShownRunNew = false;
-    return this.pages.add(page);
   }
 
   session(serverId: string): Session {
@@ -152,30 +133,18 @@ export class Workspace {
     this.view.restoreOwn();
     if (takesHost && form.host)
       this.choose({
-        host: this.hosts.orAuto(form.host, (notice) => this.addNotice(`${session.state.name}: ${notice}`)),
+        host: this.hosts.orAuto(form.host, (notice) => this.notices.add(`${session.state.name}: ${notice}`)),
       });
     const connected = status === 'connected' ? undefined : session.connect();
-    this.focus({ serverId });
+    this.shownRun.focus({ serverId });
     await connected;
-  }
-
-  focus(focus: Focus): void {
-    if (focus.runId !== undefined) this.show(focus.runId, focus.reason);
-    this.onUpdate.emit(['focus', focus]);
-  }
-
-  showByPage(runId: string, origin: object): void {
-    const run = this.runs.get(runId);
-    if (!run) return;
-    this.show(runId);
-    this.onShownByPage.emit({ focus: { serverId: run.serverId, runId, reason: 'resumed' }, origin });
   }
 
   removeServer(serverId: string): void {
     this.runs.removeForServer(serverId);
     this.servers.remove(serverId);
     this.onUpdate.emit(['serverRemoved', serverId]);
-    if (!this.runs.get(this.reloader.shownId)) this.view.restoreOwn();
+    if (!this.shownRun.run) this.view.restoreOwn();
   }
 
   startRun(serverId: string, toolName: string, args: JsonObject, caller?: Caller): Run {
@@ -197,8 +166,9 @@ export class Workspace {
 
   /** Loaded on first use, to keep the HTML and script parsers out of the launch. */
   ruleRunner(): Promise<RuleRunner> {
+    const { journal, runs, servers, hosts } = this;
     return (this.loadedRuleRunner ??= import('./rules/rule-runner').then(
-      ({ RuleRunner }) => new RuleRunner(this),
+      ({ RuleRunner }) => new RuleRunner({ journal, runs, servers, hosts }),
     ));
   }
 
@@ -207,6 +177,7 @@ export class Workspace {
   }
 
   choose(choices: Partial<HostChoices>): void {
+    // Throws for an unknown host.
     if (choices.host !== undefined) this.hosts.get(choices.host);
     this.view.choose(choices);
   }
@@ -219,35 +190,16 @@ export class Workspace {
   /** Writes all that happens from now on to this file, in place of any earlier one. */
   record(path: string): void {
     this.stopRecorder?.();
-    this.stopRecorder = startRecorder(this, path);
+    const { journal, runs, servers, notices } = this;
+    this.stopRecorder = startRecorder(
+      { journal, runs, servers, notify: (notice) => notices.add(notice) },
+      path,
+    );
   }
 
   refreshStored(): void {
     this.storage.refresh();
     this.announceStored();
-  }
-
-  addNotice(notice: string): string {
-    this.notices.add(notice);
-    this.onUpdate.emit(['noticesChanged', [...this.notices]]);
-    return notice;
-  }
-
-  /** Shows an error that nothing has handled, in the window and on stderr. */
-  reportFault(error: unknown): void {
-    const notice = this.journal.credentials.mask(
-      `Widgetscope met an unexpected error, and carries on: ${excerpt(errorMessage(error))}`,
-    );
-    this.hasFaulted = true;
-    if (this.notices.has(notice) || this.notices.size >= MAX_NOTICES) return;
-    const stack = error instanceof Error ? error.stack : undefined;
-    console.error(revealControls(this.journal.credentials.mask(stack ? `${notice}\n${stack}` : notice)));
-    this.addNotice(notice);
-  }
-
-  dismissNotice(notice: string): void {
-    this.notices.delete(notice);
-    this.onUpdate.emit(['noticesChanged', [...this.notices]]);
   }
 
   /** Resolves to what could not be saved. */
@@ -257,11 +209,17 @@ export class Workspace {
     return this.storage.flush();
   }
 
-  private show(runId: string, reason: ShowReason = 'new'): void {
-    const run = this.runs.get(runId);
-    if (run && !this.session(run.serverId).state.recording) this.view.restoreOwn();
-    this.reloader.show(runId);
-    this.isShownRunNew = this.pages.isEmpty && reason === 'new';
+  private forwardChanges(): void {
+    const send = (...update: PageUpdate): void => this.onUpdate.emit(update);
+    this.journal.onChange.subscribe((change) => send('journalChanged', change));
+    this.questions.onChange.subscribe((waiting) => send('questionsChanged', waiting));
+    this.notices.onChange.subscribe((notices) => send('noticesChanged', notices));
+    this.view.onChoices.subscribe(() => send('preferencesChanged', this.preferences()));
+    this.hosts.onAdd.subscribe(() => send('preferencesChanged', this.preferences()));
+    this.runs.onChange.subscribe((run) => send('runChanged', run));
+    this.runs.onRemove.subscribe((runId) => send('runRemoved', runId));
+    this.servers.onState.subscribe((state) => send('serverChanged', state));
+    this.shownRun.onFocus.subscribe((focus) => send('focus', focus));
   }
 
   private preferences(): Preferences {

@@ -24,7 +24,7 @@ export function recoverFromCrashes(window: BrowserWindow, workspace: Workspace):
     if (Date.now() - loadedAgainAt < REPEAT_MS && !(await asksToReload(reason))) return app.quit();
     if (window.isDestroyed()) return;
     loadedAgainAt = Date.now();
-    workspace.addNotice(`The window stopped (${reason}) and was loaded again.`);
+    workspace.notices.add(`The window stopped (${reason}) and was loaded again.`);
     window.webContents.reload();
   }
 

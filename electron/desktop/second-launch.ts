@@ -19,7 +19,9 @@ export async function takeSecondLaunch(workspace: Workspace, data: unknown): Pro
   const text = asObject(data).launch;
   const parsed = SecondLaunch.safeParse(typeof text === 'string' && JSON.parse(text));
   if (!parsed.success)
-    return void workspace.addNotice('Another version of Widgetscope was launched. Quit this one to use it.');
+    return void workspace.notices.add(
+      'Another version of Widgetscope was launched. Quit this one to use it.',
+    );
   const { request, env, needsLoginPath } = parsed.data;
   if (needsLoginPath && process.platform !== 'win32') env.PATH = joinPaths(process.env.PATH, env.PATH);
   await launch(workspace, request, env);

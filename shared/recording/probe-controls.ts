@@ -12,8 +12,6 @@ export interface ProbeControls {
   placeOfOption(select: unknown, gesture: Gesture): number | undefined;
   /** The pieces of visible text. */
   readText(): string[];
-  /** Has a `mark` journaled, behind all that the widget has posted so far. */
-  mark(): void;
 }
 
 /** Typed in place of a password, which no recording has. */

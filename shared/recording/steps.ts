@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { HostChoices } from '../backend-api';
 import { DISPLAY_MODES } from '../hosts/profile';
 import { Mock } from '../mocks';
 import type { Path } from './compare';
@@ -27,11 +26,6 @@ export const MountPlace = z.object({
   whatIf: z.string().optional(),
 });
 export type MountPlace = z.infer<typeof MountPlace>;
-
-/** The part of a conditions that the backend keeps. */
-export function choicesOf({ host, locale, theme }: RecordedConditions): Partial<HostChoices> {
-  return { host, locale, borrowedTheme: theme };
-}
 
 /** What a widget asked of the host, in the same terms for every dialect. */
 export const WidgetRequest = z.object({
@@ -113,4 +107,12 @@ export interface OpenRecording {
   steps: Step[];
   allowedTools: string[];
   allowsNetwork: boolean;
+}
+
+export function choicesOf({ host, locale, theme }: RecordedConditions): {
+  host: string;
+  locale: string;
+  borrowedTheme: 'light' | 'dark';
+} {
+  return { host, locale, borrowedTheme: theme };
 }

@@ -1,13 +1,14 @@
 import { FEATURE_NAMES, type Feature, type HostProfile } from '../hosts/profile';
 import type { JsonObject } from '../json';
-import type { WidgetSource } from '../widgets/source';
+
+type Widget = { route: 'template' | 'embedded' };
 
 /** One way in which a real host has been seen to differ. */
 export interface WhatIf {
   id: string;
   title: string;
   /** Why it cannot matter to this widget, if it cannot. */
-  notApplicable?(source: WidgetSource, result: JsonObject): string | undefined;
+  notApplicable?(widget: Widget, result: JsonObject): string | undefined;
   profile?(profile: HostProfile): HostProfile;
   result?(result: JsonObject): JsonObject;
   /** The result comes this long after the widget has loaded. */
@@ -24,10 +25,10 @@ export interface WhatIfRow {
   reason?: string;
 }
 
-const inResult = ({ route }: WidgetSource): string | undefined =>
+const inResult = ({ route }: Widget): string | undefined =>
   route === 'embedded' ? 'The widget comes inside the result.' : undefined;
 const without = (key: string): Pick<WhatIf, 'notApplicable' | 'result'> => ({
-  notApplicable: (_source, result) => (result[key] === undefined ? 'The result has none.' : undefined),
+  notApplicable: (_widget, result) => (result[key] === undefined ? 'The result has none.' : undefined),
   result: (result) => Object.fromEntries(Object.entries(result).filter(([name]) => name !== key)),
 });
 

@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, vi } from 'vitest';
-import { watchFiles } from '../../electron/backend/reload/file-watch';
+import { watchFiles } from '../../electron/backend/servers/file-watch';
 import { isRunning, MODES, testServer } from '../support/scene';
 import { withEmbedded, withTemplate } from '../support/widgets';
 import { test } from '../support/workspace';
@@ -231,7 +231,7 @@ test('a cut-off call that makes changes is not repeated, even with rerun on chan
 }) => {
   const server = await open(await scene.scripted(version('a', { behaviour: 'crash' })));
   server.api.setRerunOnChange('s1', 'show', true);
-  server.workspace.reloader.show(server.workspace.startRun('s1', 'show', {}).id);
+  server.workspace.shownRun.set(server.workspace.startRun('s1', 'show', {}).id);
   await expect.poll(() => watchRuns(server).shown().revision).toBe(1);
   expect(scene.callCount('show')).toBe(1);
 });

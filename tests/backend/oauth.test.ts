@@ -289,7 +289,7 @@ test('a challenge in a tool’s result offers a sign-in with its scope, on the s
   state.wrapChallenge = (challenge) => [challenge];
   state.publishes = 0;
   api.setRerunOnChange('s1', 'publish', true);
-  workspace.reloader.show(workspace.startRun('s1', 'publish', {}).id);
+  workspace.shownRun.set(workspace.startRun('s1', 'publish', {}).id);
   await expect.poll(() => session.state.signInOffer).toBeDefined();
   state.refusal = { error: 'access_denied' };
   await fetch(await api.signIn('s1'));

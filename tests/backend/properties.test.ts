@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { describe, expect } from 'vitest';
 import { openRecording } from '../../electron/backend/recordings/playback';
 import { parseRecording } from '../../electron/backend/recordings/read';
-import { parseHostConfig } from '../../electron/backend/servers/host-config';
+import { parseHostConfig } from '../../electron/backend/config/host-config';
 import { LineSplitter } from '../../electron/backend/sessions/line-splitter';
 import { classifyRpc, summarizeCall, summarizeResponse } from '../../shared/json-rpc';
 import { startOf } from '../../shared/shorten';

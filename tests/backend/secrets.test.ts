@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
-import { fixtureApi } from '../../electron/backend/fixture-api';
-import { logApi } from '../../electron/backend/log-api';
-import { recordingApi } from '../../electron/backend/recording-api';
+import { fixtureApi } from '../../electron/backend/api/fixture-api';
+import { logApi } from '../../electron/backend/api/log-api';
+import { recordingApi } from '../../electron/backend/api/recording-api';
 import { parseRecording } from '../../electron/backend/recordings/read';
 import { templateBody } from '../../electron/backend/runs/captured-template';
 import { showEdit } from '../../electron/backend/runs/edits';

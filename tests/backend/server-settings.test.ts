@@ -3,7 +3,7 @@ import { delimiter, join } from 'node:path';
 import { expect } from 'vitest';
 import { parseInvocation } from '../../electron/backend/launch/command-line';
 import { launch } from '../../electron/backend/launch/launch';
-import { formatCommandLine } from '../../electron/backend/launch/target-text';
+import { formatCommandLine } from '../../electron/backend/config/target-text';
 import { BLANK_FORM } from '../../shared/servers';
 import { root } from '../support/scene';
 import { test } from '../support/workspace';

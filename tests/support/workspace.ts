@@ -1,7 +1,7 @@
 import { test as base } from 'vitest';
 import { parseInvocation } from '../../electron/backend/launch/command-line';
 import { launch } from '../../electron/backend/launch/launch';
-import { serverApi } from '../../electron/backend/server-api';
+import { serverApi } from '../../electron/backend/api/server-api';
 import { Workspace } from '../../electron/backend/workspace';
 import { BLANK_FORM } from '../../shared/servers';
 import { distDir, root, Scene } from './scene';

@@ -1,15 +1,21 @@
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { WebSocketServer, type WebSocket } from 'ws';
-import type { Backend } from '../backend';
+import type { Channel } from '../../../shared/backend-api';
+import type { LocalServer } from './local-server';
 
 const MAX_FRAME_BYTES = 256e6;
+
+interface PageServer {
+  server: LocalServer;
+  connectPage(channel: Channel): () => void;
+}
 
 /**
  * Browser mode's channel. It can start processes, so it takes only the page's own origin, with the token.
  * Returns the page's address, token included.
  */
-export function mountControlSocket(backend: Backend): string {
+export function mountControlSocket(backend: PageServer): string {
   const { http, origin } = backend.server;
   const token = randomBytes(24).toString('hex');
   const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
@@ -22,14 +28,14 @@ export function mountControlSocket(backend: Backend): string {
   http.on('upgrade', (request, socket, head) => {
     socket.on('error', () => socket.destroy());
     if (isAllowed(request))
-      sockets.handleUpgrade(request, socket, head, (accepted) => carry(accepted, backend));
+      sockets.handleUpgrade(request, socket, head, (accepted) => connectSocket(accepted, backend));
     else socket.end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n');
   });
   // In the fragment, the token is never sent with a request or as a referrer.
   return `${origin}/#token=${token}`;
 }
 
-function carry(socket: WebSocket, backend: Backend): void {
+function connectSocket(socket: WebSocket, backend: PageServer): void {
   const detach = backend.connectPage({
     send: (message) => socket.send(message),
     subscribe: (listener) => socket.on('message', (data: Buffer) => listener(data.toString())),

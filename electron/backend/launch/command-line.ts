@@ -4,12 +4,12 @@ import type { Command } from 'commander';
 import envPaths from 'env-paths';
 import { defaultConfig, type Target } from '../../../shared/servers';
 import { excerpt } from '../../../shared/text';
-import { ConfigSchema } from '../servers/config-schema';
-import type { HostConfig } from '../servers/host-config';
+import { ConfigSchema } from '../config/config-schema';
+import type { HostConfig } from '../config/host-config';
 import { readHostConfig } from '../servers/host-config-files';
 import { defineProgram, type Flags } from './flags';
 import type { LaunchRequest } from './launch-request';
-import { parseHeaders, parseServerUrl, parseVariables } from './target-text';
+import { parseHeaders, parseServerUrl, parseVariables } from '../config/target-text';
 
 export interface Invocation {
   request: LaunchRequest;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { CONSENT_MODES } from '../../../shared/backend-api';
-import { ConfigSchema } from '../servers/config-schema';
+import { ConfigSchema } from '../config/config-schema';
 
 /** What a command line asks for. It crosses between processes, so it has a schema. */
 export const LaunchRequest = z.object({

@@ -1,13 +1,14 @@
 import type { JsonObject } from '../../../shared/json';
 import { defaultConfig, describeFailure } from '../../../shared/servers';
 import { errorMessage } from '../../../shared/text';
-import { openRecording } from '../recordings/playback';
-import { setupOf } from '../servers/saved-servers';
-import type { Session } from '../sessions/session';
+import { setupOf } from '../config/server-setup';
+import type { LiveSession } from '../sessions/live-session';
 import { missingToolMessage } from '../sessions/missing-tool';
+import type { Session } from '../sessions/session';
 import type { Workspace } from '../workspace';
 import { DEMO, exampleTarget, type BundledExample } from './examples';
 import type { LaunchRequest } from './launch-request';
+import { openRecording } from './open-recording';
 
 /**
  * Does what a command line asks. Resolves to what went wrong, which the window shows too.
@@ -20,7 +21,7 @@ export async function launch(
 ): Promise<string | undefined> {
   const { demo, tool, args = {}, consent, host, problems } = request;
 
-  problems.forEach((problem) => workspace.addNotice(problem));
+  problems.forEach((problem) => workspace.notices.add(problem));
   try {
     for (const path of request.recordings) openRecording(workspace, { path });
     workspace.choose({ ...(consent && { consent }), ...(host && { host }) });
@@ -31,14 +32,14 @@ export async function launch(
     const isOutdated = env !== undefined && session.access.inherit(env);
     if (others.length > 0) {
       if (env) others.forEach(({ access }) => access.inherit(env));
-      workspace.focus({ serverId: session.state.id });
+      workspace.shownRun.focus({ serverId: session.state.id });
       return undefined;
     }
     if (isOutdated) void session.disconnect();
     workspace.recent.addOnceConnected(session);
     return await connectAndRun(workspace, session, tool, args, host === undefined);
   } catch (error) {
-    return workspace.addNotice(errorMessage(error));
+    return workspace.notices.add(errorMessage(error));
   }
 }
 
@@ -46,7 +47,7 @@ export async function launch(
 export async function listRequested(
   workspace: Workspace,
   { servers, savedName, watch, demo }: LaunchRequest,
-): Promise<Session[]> {
+): Promise<LiveSession[]> {
   if (demo) return [listExample(workspace, DEMO)];
   if (savedName !== undefined) return [await workspace.serverSettings.listSaved(savedName, watch)];
   return servers.map((config) => workspace.servers.add(setupOf({ ...config, watch: watch ?? config.watch })));
@@ -61,7 +62,7 @@ export function openExample(
   return connectAndRun(workspace, listExample(workspace, example), tool, args, false);
 }
 
-function listExample(workspace: Workspace, example: BundledExample): Session {
+function listExample(workspace: Workspace, example: BundledExample): LiveSession {
   return workspace.servers.add(setupOf(defaultConfig(exampleTarget(example, workspace.options.distDir))));
 }
 
@@ -77,8 +78,8 @@ async function connectAndRun(
     const { id: serverId, catalogue } = session.state;
     if (toolName === undefined) return undefined;
     if (!catalogue.tools.some(({ name }) => name === toolName))
-      return workspace.addNotice(missingToolMessage(session, toolName));
-    workspace.focus({ serverId, runId: workspace.startRun(serverId, toolName, args).id });
+      return workspace.notices.add(missingToolMessage(session, toolName));
+    workspace.shownRun.focus({ serverId, runId: workspace.startRun(serverId, toolName, args).id });
     return undefined;
   }
   await workspace.turnTo(session, takesHost);

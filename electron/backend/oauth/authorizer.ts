@@ -1,7 +1,7 @@
 import { computeScopeUnion } from '@modelcontextprotocol/client';
 import type { Target } from '../../../shared/servers';
 import type { Journal } from '../journal/journal';
-import { isChallenge } from '../sessions/http-failures';
+import { isChallenge } from '../http/http-failures';
 import type { SecretStore } from '../storage/secret-store';
 import { challengeOfResponse, type Challenge } from './challenge';
 import { maskGrant, type Grant } from './grant';

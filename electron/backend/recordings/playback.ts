@@ -1,59 +1,57 @@
+import { Emitter } from '../../../shared/emitter';
 import { isHostEvent, readHostEvent } from '../../../shared/host-events';
+import type { HostId } from '../../../shared/hosts/profile';
 import type { JsonObject } from '../../../shared/json';
-import type { Outcome, Run } from '../../../shared/runs';
-import { defaultConfig } from '../../../shared/servers';
-import type { FileSource } from '../../../shared/stored';
-import type { CallContext } from '../sessions/connection';
-import { Session } from '../sessions/session';
-import type { Workspace } from '../workspace';
-import type { RecordedEvent, RecordedServer } from './format';
-import { readRecording, type Recording } from './read';
+import type { Outcome } from '../../../shared/runs';
+import { BLANK_FORM, NO_CONSENTS, type ServerState } from '../../../shared/servers';
+import type { Journal } from '../journal/journal';
+import type { RunList } from '../runs/run-list';
+import type { CallContext, ServerChange, Session } from '../sessions/session';
+import { SessionLog } from '../sessions/session-log';
 import { RecordedAnswers } from './recorded-answers';
+import type { ServerPart } from './server-part';
 import { allowedToolsOf, stepsOf } from './steps';
 
-/** A recorded server in a live one's place. It has no target, so it can start nothing and reach nothing. */
-export class Playback extends Session {
+interface PlaybackServices {
+  journal: Journal;
+  runs: RunList;
+  /** The host to show a step under, given the recorded one. */
+  usableHost(id: HostId): HostId;
+}
+
+/** A session that answers from a recording. It starts no process and opens no connection. */
+export class Playback implements Session {
+  readonly onState = new Emitter<ServerState>();
+  readonly onServerChange = new Emitter<ServerChange>();
+  state: ServerState;
+  private readonly log: SessionLog;
   private readonly answers: RecordedAnswers;
   private readonly heldIds: string[];
 
   constructor(
-    private readonly workspace: Workspace,
-    serverId: string,
-    server: RecordedServer,
-    private readonly recording: Recording & { fileName: string },
+    private readonly services: PlaybackServices,
+    fileName: string,
+    private readonly part: ServerPart,
   ) {
-    super(
-      { config: defaultConfig({ transport: 'stdio', command: '', args: [], env: {}, cwd: '' }), secrets: {} },
-      { ...workspace.servers.services, serverId },
-    );
-    const { name, address, transport, protocolVersion, catalogue } = server;
-    const { events, runs, fileName } = recording;
+    const { journal, usableHost } = services;
+    const { events, runs } = part;
+    const { address, ...server } = part.server;
+    const steps = stepsOf(events, runs).map(({ conditions, ...step }) => ({
+      ...step,
+      conditions: conditions && { ...conditions, host: usableHost(conditions.host) },
+    }));
     this.state = {
-      ...this.state,
+      ...server,
+      ...NO_CONSENTS,
       status: 'connected',
       key: `recording ${fileName}`,
-      form: { ...this.state.form, address },
-      name,
-      transport,
-      protocolVersion,
-      catalogue,
-      recording: {
-        fileName,
-        steps: stepsOf(events, runs).map(({ conditions, ...step }) => ({
-          ...step,
-          conditions: conditions && {
-            ...conditions,
-            host: workspace.hosts.orAuto(conditions.host, (notice) =>
-              workspace.addNotice(`${fileName}: ${notice}`),
-            ),
-          },
-        })),
-        allowedTools: allowedToolsOf(events),
-        allowsNetwork: false,
-      },
+      form: { ...BLANK_FORM, address },
+      mocks: {},
+      recording: { fileName, steps, allowedTools: allowedToolsOf(events), allowsNetwork: false },
     };
-    this.answers = new RecordedAnswers(events, `${serverId}:`);
-    for (const event of events) workspace.journal.append(event);
+    this.log = new SessionLog(journal, server.id);
+    this.answers = new RecordedAnswers(events, `${server.id}:`);
+    for (const event of events) journal.append(event);
     // Clearing the log must not take what the widgets are shown and answered from.
     this.heldIds = events
       .filter(
@@ -61,24 +59,24 @@ export class Playback extends Session {
           (event.source === 'server' && event.kind === 'response') || isHostEvent(event, 'edited-response'),
       )
       .map(({ id }) => id);
-    this.heldIds.forEach((id) => workspace.journal.pin(id));
+    this.heldIds.forEach((id) => journal.pin(id));
   }
 
-  override async connect(): Promise<void> {}
+  // A recording is always connected, and never changes.
+  async connect(): Promise<void> {}
 
-  override async disconnect(): Promise<void> {}
+  async disconnect(): Promise<void> {}
 
-  override async refreshCatalogue(): Promise<void> {}
+  async refreshCatalogue(): Promise<void> {}
+  followResource(): void {}
+  noteUse(): void {}
 
-  override async withTextOnlyConnection(
-    _cause: string,
-    use: (twin: Session) => Promise<void>,
-  ): Promise<void> {
+  async withTextOnlyConnection(_cause: string, use: (textOnly: Session) => Promise<void>): Promise<void> {
     await use(this);
   }
 
-  override async dispose(): Promise<void> {
-    this.heldIds.splice(0).forEach((id) => this.workspace.journal.unpin(id));
+  async dispose(): Promise<void> {
+    this.heldIds.splice(0).forEach((id) => this.services.journal.unpin(id));
   }
 
   allowNetwork(allowsNetwork: boolean): void {
@@ -87,11 +85,11 @@ export class Playback extends Session {
 
   /** Gives a step's run the capture and the state that its widget was mounted with. */
   rewind(stepIndex: number): void {
-    const { runs } = this.workspace;
+    const { runs } = this.services;
     const step = this.state.recording?.steps[stepIndex];
     const run = runs.get(step?.runId);
     const mount = readHostEvent(
-      this.recording.events.find(({ id }) => id === step?.viewId),
+      this.part.events.find(({ id }) => id === step?.viewId),
       'mount',
     );
     this.answers.rewind(step?.viewId);
@@ -113,71 +111,14 @@ export class Playback extends Session {
     });
   }
 
-  protected override async send(
-    method: string,
-    params: JsonObject,
-    { cause }: CallContext,
-  ): Promise<Outcome> {
+  async request(method: string, params: JsonObject, context: CallContext): Promise<Outcome> {
     const outcome = this.answers.answer(method, params);
-    if (outcome.eventId !== undefined) this.note(method, 'Answered from the recording.', cause);
-    return outcome;
+    if (outcome.eventId !== undefined) this.log.note(method, 'Answered from the recording.', context.cause);
+    return this.log.noteOutcome(method, outcome, context);
   }
-}
 
-/** Lists a recording's servers and runs, and shows the last run. Throws if the file cannot be used. */
-export function openRecording(workspace: Workspace, source: FileSource): void {
-  const recording = readRecording(source, workspace.options.cwd);
-  const { fileName, servers, isCutShort } = recording;
-  if (servers.length === 0) throw new Error(`${fileName}: Nothing was recorded in it.`);
-  if (isCutShort) workspace.addNotice(`${fileName} was cut short. It is open up to its last whole line.`);
-  for (const server of servers) {
-    const serverId = workspace.servers.newId();
-    const events = recording.events
-      .filter((event) => event.serverId === server.id)
-      .map((event) => renamedEvent(event, serverId));
-    const runs = recording.runs
-      .filter((run) => run.serverId === server.id)
-      .map((run) => renamedRun(run, serverId));
-    const playback = new Playback(workspace, serverId, server, { ...recording, events, runs });
-    const conditions = playback.state.recording?.steps.findLast(
-      (step) => step.conditions && step.runId === runs.at(-1)?.id,
-    )?.conditions;
-    if (conditions) workspace.view.borrowConditions(conditions);
-    workspace.servers.list(playback);
-    runs.forEach((run) => workspace.runs.add(run));
-    workspace.focus({ serverId, runId: runs.at(-1)?.id });
+  update(change: Partial<ServerState>): void {
+    this.state = { ...this.state, ...change };
+    this.onState.emit(this.state);
   }
-}
-
-/** Ids are unique only within a file, so each gets its new server's as a prefix. */
-const renamed = (id: string | undefined, serverId: string): string | undefined => id && `${serverId}:${id}`;
-
-function renamedEvent(event: RecordedEvent, serverId: string): RecordedEvent {
-  const { id, cause, runId, mountId } = event;
-  return {
-    ...event,
-    serverId,
-    id: `${serverId}:${id}`,
-    cause: renamed(cause, serverId),
-    runId: renamed(runId, serverId),
-    mountId: renamed(mountId, serverId),
-  };
-}
-
-function renamedRun(run: Run, serverId: string): Run {
-  const { id, resultEventId, template, textOnly, edit, utterances } = run;
-  return {
-    ...run,
-    serverId,
-    id: `${serverId}:${id}`,
-    resultEventId: renamed(resultEventId, serverId),
-    template: template && { ...template, eventId: renamed(template.eventId, serverId) },
-    textOnly: textOnly && { ...textOnly, resultEventId: renamed(textOnly.resultEventId, serverId) },
-    edit: edit && { ...edit, originId: renamed(edit.originId, serverId) },
-    utterances: utterances.map((said) => ({
-      ...said,
-      eventId: `${serverId}:${said.eventId}`,
-      mountId: renamed(said.mountId, serverId),
-    })),
-  };
 }

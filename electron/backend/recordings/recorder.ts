@@ -13,9 +13,18 @@ import type { EventHeader } from '../../../shared/events';
 import { isHostEvent } from '../../../shared/host-events';
 import type { ServerState } from '../../../shared/servers';
 import { errorMessage } from '../../../shared/text';
-import type { Workspace } from '../workspace';
+import type { Journal } from '../journal/journal';
+import type { RunList } from '../runs/run-list';
+import type { ServerList } from '../servers/server-list';
 import { checkHeader } from './read';
 import { eventLine, headerLine, runLine, serverLine } from './write';
+
+interface RecorderServices {
+  journal: Journal;
+  runs: RunList;
+  servers: ServerList;
+  notify(notice: string): void;
+}
 
 /** Throws if recording there would replace anything but an earlier recording. */
 export function checkRecordPath(path: string): void {
@@ -29,9 +38,9 @@ export function checkRecordPath(path: string): void {
   }
 }
 
-/** Copies an earlier recording to the first free name beside it, since it may be that of a crash. */
-function keepEarlier(workspace: Workspace, path: string): void {
-  if (statSync(path).size === 0) return;
+/** Copies an earlier recording to the first free name beside it, since it may show a crash. Returns that name. */
+function keepEarlier(path: string): string | undefined {
+  if (statSync(path).size === 0) return undefined;
   const { dir, name, ext } = parse(path);
   const numbered = (number: number): string => join(dir, `${name}.${number}${ext}`);
   let number = 1;
@@ -44,17 +53,19 @@ function keepEarlier(workspace: Workspace, path: string): void {
       { cause: error },
     );
   }
-  workspace.addNotice(`The earlier recording was kept as ${numbered(number)}.`);
+  return numbered(number);
 }
 
-export function noticeIfUnrepeatable(workspace: Workspace, header: EventHeader): void {
+export function notifyIfUnrepeatable(header: EventHeader, notify: (notice: string) => void): void {
   if (isHostEvent(header, 'gesture') && header.level)
-    workspace.addNotice(`${header.summary}: it is in the recording, and a replay will skip it.`);
+    notify(`${header.summary}: it is in the recording, and a replay will skip it.`);
 }
 
 /** Writes a recording as things happen, a whole line at a time. Returns the way to finish it. */
-export function startRecorder(workspace: Workspace, path: string): () => void {
-  const { journal, runs, servers } = workspace;
+export function startRecorder(
+  { journal, runs, servers, notify }: RecorderServices,
+  path: string,
+): () => void {
   const writtenServers = new Map<string, ServerState>();
   let queue: (() => string)[] = [];
 
@@ -65,7 +76,7 @@ export function startRecorder(workspace: Workspace, path: string): () => void {
       appendFileSync(path, lines.map((make) => make()).join(''));
     } catch (error) {
       stops.forEach((stop) => stop());
-      workspace.addNotice(`Recording to ${path} has stopped: ${errorMessage(error)}`);
+      notify(`Recording to ${path} has stopped: ${errorMessage(error)}`);
     }
   }
   function write(make: () => string): void {
@@ -87,11 +98,12 @@ export function startRecorder(workspace: Workspace, path: string): () => void {
     if (!writtenServers.has(header.serverId ?? '')) return;
     const payload = journal.payloadOf(header.id) ?? '';
     write(() => eventLine(journal, { ...header, payload }));
-    noticeIfUnrepeatable(workspace, header);
+    notifyIfUnrepeatable(header, notify);
   }
 
   checkRecordPath(path);
-  keepEarlier(workspace, path);
+  const keptAs = keepEarlier(path);
+  if (keptAs !== undefined) notify(`The earlier recording was kept as ${keptAs}.`);
   writeFileSync(path, headerLine());
   const stops = [
     servers.onState.subscribe(noteServer),

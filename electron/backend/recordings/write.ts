@@ -4,10 +4,17 @@ import { PRODUCT } from '../../../shared/product';
 import type { Run } from '../../../shared/runs';
 import type { ServerState } from '../../../shared/servers';
 import type { Journal, JournalEvent } from '../journal/journal';
-import { heldBy } from '../runs/run-list';
+import { heldBy, type RunList } from '../runs/run-list';
 import type { Review } from '../secrets/review';
-import type { Workspace } from '../workspace';
+import type { ServerList } from '../servers/server-list';
 import { FORMAT, LINES, RECORDING_VERSION } from './format';
+
+interface ExportSource {
+  journal: Journal;
+  runs: RunList;
+  servers: ServerList;
+  shownRun: { readonly id?: string };
+}
 
 const line = (type: string, fields: object): string => `${stringifyExactJson({ type, ...fields })}\n`;
 
@@ -55,13 +62,13 @@ export function eventLine({ credentials }: Journal, event: JournalEvent, review?
 }
 
 /** One server's catalogue, its log and the runs in that, without credentials or typed passwords. */
-export function exportRecording(workspace: Workspace, serverId: string): string {
-  return prepareRecording(workspace, serverId)();
+export function exportRecording(source: ExportSource, serverId: string): string {
+  return prepareRecording(source, serverId)();
 }
 
 /** Takes what the log holds now. Returns the way to write it, so that what the user reviewed is what is saved. */
-export function prepareRecording(workspace: Workspace, serverId: string): (review?: Review) => string {
-  const { journal } = workspace;
+export function prepareRecording(source: ExportSource, serverId: string): (review?: Review) => string {
+  const { journal } = source;
   const logged = journal.select((header) => header.serverId === serverId);
   const loggedIds = new Set(logged.map(({ id }) => id));
   const usedIds = new Set(
@@ -69,13 +76,11 @@ export function prepareRecording(workspace: Workspace, serverId: string): (revie
       .filter((event) => isHostEvent(event, 'gesture') || isHostEvent(event, 'mount'))
       .map(({ runId }) => runId),
   );
-  const all = workspace.runs.all().filter((run) => run.serverId === serverId);
-  const runs = all.filter(
-    ({ id }) => loggedIds.has(id) || usedIds.has(id) || id === workspace.reloader.shownId,
-  );
+  const all = source.runs.all().filter((run) => run.serverId === serverId);
+  const runs = all.filter(({ id }) => loggedIds.has(id) || usedIds.has(id) || id === source.shownRun.id);
   const neededIds = new Set(runs.flatMap(heldBy));
   const otherRunsIds = new Set(all.flatMap(heldBy).filter((id) => !neededIds.has(id) && !loggedIds.has(id)));
-  const { state } = workspace.session(serverId);
+  const { state } = source.servers.get(serverId);
   const events = journal.selectAll((header) => header.serverId === serverId && !otherRunsIds.has(header.id));
   return (review) =>
     [

@@ -3,6 +3,7 @@ import type { Diagnosis, Finding } from '../../../shared/diagnosis';
 import { embeddedWidgetResources } from '../../../shared/dialects';
 import { isHostEvent, readHostEvents } from '../../../shared/host-events';
 import type { HostProfile } from '../../../shared/hosts/profile';
+import type { HostRegistry } from '../../../shared/hosts/registry';
 import { asArray, asObject, type JsonObject } from '../../../shared/json';
 import { isBlank } from '../../../shared/paint';
 import type { Run, RunTemplate } from '../../../shared/runs';
@@ -10,9 +11,10 @@ import type { Catalogue, Tool } from '../../../shared/servers';
 import { errorMessage } from '../../../shared/text';
 import { chooseWidgets } from '../../../shared/widgets/choice';
 import { sourceFromResource, sourceFromTemplate, type WidgetSource } from '../../../shared/widgets/source';
-import type { JournalEvent } from '../journal/journal';
+import type { Journal, JournalEvent } from '../journal/journal';
 import { resultIn } from '../runs/captured-answers';
-import type { Workspace } from '../workspace';
+import type { RunList } from '../runs/run-list';
+import type { Session } from '../sessions/session';
 import { bySeverity, serverFindings, toolFindings } from './families';
 import type { Render, ToolCase, WidgetCase } from './rule';
 import { stagesOf } from './stages';
@@ -32,18 +34,25 @@ function remembering<Value>(compute: (key: string) => Value): (key: string) => V
   };
 }
 
+export interface RuleInputs {
+  journal: Journal;
+  runs: Pick<RunList, 'all' | 'get'>;
+  servers: { get(serverId: string): Pick<Session, 'state'> };
+  hosts: HostRegistry;
+}
+
 /** Gathers the catalogue and the journal into the cases that the rules read. */
 export class RuleRunner {
   private readonly scanOf: (html: string) => TemplateScan = remembering(scanTemplate);
-  private readonly resultOf = remembering((eventId) => resultIn(this.workspace.journal, eventId));
+  private readonly resultOf = remembering((eventId) => resultIn(this.inputs.journal, eventId));
 
-  constructor(private readonly workspace: Workspace) {}
+  constructor(private readonly inputs: RuleInputs) {}
 
   /** For the window: the run's own findings, then those of the server and of its other tools' definitions. */
   diagnose({ serverId, host, runId, viewId }: DiagnosisScope): Diagnosis {
-    const profile = this.workspace.profileOf(host);
-    const { catalogue } = this.workspace.session(serverId).state;
-    const run = this.workspace.runs.get(runId);
+    const profile = this.inputs.hosts.get(host);
+    const { catalogue } = this.inputs.servers.get(serverId).state;
+    const run = this.inputs.runs.get(runId);
     const { findings, stages, isSettled, isPainted } = run
       ? this.ofRun(run, profile, viewId)
       : { findings: [], stages: [], isSettled: false, isPainted: false };
@@ -59,8 +68,8 @@ export class RuleRunner {
   }
 
   ofServer(serverId: string, profile: HostProfile): Finding[] {
-    const { journal, runs } = this.workspace;
-    const { catalogue } = this.workspace.session(serverId).state;
+    const { journal, runs } = this.inputs;
+    const { catalogue } = this.inputs.servers.get(serverId).state;
     const ours = journal.select(
       (header) =>
         header.serverId === serverId &&
@@ -85,7 +94,7 @@ export class RuleRunner {
     template?: RunTemplate,
   ): { findings: Finding[]; sources: WidgetSource[] } {
     const { subject, widgets } = this.gather(
-      this.workspace.session(serverId).state.catalogue,
+      this.inputs.servers.get(serverId).state.catalogue,
       tool,
       profile,
       template,
@@ -95,7 +104,7 @@ export class RuleRunner {
 
   ofRun(run: Run, profile: HostProfile, viewId?: string): Diagnosis & { sources: WidgetSource[] } {
     const { subject, widgets } = this.gather(
-      this.workspace.session(run.serverId).state.catalogue,
+      this.inputs.servers.get(run.serverId).state.catalogue,
       run.tool,
       profile,
       run.template,
@@ -209,7 +218,7 @@ export class RuleRunner {
     profile: HostProfile,
     viewId?: string,
   ): { uri: string; route: string; render: Render }[] {
-    const events = this.workspace.journal.select(
+    const events = this.inputs.journal.select(
       ({ runId, mountId, kind, flag }) =>
         runId === run.id &&
         mountId !== undefined &&
@@ -221,7 +230,7 @@ export class RuleRunner {
         ({ whatIf, isModal, host, showing }) =>
           !whatIf &&
           !isModal &&
-          this.workspace.hosts.orAuto(host) === profile.id &&
+          this.inputs.hosts.orAuto(host) === profile.id &&
           showing === (viewId ?? showing),
       )
       .reverse();
@@ -241,7 +250,7 @@ export class RuleRunner {
 
   private hasChanged(run: Run, { uri, body }: WidgetSource): boolean {
     if (run.edit) return false;
-    const before = this.workspace.runs
+    const before = this.inputs.runs
       .all()
       .findLast(
         (other) =>

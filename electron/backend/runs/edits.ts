@@ -8,17 +8,24 @@ import type { Edit, Run, RunTemplate } from '../../../shared/runs';
 import type { Tool } from '../../../shared/servers';
 import { excerpt } from '../../../shared/text';
 import type { Journal } from '../journal/journal';
+import type { ServerList } from '../servers/server-list';
 import { missingToolMessage } from '../sessions/missing-tool';
 import type { Session } from '../sessions/session';
 import type { FixtureContents, SavedWidget } from '../storage/fixtures';
-import type { Workspace } from '../workspace';
 import { resultIn } from './captured-answers';
+import type { RunList } from './run-list';
 import { isBeingRead, linkOf, readTemplate } from './run-template';
 
 const NO_RESULT = '{"content":[]}';
 
 const NO_SAVED_TEMPLATE =
   'This fixture was saved without it. Open the fixture again once the server is up, and save it.';
+
+interface EditServices {
+  journal: Journal;
+  runs: RunList;
+  servers: ServerList;
+}
 
 /** A journaled response's result, with every number's digits. */
 export function exactResultIn(journal: Journal, eventId: string | undefined): JsonObject | undefined {
@@ -28,22 +35,22 @@ export function exactResultIn(journal: Journal, eventId: string | undefined): Js
 
 /** Shows a saved result: in the server's widget, or without the server in the one that was saved with it. */
 export function showFixture(
-  workspace: Workspace,
+  services: EditServices,
   subject: Pick<Edit, 'serverId' | 'toolName' | 'fixture'>,
   { arguments: args, result, definition = placeholderTool(subject.toolName), template }: FixtureContents,
 ): Promise<Run> {
   return showEdit(
-    workspace,
+    services,
     { ...subject, args, result: stringifyExactJson(result) },
     { definition, template },
   );
 }
 
 /** Lists an edit as a run of its own, so that what the server gave stays as it was. No tool is called. */
-export async function showEdit(workspace: Workspace, edit: Edit, saved?: SavedWidget): Promise<Run> {
-  const { journal, runs } = workspace;
+export async function showEdit(services: EditServices, edit: Edit, saved?: SavedWidget): Promise<Run> {
+  const { journal, runs } = services;
   const { serverId, toolName, args, widget, fixture } = edit;
-  const session = workspace.session(serverId);
+  const session = services.servers.get(serverId);
   const base = runs.get(edit.runId);
   const listed = session.state.catalogue.tools.find(({ name }) => name === toolName);
   const tool = base?.tool ?? listed ?? saved?.definition;
@@ -71,7 +78,7 @@ export async function showEdit(workspace: Workspace, edit: Edit, saved?: SavedWi
     return respond(`edited ${part}`, summarizeResult(asObject(JSON.parse(json))).summary, json);
   };
 
-  let template = base?.template?.eventId ? base.template : await findTemplate(workspace, session, tool, head);
+  let template = base?.template?.eventId ? base.template : await findTemplate(runs, session, tool, head);
   const isServed = listed !== undefined && session.state.status === 'connected';
   const isMissing = saved !== undefined && !isServed && template?.failure !== undefined;
   if (isMissing && saved.template) {
@@ -133,7 +140,7 @@ export async function showEdit(workspace: Workspace, edit: Edit, saved?: SavedWi
 
 /** As the server has it, or without the server as it was last read. */
 async function findTemplate(
-  { runs }: Workspace,
+  runs: RunList,
   session: Session,
   tool: Tool,
   cause: string,

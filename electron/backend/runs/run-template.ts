@@ -1,8 +1,7 @@
 import { templateUri } from '../../../shared/dialects';
 import type { RunTemplate } from '../../../shared/runs';
 import type { Tool } from '../../../shared/servers';
-import type { CallContext } from '../sessions/connection';
-import type { Session } from '../sessions/session';
+import type { CallContext, Session } from '../sessions/session';
 
 /** The template that a tool names, not yet read. */
 export function linkOf({ state }: Session, tool: Tool): RunTemplate | undefined {

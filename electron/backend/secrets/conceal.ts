@@ -1,5 +1,5 @@
 import type { Target } from '../../../shared/servers';
-import { hasPlaceholder } from '../servers/placeholders';
+import { hasPlaceholder } from './placeholders';
 import { replaceEmbeddedSecrets } from './embedded-secrets';
 import { isSecretName, looksSecret } from './secret-names';
 

@@ -2,11 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { REVOKE_AFTER_SECONDS, type ForgottenServer } from '../../../shared/stored';
 import { maskGrant, type Grant } from '../oauth/grant';
 import { revoke } from '../oauth/revoke';
-import { reloadSignIn } from '../oauth/session-sign-in';
 import { StepLog } from '../oauth/step-log';
-import type { Session } from '../sessions/session';
+import { Access } from '../sessions/access';
+import type { LiveSession } from '../sessions/live-session';
+import { reloadSignIn } from '../sessions/session-sign-in';
 import type { SecretStore, StoredSecret } from '../storage/secret-store';
-import { Access } from './access';
 import { consentsOf, type RemovedEntry, type SavedServers } from './saved-servers';
 import type { ServerList } from './server-list';
 
@@ -14,7 +14,7 @@ interface Forgotten {
   removed: RemovedEntry;
   /** Absent once it has been revoked. */
   signIn?: { grants: Grant[]; stored: StoredSecret[] };
-  session?: Session;
+  session?: LiveSession;
   timer: NodeJS.Timeout;
 }
 

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { MAX_CONFIG_BYTES, type FileSource } from '../../../shared/stored';
 import { readGivenFile } from '../storage/given-file';
-import { parseHostConfig, type HostConfig } from './host-config';
+import { parseHostConfig, type HostConfig } from '../config/host-config';
 
 interface KnownFile {
   host: string;

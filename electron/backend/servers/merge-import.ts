@@ -1,6 +1,6 @@
 import type { ServerConfig, Target } from '../../../shared/servers';
-import { keyOf } from '../launch/server-form';
-import { setupOf, type ServerSetup } from './saved-servers';
+import { keyOf } from '../config/server-identity';
+import { setupOf, type ServerSetup } from '../config/server-setup';
 
 /** An imported server in a saved one's place. The settings that its host's file does not hold stay as they were. */
 export function mergeImport(imported: ServerConfig, { config: old, secrets }: ServerSetup): ServerSetup {

@@ -1,10 +1,12 @@
 import type { RecentServer } from '../../../shared/server-api';
 import { BLANK_FORM, type ServerState } from '../../../shared/servers';
-import { configOfForm, keyOf } from '../launch/server-form';
-import type { Session } from '../sessions/session';
+import { ConfigSchema } from '../config/config-schema';
+import { configOfForm } from '../config/server-form';
+import { keyOf } from '../config/server-identity';
+import { setupOf, type ServerSetup } from '../config/server-setup';
+import type { LiveSession } from '../sessions/live-session';
 import type { Storage } from '../storage/storage';
-import { ConfigSchema } from './config-schema';
-import { setupOf, writeSecrets, type ServerSetup } from './saved-servers';
+import { writeSecrets } from './saved-servers';
 
 const MAX_RECENT_SERVERS = 8;
 
@@ -38,7 +40,7 @@ export class RecentServers {
   }
 
   /** Lists a server that has no name among the recent ones, once it has proved to work. */
-  addOnceConnected(session: Session): void {
+  addOnceConnected(session: LiveSession): void {
     const stop = session.onServerChange.subscribe(() => {
       stop();
       if (session.state.form.name === '') void this.add(recentOf(session.state), session.access.setup);

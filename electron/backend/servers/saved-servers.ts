@@ -2,22 +2,12 @@ import type { z } from 'zod';
 import { NO_CONSENTS, type Consents, type ServerConfig } from '../../../shared/servers';
 import type { SavedServer } from '../../../shared/stored';
 import { excerpt } from '../../../shared/text';
-import { formOfConfig, keyOf } from '../launch/server-form';
-import { conceal, type Secrets } from '../secrets/conceal';
+import { formOfConfig } from '../config/server-form';
+import { keyOf } from '../config/server-identity';
+import type { ServerSetup } from '../config/server-setup';
 import { SavedServerFormat } from '../storage/formats';
 import type { SecretStore, StoredSecret } from '../storage/secret-store';
 import type { Storage } from '../storage/storage';
-
-/** A configuration with placeholders for its secrets, and those secrets. */
-export interface ServerSetup {
-  config: ServerConfig;
-  secrets: Secrets;
-}
-
-export function setupOf(config: ServerConfig, known: Secrets = {}): ServerSetup {
-  const { target, secrets } = conceal(config.target, known);
-  return { config: { ...config, target }, secrets };
-}
 
 /** Stores a setup's secrets, and drops those of the owner that it no longer refers to. */
 export async function writeSecrets(

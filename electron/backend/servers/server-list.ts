@@ -1,10 +1,11 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Emitter } from '../../../shared/emitter';
 import type { ServerState } from '../../../shared/servers';
-import type { WatchListener } from '../reload/file-watch';
-import { Session, type ServerChange, type SessionServices } from '../sessions/session';
-import { ConfigSchema } from './config-schema';
-import type { ServerSetup } from './saved-servers';
+import { ConfigSchema } from '../config/config-schema';
+import type { ServerSetup } from '../config/server-setup';
+import { LiveSession, type SessionServices } from '../sessions/live-session';
+import type { ServerChange, Session } from '../sessions/session';
+import type { WatchListener } from './file-watch';
 
 type StopWatching = () => Promise<void>;
 
@@ -41,16 +42,29 @@ export class ServerList {
     return session;
   }
 
-  savedAs(name: string): Session | undefined {
-    return this.all().find(({ state }) => state.savedAs === name);
+  /** Those that are not recordings. */
+  live(): LiveSession[] {
+    return this.all().filter((session) => session instanceof LiveSession);
+  }
+
+  /** Throws for a recording. */
+  getLive(serverId: string): LiveSession {
+    const session = this.get(serverId);
+    if (session instanceof LiveSession) return session;
+    throw new Error(`${session.state.name} is a recording, not a server.`);
+  }
+
+  savedAs(name: string): LiveSession | undefined {
+    return this.live().find(({ state }) => state.savedAs === name);
   }
 
   /** Lists a server without connecting. Asking for the same one twice gives the one that is listed. */
-  add(setup: ServerSetup): Session {
-    const existing = this.all().find(({ access }) => format(access.setup) === format(setup));
+  add(setup: ServerSetup): LiveSession {
+    const existing = this.live().find(({ access }) => format(access.setup) === format(setup));
     if (existing) return existing;
-    const session = new Session(setup, { ...this.services, serverId: this.newId() });
+    const session = new LiveSession(setup, { ...this.services, serverId: this.newId() });
     this.list(session);
+    this.watch(session);
     return session;
   }
 
@@ -64,10 +78,9 @@ export class ServerList {
     session.onState.subscribe((state) => this.sessions.has(id) && this.onState.emit(state));
     session.onServerChange.subscribe((change) => this.onServerChange.emit({ session, change }));
     this.onState.emit(session.state);
-    this.watch(session);
   }
 
-  reconfigure(session: Session, setup: ServerSetup): void {
+  reconfigure(session: LiveSession, setup: ServerSetup): void {
     if (format(session.access.setup) === format(setup)) return;
     session.reconfigure(setup);
     void this.unwatch(session);
@@ -96,7 +109,7 @@ export class ServerList {
     ]);
   }
 
-  private watch(session: Session): void {
+  private watch(session: LiveSession): void {
     const { watch: globs, target } = session.access.setup.config;
     if (!globs || !this.services.reconnects) return;
     const listener = {
@@ -104,10 +117,10 @@ export class ServerList {
       failed: this.onProblem,
     };
     const start = async (): Promise<StopWatching> => {
-      const { watchFiles } = await import('../reload/file-watch');
+      const { watchFiles } = await import('./file-watch');
       const cwd = target.cwd ?? this.cwd;
       const stop = await watchFiles(globs, cwd, listener);
-      session.note('watch', `${globs.join(', ')} in ${cwd}`);
+      session.log.note('watch', `${globs.join(', ')} in ${cwd}`);
       return stop;
     };
     this.watches.set(session, start());

@@ -1,16 +1,18 @@
 import type { Consents, ServerConfig, ServerForm } from '../../../shared/servers';
 import type { FileSource, ImportPreview } from '../../../shared/stored';
 import { excerpt } from '../../../shared/text';
-import { configOfForm, formOfConfig, keyOf } from '../launch/server-form';
+import { configOfForm, formOfConfig } from '../config/server-form';
+import { keyOf } from '../config/server-identity';
+import { setupOf, type ServerSetup } from '../config/server-setup';
 import type { GrantStore } from '../oauth/grant-store';
-import type { Session } from '../sessions/session';
+import type { LiveSession } from '../sessions/live-session';
 import type { Storage } from '../storage/storage';
 import { ForgottenServers } from './forgotten-servers';
 import { readHostConfig } from './host-config-files';
 import { mergeImport } from './merge-import';
 import { moveFixtures } from './move-fixtures';
 import { recentOf, type RecentServers } from './recent-servers';
-import { consentsOf, setupOf, type SavedServers, type ServerSetup } from './saved-servers';
+import { consentsOf, type SavedServers } from './saved-servers';
 import type { ServerList } from './server-list';
 
 /** Changes to servers' settings, which keep an open server and its saved entry in step. None of them connects. */
@@ -27,7 +29,7 @@ export class ServerSettings {
   }
 
   /** Lists a server, or changes the one given. With a name it is saved too. */
-  async submit(form: ServerForm, edited?: Session): Promise<Session> {
+  async submit(form: ServerForm, edited?: LiveSession): Promise<LiveSession> {
     const setup = this.setupOfForm(form, edited?.access.setup);
     if (edited) {
       await this.changeOpen(edited, setup);
@@ -42,7 +44,7 @@ export class ServerSettings {
   }
 
   /** `watch` is for this launch only. */
-  async listSaved(name: string, watch?: string[]): Promise<Session> {
+  async listSaved(name: string, watch?: string[]): Promise<LiveSession> {
     const { config, secrets, consents } = await this.saved.load(name);
     const setup = { config: { ...config, watch: watch ?? config.watch }, secrets };
     const session = this.open.savedAs(name) ?? this.open.add(setup);
@@ -57,7 +59,7 @@ export class ServerSettings {
     await this.changeSaved(name, setup);
   }
 
-  setConsent(session: Session, kind: keyof Consents, toolName: string, isGiven: boolean): void {
+  setConsent(session: LiveSession, kind: keyof Consents, toolName: string, isGiven: boolean): void {
     const change = (names: string[]): string[] => [
       ...names.filter((name) => name !== toolName),
       ...(isGiven ? [toolName] : []),
@@ -103,7 +105,7 @@ export class ServerSettings {
       const setup = setupOf(server);
       // It may be open from the same file, through --config.
       const session = this.open
-        .all()
+        .live()
         .find(({ state }) => state.form.name === name && state.key === keyOf(setup.config));
       await (session ? this.changeOpen(session, setup) : this.saved.save(name, setup));
     }
@@ -121,7 +123,7 @@ export class ServerSettings {
     this.carryOver(config, setup.config, consents);
   }
 
-  private async changeOpen(session: Session, setup: ServerSetup): Promise<void> {
+  private async changeOpen(session: LiveSession, setup: ServerSetup): Promise<void> {
     const { access, state } = session;
     const { name } = setup.config;
     if (name !== undefined) await this.saved.save(name, setup, state.savedAs);

@@ -21,12 +21,12 @@ import { PRODUCT } from '../../../shared/product';
 import type { Outcome, Progress } from '../../../shared/runs';
 import type { Failure, ServerConfig, ServerQuestion, Tool } from '../../../shared/servers';
 import { describeIssues } from '../../../shared/text';
-
 import type { Authorizer } from '../oauth/authorizer';
 import { CANCELLED, FailureError, failureOf } from './failure';
 import { HttpLink } from './http-link';
 import type { Link } from './link';
 import { QuestionRelay, type QuestionServices } from './question-relay';
+import type { CallContext } from './session';
 import { SseLink } from './sse-link';
 import { StdioLink } from './stdio-link';
 import { callAsTask, needsTask } from './task-call';
@@ -40,14 +40,6 @@ const USER_REJECTED = -1;
 /** The SDK's timer cannot be paused, so it is set out of the way of ours. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const AnyResult = z.looseObject({});
-
-export interface CallContext {
-  cause?: string;
-  runId?: string;
-  signal?: AbortSignal;
-  onProgress?: (progress: Progress) => void;
-  onSent?: Exchange['onSent'];
-}
 
 export type ConnectionServices = QuestionServices;
 

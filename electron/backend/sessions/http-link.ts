@@ -3,7 +3,7 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { mimeEssence } from '../../../shared/dialects';
 import type { HttpTarget } from '../../../shared/servers';
 import type { Authorizer } from '../oauth/authorizer';
-import { describeForeignBody, isSessionRefusal, statusLine } from './http-failures';
+import { describeForeignBody, isSessionRefusal, statusLine } from '../http/http-failures';
 import { WebLink } from './web-link';
 import type { SentRequest, WireTap } from './wire-tap';
 

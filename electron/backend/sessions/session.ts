@@ -1,35 +1,8 @@
-import { Emitter } from '../../../shared/emitter';
-import type { Level } from '../../../shared/events';
-import { hostEventDraft } from '../../../shared/host-events';
-import { asString, type JsonObject } from '../../../shared/json';
-import type { Outcome } from '../../../shared/runs';
-import {
-  describeFailure,
-  NO_CONSENTS,
-  type Failure,
-  type ServerState,
-  type Target,
-} from '../../../shared/servers';
-import { excerpt } from '../../../shared/text';
-import { formOfConfig, keyOf, nameOfTarget } from '../launch/server-form';
-import type { Authorizer, Authorizers } from '../oauth/authorizer';
-import { challengeOfResult, describeToolChallenge } from '../oauth/challenge';
-import { Access } from '../servers/access';
-import type { ServerSetup } from '../servers/saved-servers';
-import { CatalogueKeeper } from './catalogue-keeper';
-import { Connection, type CallContext, type ConnectionServices, type Opening } from './connection';
-import { failureOf } from './failure';
-import { firstOpening, negotiate } from './negotiate';
-import { Reconnector, RESTART_DELAYS_MS } from './reconnector';
-import { Subscriptions } from './subscriptions';
-
-const LIST_CHANGE = /^notifications\/(tools|resources|prompts)\/list_changed$/;
-
-export interface SessionServices extends ConnectionServices {
-  authorizers: Authorizers;
-  /** A lost server is tried again without being asked. */
-  reconnects: boolean;
-}
+import type { Emitter } from '../../../shared/emitter';
+import type { JsonObject } from '../../../shared/json';
+import type { RequestId } from '../../../shared/json-rpc';
+import type { Outcome, Progress } from '../../../shared/runs';
+import type { ServerState } from '../../../shared/servers';
 
 /** Something after which the server may answer differently. */
 export interface ServerChange {
@@ -38,313 +11,30 @@ export interface ServerChange {
   uri?: string;
 }
 
-/** Why a connection is made, when it is not the user who asks. */
-interface Occasion {
-  isRetry?: boolean;
-  changedFile?: string;
+export interface CallContext {
   cause?: string;
+  runId?: string;
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+  onSent?: (id: RequestId) => void;
 }
 
-/** One server as the user knows it. It outlives its connections. */
-export class Session {
-  readonly onState = new Emitter<ServerState>();
-  readonly onServerChange = new Emitter<ServerChange>();
-  state: ServerState;
-  access: Access;
-  authorizer?: Authorizer;
-  subscriptions?: Subscriptions;
-  private readonly twins = new Set<Session>();
-  private readonly reconnector = new Reconnector();
-  private readonly lists: CatalogueKeeper;
-  private connection?: Connection;
-  /** Counts connects and disconnects, so that the late end of an older attempt changes nothing. */
-  private generation = 0;
-  private opening?: Opening;
-  private isLegacy = false;
-  private closing: Promise<unknown> = Promise.resolve();
-
-  constructor(
-    setup: ServerSetup,
-    private readonly services: SessionServices,
-  ) {
-    this.access = new Access(setup, services.journal.credentials);
-    this.state = { id: services.serverId, status: 'disconnected', ...freshState(setup) };
-    this.lists = new CatalogueKeeper(
-      services.journal,
-      () => this.connection,
-      (catalogue, cause) => {
-        for (const problem of catalogue.problems) this.note('catalogue', problem, cause, 'warning');
-        this.update({ catalogue });
-      },
-    );
-  }
-
-  reconfigure(setup: ServerSetup): void {
-    void this.disconnect();
-    const { key, alwaysAllowed, rerunTools, mocks } = this.state;
-    this.access = new Access(setup, this.services.journal.credentials, this.access.env);
-    this.services.authorizers.release(this.state.id);
-    this.authorizer = undefined;
-    this.opening = undefined;
-    this.isLegacy = false;
-    // Consent was given to one server, and does not pass to another put in its place.
-    this.update({
-      ...freshState(setup),
-      mocks,
-      ...(key === keyOf(setup.config) && { alwaysAllowed, rerunTools }),
-    });
-  }
-
-  /** Settles when the catalogue is in or the attempt has failed; `state` tells which. */
-  async connect({ isRetry, changedFile, cause: reason }: Occasion = {}): Promise<void> {
-    const closed = this.dropConnection({
-      message: `The ${this.state.transport === 'stdio' ? 'server was restarted' : 'connection was renewed'} before the answer came.`,
-    });
-    const generation = this.generation;
-    const assertCurrent = (): void => {
-      if (generation !== this.generation) throw new Error('Superseded.');
-    };
-    const { missing } = this.access;
-    if (missing.length > 0)
-      return this.update({ status: 'disconnected', ...UNTROUBLED, missingInputs: missing });
-    // During a retry the failure stays on show, or it would flicker.
-    if (!isRetry) {
-      this.reconnector.reset();
-      this.update({ status: 'connecting', ...UNTROUBLED });
-    }
-    const { address } = this.state.form;
-    const text = changedFile ? `${changedFile} changed: ${address}` : address;
-    const cause = this.services.journal.append(
-      hostEventDraft({ type: 'connect', text }, { cause: reason, serverId: this.state.id }),
-    );
-    let target: Target | undefined;
-    try {
-      const config = { ...this.access.setup.config, target: (target = this.access.target()) };
-      this.authorizer = await this.services.authorizers.of(config, this.state.id);
-      // The old process may hold a port or a lock that the new one needs.
-      await closed;
-      // Between two saves a server seldom changes its revision, and if it does the handshake fails and the probe follows.
-      const skipsProbe = (isRetry || changedFile) && this.isLegacy && this.opening !== 'sse';
-      const { connection, openNextTime } = await negotiate(
-        skipsProbe ? 'handshake' : (this.opening ?? firstOpening(target)),
-        cause,
-        (opening) => {
-          assertCurrent();
-          this.connection = new Connection(config, opening, this.services, this.authorizer);
-          return this.connection;
-        },
-      );
-      assertCurrent();
-      this.isLegacy = connection.client.getProtocolEra() === 'legacy';
-      if (!skipsProbe || openNextTime !== 'handshake') this.opening = openNextTime;
-      this.follow(connection, target, cause);
-      await this.lists.refresh(cause);
-      assertCurrent();
-      const renewal = changedFile
-        ? `Restarted for ${changedFile}`
-        : isRetry && this.hasConnected
-          ? 'Reconnected'
-          : undefined;
-      this.announce(connection, cause, renewal);
-      this.onServerChange.emit({ kind: changedFile ? 'file' : 'connected', cause });
-    } catch (error) {
-      if (generation === this.generation) this.fail(failureOf(error), target, cause);
-    }
-  }
-
-  /** Restarts a process, or reads a URL's lists again. A server that the user has disconnected is left alone. */
-  async noteChangedFile(changedFile: string): Promise<void> {
-    const { status, transport } = this.state;
-    if (status === 'disconnected') return;
-    if (transport === 'stdio' || status === 'failed') return this.connect({ changedFile });
-    if (status === 'connecting') return;
-    const { connection } = this;
-    const cause = this.note('reread', `${changedFile} changed`);
-    await this.lists.refresh(cause);
-    if (connection !== this.connection) return;
-    this.update({ renewal: { at: Date.now(), reason: `Reread for ${changedFile}` } });
-    this.onServerChange.emit({ kind: 'file', cause });
-  }
-
-  /** The user is at work on it, so its earlier crashes no longer count against a restart. */
-  noteUse(): void {
-    this.reconnector.reset();
-  }
-
-  get hasConnected(): boolean {
-    return this.state.protocolVersion !== undefined;
-  }
-
-  async disconnect(reason?: string): Promise<void> {
-    if (this.connection) this.note('disconnect', this.state.name, reason);
-    const closed = this.dropConnection({ message: 'The server was disconnected before the answer came.' });
-    this.update({ status: 'disconnected', ...UNTROUBLED });
-    await Promise.all([closed, ...Array.from(this.twins, (twin) => twin.disconnect())]);
-  }
-
-  async dispose(reason?: string): Promise<void> {
-    this.lists.release();
-    await this.disconnect(reason);
-  }
-
-  /** Lends a second connection that does not announce the UI extension. Over stdio that is a second process. */
-  async withTextOnlyConnection(cause: string, use: (twin: Session) => Promise<void>): Promise<void> {
-    const { setup } = this.access;
-    const twin = new Session(setup, { ...this.services, reconnects: false });
-    twin.access = this.access.amended({ announceUi: false });
-    twin.opening = this.opening;
-    this.twins.add(twin);
-    try {
-      await twin.connect({ cause });
-      await use(twin);
-    } finally {
-      await twin.dispose(cause);
-      this.twins.delete(twin);
-    }
-  }
-
-  async refreshCatalogue(cause = this.note('refresh', this.state.name)): Promise<void> {
-    await this.lists.refresh(cause);
-    if (this.state.status === 'connected') this.onServerChange.emit({ kind: 'lists', cause });
-  }
-
-  async request(method: string, params: JsonObject, context: CallContext): Promise<Outcome> {
-    const outcome = await this.send(method, params, context);
-    if (outcome.ok) return outcome;
-    const failure = this.services.journal.credentials.maskValue(outcome.failure);
-    const level = context.signal?.aborted ? 'warning' : 'error';
-    // An error from the server is in the log already; a timeout or a lost connection is not.
-    return {
-      ...outcome,
-      failure,
-      eventId: outcome.eventId ?? this.note(method, describeFailure(failure), context.cause, level),
-    };
-  }
-
-  note(method: string, text: string, cause?: string, level?: Level): string {
-    const about = { method, summary: excerpt(text), payload: text, cause, level, serverId: this.state.id };
-    return this.services.journal.append({ source: 'host', kind: 'note', ...about });
-  }
-
-  update(change: Partial<ServerState>): void {
-    this.state = { ...this.state, ...change };
-    this.onState.emit(this.state);
-  }
-
-  protected async send(method: string, params: JsonObject, context: CallContext): Promise<Outcome> {
-    if (!this.connection || this.state.status !== 'connected') {
-      return { ok: false, failure: { message: `${this.state.name} is not connected.` } };
-    }
-    if (method !== 'tools/call') return this.connection.request(method, params, context);
-    const name = asString(params.name) ?? '';
-    const tool = this.state.catalogue.tools.find((listed) => listed.name === name) ?? { name };
-    const outcome = await this.connection.callTool(tool, params, context);
-    if (outcome.ok) this.offerSignIn(name, outcome.result, outcome.eventId);
-    return outcome;
-  }
-
-  /** Offers the sign-in that a tool's result asks for, until that tool gives one that does not. */
-  private offerSignIn(toolName: string, result: JsonObject, cause: string): void {
-    const challenge = challengeOfResult(result);
-    if (!challenge) {
-      if (this.state.signInOffer?.toolName === toolName) this.update({ signInOffer: undefined });
-      return;
-    }
-    const message = excerpt(
-      this.services.journal.credentials.mask(describeToolChallenge(toolName, challenge)),
-      500,
-    );
-    const obstacle = this.authorizer ? '' : ' Signing in needs a URL without an Authorization header.';
-    this.note('oauth challenge', message + obstacle, cause, 'warning');
-    if (!this.authorizer) return;
-    this.authorizer.challenge = challenge;
-    this.update({ signInOffer: { toolName, message } });
-  }
-
-  private follow(connection: Connection, target: Target, cause: string): void {
-    connection.tap.onNotification = (method, { uri }, eventId) => {
-      if (LIST_CHANGE.test(method)) void this.refreshCatalogue(eventId);
-      if (method === 'notifications/resources/updated')
-        this.onServerChange.emit({ kind: 'resource', cause: eventId, uri: asString(uri) });
-    };
-    connection.link.onLost = (failure) => this.fail(failure, target);
-    this.subscriptions = new Subscriptions(connection);
-    this.subscriptions.followLists(cause);
-    if (!this.services.reconnects) return;
-    this.reconnector.guard(
-      target,
-      () => connection.isQuiet,
-      () => this.fail({ message: 'The server has stopped listening.', kind: 'down' }, target),
-    );
-  }
-
-  private announce({ client, link }: Connection, cause: string, renewal: string | undefined): void {
-    const { config } = this.access.setup;
-    const info = client.getServerVersion();
-    const protocolVersion = client.getNegotiatedProtocolVersion();
-    const transport = this.opening === 'sse' ? 'sse' : config.target.transport;
-    this.update({
-      status: 'connected',
-      ...UNTROUBLED,
-      transport,
-      protocolVersion,
-      isSessionless: transport === 'http' && this.isLegacy && !link.transport.sessionId,
-      isSignedIn: this.authorizer?.isSignedIn,
-      renewal: renewal === undefined ? undefined : { at: Date.now(), reason: renewal },
-      name: config.name || info?.title || info?.name || this.state.name,
-    });
-    const peer = link.peer === undefined ? '' : `, ${link.peer}`;
-    this.note('connected', `${this.state.name}, protocol ${protocolVersion}${peer}`, cause);
-  }
-
-  private fail(reason: Failure, target: Target | undefined, cause?: string): void {
-    const failure = this.services.journal.credentials.maskValue(reason);
-    void this.dropConnection(reason);
-    // A dev server that worked a moment ago may answer anything while it rebuilds.
-    const isRetryable = failure.kind === 'down' || (failure.kind === undefined && this.hasConnected);
-    const shouldRetry = target !== undefined && isRetryable && this.services.reconnects;
-    const isRetrying =
-      shouldRetry && this.reconnector.schedule(target, () => void this.connect({ isRetry: true }));
-    if (shouldRetry && !isRetrying)
-      failure.message += ` It was restarted ${RESTART_DELAYS_MS.length} times, and is now left stopped.`;
-    this.note('connection', describeFailure(failure), cause, 'error');
-    this.update({
-      status: 'failed',
-      failure,
-      isRetrying,
-      signInOffer: undefined,
-      isSignedIn: this.authorizer?.isSignedIn,
-    });
-  }
-
-  private dropConnection(reason: Failure): Promise<unknown> {
-    this.generation++;
-    this.reconnector.cancel();
-    this.closing = Promise.all([this.closing, this.connection?.close(reason)]);
-    this.connection = undefined;
-    this.subscriptions = undefined;
-    return this.closing;
-  }
-}
-
-const UNTROUBLED = {
-  failure: undefined,
-  isRetrying: false,
-  missingInputs: undefined,
-  signInOffer: undefined,
-};
-
-function freshState({ config }: ServerSetup): Omit<ServerState, 'id' | 'status'> {
-  return {
-    key: keyOf(config),
-    name: config.name ?? nameOfTarget(config.target),
-    form: formOfConfig(config),
-    transport: config.target.transport,
-    protocolVersion: undefined,
-    renewal: undefined,
-    isSignedIn: undefined,
-    catalogue: { tools: [], resources: [], resourceTemplates: [], prompts: [], problems: [] },
-    ...NO_CONSENTS,
-    mocks: {},
-  };
+/** A server in the list: a `LiveSession` that connects to one, or a `Playback` that answers from a recording. */
+export interface Session {
+  readonly state: ServerState;
+  readonly onState: Emitter<ServerState>;
+  readonly onServerChange: Emitter<ServerChange>;
+  /** Resolves when the catalogue has been read or the attempt has failed; `state` tells which. */
+  connect(): Promise<void>;
+  disconnect(): Promise<void>;
+  dispose(): Promise<void>;
+  refreshCatalogue(): Promise<void>;
+  request(method: string, params: JsonObject, context: CallContext): Promise<Outcome>;
+  /** Calls `use` with a session that does not announce the UI extension. */
+  withTextOnlyConnection(cause: string, use: (textOnly: Session) => Promise<void>): Promise<void>;
+  /** Asks the server to report changes to a resource, if it can. */
+  followResource(uri: string, cause: string): void;
+  /** The user has run one of its tools. */
+  noteUse(): void;
+  update(change: Partial<ServerState>): void;
 }

@@ -2,7 +2,7 @@ import { SSEClientTransport } from '@modelcontextprotocol/client';
 import { mimeEssence } from '../../../shared/dialects';
 import type { HttpTarget } from '../../../shared/servers';
 import type { Authorizer } from '../oauth/authorizer';
-import { describeForeignBody } from './http-failures';
+import { describeForeignBody } from '../http/http-failures';
 import { WebLink } from './web-link';
 import type { WireTap } from './wire-tap';
 

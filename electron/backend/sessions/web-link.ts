@@ -6,17 +6,23 @@ import { MAX_SERVER_MESSAGE_BYTES } from '../../../shared/message-limits';
 import type { Failure, HttpTarget } from '../../../shared/servers';
 import { formatBytes, MASK } from '../../../shared/text';
 import type { Authorizer } from '../oauth/authorizer';
-import { describeNetworkError, describeRefusal, isSessionRefusal, statusLine } from './http-failures';
+import { describeNetworkError, describeRefusal, isSessionRefusal, statusLine } from '../http/http-failures';
 import type { Link } from './link';
 import { PROBE_METHOD, type SentRequest, type WireTap } from './wire-tap';
 import { unwrapNumbers } from '../../../shared/exact-json';
 
 /** The address that last answered for each host, since `localhost` can be either family. */
 const peers = new Map<string, string | undefined>();
-subscribe('undici:client:connected', (event) => {
-  const { connectParams, socket } = event as { connectParams: { host: string }; socket: Socket };
-  peers.set(connectParams.host, socket.remoteAddress);
-});
+let isTrackingPeers = false;
+
+function trackPeers(): void {
+  if (isTrackingPeers) return;
+  isTrackingPeers = true;
+  subscribe('undici:client:connected', (event) => {
+    const { connectParams, socket } = event as { connectParams: { host: string }; socket: Socket };
+    peers.set(connectParams.host, socket.remoteAddress);
+  });
+}
 
 const LINE_FEED = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
@@ -43,6 +49,7 @@ export abstract class WebLink implements Link {
     private readonly authorizer: Authorizer | undefined,
   ) {
     this.url = new URL(target.url);
+    trackPeers();
   }
 
   get peer(): string | undefined {

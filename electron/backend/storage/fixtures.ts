@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { numberText, stringifyExactJson } from '../../../shared/exact-json';
-import type { FixtureSummary, LastArguments } from '../../../shared/fixture-api';
 import { asObject, isObject, type JsonObject } from '../../../shared/json';
+import type { FixtureSummary, LastArguments } from '../../../shared/stored';
 import { formatBytes } from '../../../shared/text';
 import type { Credentials } from '../secrets/credentials';
 import type { Masker } from '../secrets/masker';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { THEME_CHOICES } from '../../../shared/backend-api';
-import { ConfigSchema } from '../servers/config-schema';
+import { ConfigSchema } from '../config/config-schema';
 import { STORAGE_VERSION } from './stored-file';
 
 // Every object is loose, so that keys which this release does not know survive a save.

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { asObject } from '../../../shared/json';
 import type { FileSource } from '../../../shared/stored';
 import { errorMessage, formatBytes } from '../../../shared/text';
-import { expandHome } from '../launch/target-text';
+import { expandHome } from '../config/target-text';
 
 const REASONS = new Map<unknown, string>([
   ['ENOENT', 'There is no such file.'],

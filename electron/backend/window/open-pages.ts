@@ -1,6 +1,6 @@
-import type { DriverPageApi } from '../../shared/driver-api';
-import { Emitter } from '../../shared/emitter';
-import type { Remote } from '../../shared/rpc';
+import type { DriverPageApi } from '../../../shared/driver-api';
+import { Emitter } from '../../../shared/emitter';
+import type { Remote } from '../../../shared/rpc';
 
 export interface OpenPage {
   remote(): Omit<Remote<DriverPageApi>, '$functions'>;

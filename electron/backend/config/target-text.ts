@@ -1,7 +1,7 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { homedir } from 'node:os';
 import { parse } from 'shell-quote';
-import { hasPlaceholder } from '../servers/placeholders';
+import { hasPlaceholder } from '../secrets/placeholders';
 import { ESCAPED, quoteEscaped, unquote } from './quoting';
 
 const SCHEME = /^[a-z][a-z\d+.-]*:\/\//i;

@@ -1,4 +1,4 @@
-import { basename, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import {
   BLANK_FORM,
   type OAuthClient,
@@ -6,11 +6,10 @@ import {
   type ServerForm,
   type Target,
 } from '../../../shared/servers';
-import { hasPlaceholder } from '../servers/placeholders';
+import { hasPlaceholder } from '../secrets/placeholders';
 import { quoteIfNeeded, unquote } from './quoting';
 import {
   expandHome,
-  formatCommandLine,
   formatEditableCommandLine,
   parseCommandLine,
   parseHeaders,
@@ -164,18 +163,4 @@ export function formOfConfig(config: ServerConfig): ServerForm {
     host,
     inputs,
   };
-}
-
-/** What makes two configurations the same server. */
-export function keyOf({ target }: ServerConfig): string {
-  return target.transport === 'http'
-    ? target.url
-    : `${formatCommandLine([target.command, ...target.args])} in ${target.cwd}`;
-}
-
-/** What to call a server until it has said its name. */
-export function nameOfTarget(target: Target): string {
-  if (target.transport === 'http') return URL.canParse(target.url) ? new URL(target.url).host : target.url;
-  const script = target.args.find((word) => !word.startsWith('-'));
-  return [target.command, ...(script ? [script] : [])].map((word) => basename(word)).join(' ');
 }

@@ -1,13 +1,13 @@
-import type { ServerRequest } from '../../shared/backend-api';
-import type { NamedDraft } from '../../shared/events';
-import { HostEvent, hostEventDraft, isHostEvent, readHostEvent } from '../../shared/host-events';
-import { asObject } from '../../shared/json';
-import { mockOf } from '../../shared/mocks';
-import type { OutcomeNote } from '../../shared/recording/steps';
-import type { Outcome, Progress } from '../../shared/runs';
-import { errorIn } from './runs/captured-answers';
-import { answerByMock } from './runs/mocked-call';
-import type { Workspace } from './workspace';
+import type { ServerRequest } from '../../../shared/backend-api';
+import type { NamedDraft } from '../../../shared/events';
+import { HostEvent, hostEventDraft, isHostEvent, readHostEvent } from '../../../shared/host-events';
+import { asObject } from '../../../shared/json';
+import { mockOf } from '../../../shared/mocks';
+import type { OutcomeNote } from '../../../shared/recording/steps';
+import type { Outcome, Progress } from '../../../shared/runs';
+import { errorIn } from '../runs/captured-answers';
+import { answerByMock } from '../runs/mocked-call';
+import type { Workspace } from '../workspace';
 
 /** What one page's widgets are waiting for. A page cannot journal its own end, so that is done here. */
 export class WidgetRequests {

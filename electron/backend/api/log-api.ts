@@ -1,7 +1,7 @@
-import type { LogApi } from '../../shared/log-api';
-import { curlCommand } from './journal/curl';
-import { parseFilter } from './journal/filter';
-import type { Workspace } from './workspace';
+import type { LogApi } from '../../../shared/log-api';
+import { curlCommand } from '../journal/curl';
+import { parseFilter } from '../journal/filter';
+import type { Workspace } from '../workspace';
 
 export function logApi(workspace: Workspace): LogApi {
   const { journal } = workspace;

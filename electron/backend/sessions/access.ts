@@ -2,12 +2,12 @@ import { readFileSync } from 'node:fs';
 import { isDeepStrictEqual, parseEnv } from 'node:util';
 import type { Input, ServerConfig, StdioTarget, Target } from '../../../shared/servers';
 import { errorMessage } from '../../../shared/text';
-import { parseServerUrl } from '../launch/target-text';
+import type { ServerSetup } from '../config/server-setup';
+import { parseServerUrl } from '../config/target-text';
 import { conceal } from '../secrets/conceal';
 import type { Credentials } from '../secrets/credentials';
-import { FailureError } from '../sessions/failure';
-import { fillPlaceholders } from './placeholders';
-import type { ServerSetup } from './saved-servers';
+import { fillPlaceholders } from '../secrets/placeholders';
+import { FailureError } from './failure';
 
 /** These differ between two commands in one shell, and are no reason to restart a server. */
 const SHELL_STATE = { _: '', PWD: '', OLDPWD: '', SHLVL: '' };

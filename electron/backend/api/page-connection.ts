@@ -1,21 +1,21 @@
-import type { BackendApi, Channel, PageApi } from '../../shared/backend-api';
-import type { DriverPageApi } from '../../shared/driver-api';
-import { isHostEvent } from '../../shared/host-events';
-import { connectRpc } from '../../shared/rpc';
+import type { BackendApi, Channel, PageApi } from '../../../shared/backend-api';
+import type { DriverPageApi } from '../../../shared/driver-api';
+import { isHostEvent } from '../../../shared/host-events';
+import { connectRpc } from '../../../shared/rpc';
 import { fixtureApi } from './fixture-api';
-import { fetchDownload } from './http/fetch-download';
-import type { SandboxSites } from './http/sandbox-sites';
-import { inBatches } from './journal/journal';
+import { fetchDownload } from '../http/fetch-download';
+import type { SandboxSites } from '../http/sandbox-sites';
+import { inBatches } from '../journal/journal';
 import { logApi } from './log-api';
-import type { OpenPage } from './open-pages';
+import type { OpenPage } from '../window/open-pages';
 import { recordingApi } from './recording-api';
-import { capturedAnswer } from './runs/captured-answers';
-import { outlineTemplate, templateBody } from './runs/captured-template';
-import { showEdit } from './runs/edits';
-import { lastResult } from './runs/mocked-call';
+import { capturedAnswer } from '../runs/captured-answers';
+import { outlineTemplate, templateBody } from '../runs/captured-template';
+import { showEdit } from '../runs/edits';
+import { lastResult } from '../runs/mocked-call';
 import { serverApi } from './server-api';
 import { WidgetRequests } from './widget-requests';
-import type { PageUpdate, Workspace } from './workspace';
+import type { PageUpdate, Workspace } from '../workspace';
 
 /** What these bring up is for the page in which the user asked for it. */
 const ACTIVATING = new Set<string>([
@@ -53,11 +53,13 @@ export function connectPage(channel: Channel, workspace: Workspace, sites: Sandb
         view.onWindowChange.subscribe(
           ({ change, origin }) => origin === self || tell(['windowChanged', change]),
         ),
-        workspace.onShownByPage.subscribe(({ focus, origin }) => origin === self || tell(['focus', focus])),
+        workspace.shownRun.onShownByPage.subscribe(
+          ({ focus, origin }) => origin === self || tell(['focus', focus]),
+        ),
       );
       const [first = snapshot.journal, ...rest] = inBatches(snapshot.journal);
       for (const change of rest) tell(['journalChanged', change]);
-      return { ...snapshot, journal: first, isActive: workspace.addPage(self) };
+      return { ...snapshot, journal: first, isActive: pages.add(self) };
     },
     activate: () => pages.activate(self),
     changeWindow: (change) => view.changeWindow(change, self),
@@ -65,12 +67,12 @@ export function connectPage(channel: Channel, workspace: Workspace, sites: Sandb
       workspace.options.isUnattended
         ? view.setRecordedConditions(conditions)
         : view.borrowConditions(conditions),
-    reportFault: (message) => workspace.reportFault(message),
+    reportFault: (message) => workspace.notices.reportFault(message),
     choose: (choices) => workspace.choose(choices),
     setTheme: (theme) => workspace.setTheme(theme),
     saveLayout: (name, layout) =>
       workspace.storage.settings.update(({ layouts }) => ({ layouts: { ...layouts, [name]: layout } })),
-    dismissNotice: (notice) => workspace.dismissNotice(notice),
+    dismissNotice: (notice) => workspace.notices.dismiss(notice),
 
     ...serverApi(workspace),
     ...fixtureApi(workspace),
@@ -78,7 +80,7 @@ export function connectPage(channel: Channel, workspace: Workspace, sites: Sandb
     ...logApi(workspace),
 
     showEdit: (edit) => showEdit(workspace, edit),
-    showRun: (runId) => workspace.showByPage(runId, self),
+    showRun: (runId) => workspace.shownRun.showByPage(runId, self),
 
     startRun: (serverId, toolName, args) => workspace.startRun(serverId, toolName, args),
     runAsTextOnly: (runId) => void runs.callAsTextOnly(runId, (serverId) => workspace.session(serverId)),
@@ -103,7 +105,7 @@ export function connectPage(channel: Channel, workspace: Workspace, sites: Sandb
 
         if (isHostEvent(event, 'chat-message')) runs.addChatMessage(event);
       } catch (error) {
-        workspace.reportFault(error);
+        workspace.notices.reportFault(error);
       }
     },
 

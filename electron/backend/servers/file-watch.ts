@@ -3,7 +3,7 @@ import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { watch } from 'chokidar';
 import picomatch from 'picomatch';
 import { errorMessage } from '../../../shared/text';
-import { expandHome } from '../launch/target-text';
+import { expandHome } from '../config/target-text';
 
 /** A save or a build touches several files, and they are one change. */
 const QUIET_MS = 60;

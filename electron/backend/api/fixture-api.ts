@@ -1,8 +1,8 @@
-import { isPlaceholderTool, type FixtureApi, type FixtureDraft } from '../../shared/fixture-api';
-import { exactResultIn, showFixture } from './runs/edits';
-import { Review } from './secrets/review';
-import type { FixtureContents, ToolKey } from './storage/fixtures';
-import type { Workspace } from './workspace';
+import { isPlaceholderTool, type FixtureApi, type FixtureDraft } from '../../../shared/fixture-api';
+import { exactResultIn, showFixture } from '../runs/edits';
+import { Review } from '../secrets/review';
+import type { FixtureContents, ToolKey } from '../storage/fixtures';
+import type { Workspace } from '../workspace';
 
 export function fixtureApi(workspace: Workspace): FixtureApi {
   const { journal, runs, fixtures } = workspace;

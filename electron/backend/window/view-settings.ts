@@ -1,12 +1,12 @@
-import type { HostChoices } from '../../shared/backend-api';
-import { Emitter } from '../../shared/emitter';
-import { choicesOf, type RecordedConditions } from '../../shared/recording/steps';
+import type { HostChoices } from '../../../shared/backend-api';
+import { Emitter } from '../../../shared/emitter';
+import type { RecordedConditions } from '../../../shared/recording/steps';
 import {
   defaultDevice,
   deviceChoicesOf,
   type WindowChange,
   type WindowState,
-} from '../../shared/window-state';
+} from '../../../shared/window-state';
 
 /** What the user has chosen and typed in the window, until Widgetscope quits. */
 export class ViewSettings {
@@ -39,7 +39,7 @@ export class ViewSettings {
 
   setRecordedConditions(conditions: RecordedConditions): void {
     this.changeWindow({ part: 'device', set: deviceChoicesOf(conditions) });
-    this.choose(choicesOf(conditions));
+    this.choose({ host: conditions.host, locale: conditions.locale, borrowedTheme: conditions.theme });
   }
 
   /** As `setRecordedConditions`, until `restoreOwn`. */

@@ -1,20 +1,22 @@
 import { UriTemplate } from '@modelcontextprotocol/client';
-import type { ServerApi } from '../../shared/server-api';
-import type { JsonObject } from '../../shared/json';
-import type { Outcome } from '../../shared/runs';
-import { excerpt } from '../../shared/text';
-import { EXAMPLES } from './launch/examples';
-import { openExample } from './launch/launch';
-import { declineSignIn, signIn, signOut } from './oauth/session-sign-in';
-import { checkMock } from './runs/mocked-call';
-import { findConfigFiles } from './servers/host-config-files';
-import type { Session } from './sessions/session';
-import type { Workspace } from './workspace';
+import type { JsonObject } from '../../../shared/json';
+import type { Outcome } from '../../../shared/runs';
+import type { ServerApi } from '../../../shared/server-api';
+import { excerpt } from '../../../shared/text';
+import { EXAMPLES } from '../launch/examples';
+import { openExample } from '../launch/launch';
+import { checkMock } from '../runs/mocked-call';
+import { findConfigFiles } from '../servers/host-config-files';
+import { LiveSession } from '../sessions/live-session';
+import type { Session } from '../sessions/session';
+import { declineSignIn, signIn, signOut } from '../sessions/session-sign-in';
+import type { Workspace } from '../workspace';
 
 /** The part of the backend interface that is about servers, open and saved. */
 export function serverApi(workspace: Workspace): ServerApi {
   const { journal, serverSettings: settings } = workspace;
-  const session = workspace.session.bind(workspace);
+  const session = (serverId: string): Session => workspace.servers.get(serverId);
+  const live = (serverId: string): LiveSession => workspace.servers.getLive(serverId);
 
   function fetchForUser(
     serverId: string,
@@ -35,7 +37,7 @@ export function serverApi(workspace: Workspace): ServerApi {
   const readResource = (serverId: string, uri: string): Promise<Outcome> =>
     fetchForUser(serverId, uri, 'resources/read', { uri });
 
-  function connectAndRemember(server: Session): void {
+  function connectAndRemember(server: LiveSession): void {
     workspace.recent.addOnceConnected(server);
     void workspace.turnTo(server);
   }
@@ -44,36 +46,37 @@ export function serverApi(workspace: Workspace): ServerApi {
 
   return {
     saveServer: async (form, serverId) => {
-      connectAndRemember(await settings.submit(form, serverId === undefined ? undefined : session(serverId)));
+      connectAndRemember(await settings.submit(form, serverId === undefined ? undefined : live(serverId)));
     },
     openExample: (exampleId) => {
       const example = EXAMPLES.find(({ id }) => id === exampleId);
       if (example) void openExample(workspace, example);
     },
     reconnect: (serverId) => {
-      // An answer that has never led to a connection may be the reason why.
-      if (!session(serverId).hasConnected) session(serverId).access.forgetAnswers();
-      void session(serverId).connect();
+      const server = session(serverId);
+      // If it has never connected, a value that the user entered may be wrong, so ask again.
+      if (server instanceof LiveSession && !server.hasConnected) server.access.forgetAnswers();
+      void server.connect();
     },
     disconnect: (serverId) => void session(serverId).disconnect(),
     removeServer: (serverId) => workspace.removeServer(serverId),
     refreshCatalogue: (serverId) => void session(serverId).refreshCatalogue(),
     setAlwaysAllowed: (serverId, toolName, isAllowed) =>
-      settings.setConsent(session(serverId), 'alwaysAllowed', toolName, isAllowed),
+      settings.setConsent(live(serverId), 'alwaysAllowed', toolName, isAllowed),
     setRerunOnChange: (serverId, toolName, isOn) =>
-      settings.setConsent(session(serverId), 'rerunTools', toolName, isOn),
+      settings.setConsent(live(serverId), 'rerunTools', toolName, isOn),
     setMock: (serverId, toolName, mock) => {
       if (mock) checkMock(mock);
       const others = Object.entries(session(serverId).state.mocks).filter(([name]) => name !== toolName);
       session(serverId).update({ mocks: Object.fromEntries(mock ? [...others, [toolName, mock]] : others) });
     },
     answerInputs: (serverId, values) => {
-      session(serverId).access.answer(values);
+      live(serverId).access.answer(values);
       void session(serverId).connect();
     },
-    signIn: (serverId) => signIn(session(serverId)),
-    declineSignIn: (serverId) => declineSignIn(session(serverId)),
-    signOut: (serverId) => signOut(session(serverId)),
+    signIn: (serverId) => signIn(live(serverId)),
+    declineSignIn: (serverId) => declineSignIn(live(serverId)),
+    signOut: (serverId) => signOut(live(serverId)),
 
     readResource,
     readResourceTemplate: (serverId, uriTemplate, values) =>

@@ -11,8 +11,8 @@ import {
   type Target,
 } from '../../../shared/servers';
 import { describeIssues, errorMessage } from '../../../shared/text';
-import { expandHome, parseCommandLine, parseHeaders, parseServerUrl } from '../launch/target-text';
-import { hasPlaceholder } from './placeholders';
+import { expandHome, parseCommandLine, parseHeaders, parseServerUrl } from './target-text';
+import { hasPlaceholder } from '../secrets/placeholders';
 
 export interface HostConfig {
   servers: (ServerConfig & { name: string })[];

@@ -1,8 +1,8 @@
 import { errorMessage } from '../../../shared/text';
-import type { Session } from '../sessions/session';
+import type { LiveSession } from './live-session';
 
 /** Resolves to the page where the user signs in. The session connects once they have, unless it is connected. */
-export async function signIn(session: Session): Promise<string> {
+export async function signIn(session: LiveSession): Promise<string> {
   const { authorizer } = session;
   if (!authorizer) throw new Error(`${session.state.name} does not use OAuth.`);
   const { pageUrl, finished } = await authorizer.signIn();
@@ -29,19 +29,19 @@ export async function signIn(session: Session): Promise<string> {
   return pageUrl;
 }
 
-export function declineSignIn(session: Session): void {
+export function declineSignIn(session: LiveSession): void {
   session.authorizer?.abandonSignIn();
   session.update({ signInOffer: undefined, signInUrl: undefined });
 }
 
 /** After its grant was removed from the store, or put back. */
-export async function reloadSignIn(session: Session): Promise<void> {
+export async function reloadSignIn(session: LiveSession): Promise<void> {
   const { authorizer } = session;
   await authorizer?.load();
   session.update({ isSignedIn: authorizer?.isSignedIn });
 }
 
-export async function signOut(session: Session): Promise<void> {
+export async function signOut(session: LiveSession): Promise<void> {
   await session.disconnect();
   session.update({ isSignedIn: false });
   await session.authorizer?.signOut();

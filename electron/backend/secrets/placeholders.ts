@@ -1,5 +1,5 @@
 import type { Input, ServerConfig, Target } from '../../../shared/servers';
-import { isSecretName } from '../secrets/secret-names';
+import { isSecretName } from './secret-names';
 
 const PLACEHOLDER = /\$\{((?:env|input|secret):[^}]+?)(?::-([^}]*))?\}/g;
 

@@ -1,9 +1,10 @@
-import type { RecordingApi } from '../../shared/recording-api';
-import { openRecording, Playback } from './recordings/playback';
-import { noticeIfUnrepeatable } from './recordings/recorder';
-import { prepareRecording } from './recordings/write';
-import { Review } from './secrets/review';
-import type { Workspace } from './workspace';
+import type { RecordingApi } from '../../../shared/recording-api';
+import { openRecording } from '../launch/open-recording';
+import { Playback } from '../recordings/playback';
+import { notifyIfUnrepeatable } from '../recordings/recorder';
+import { prepareRecording } from '../recordings/write';
+import { Review } from '../secrets/review';
+import type { Workspace } from '../workspace';
 
 export function recordingApi(workspace: Workspace): RecordingApi {
   const { journal } = workspace;
@@ -16,7 +17,7 @@ export function recordingApi(workspace: Workspace): RecordingApi {
     startExport: (serverId) => {
       journal
         .select((header) => header.serverId === serverId)
-        .forEach((header) => noticeIfUnrepeatable(workspace, header));
+        .forEach((header) => notifyIfUnrepeatable(header, (notice) => workspace.notices.add(notice)));
       const [write, review] = [prepareRecording(workspace, serverId), new Review()];
       const text = write(review);
       writeReviewed = review.masked.length > 0 ? write : undefined;

@@ -1,0 +1,53 @@
+import type { Run } from '../../../shared/runs';
+import type { RecordedEvent, RecordedServer } from './format';
+import type { Recording } from './read';
+
+/** One server's part of a recording. */
+export interface ServerPart {
+  server: RecordedServer;
+  events: RecordedEvent[];
+  runs: Run[];
+}
+
+/** Takes one server out of a recording, under the id that it will have in the server list. */
+export function partOf({ events, runs }: Recording, server: RecordedServer, newId: string): ServerPart {
+  const isOwn = ({ serverId }: { serverId: string }): boolean => serverId === server.id;
+  return {
+    server: { ...server, id: newId },
+    events: events.filter(isOwn).map((event) => renamedEvent(event, newId)),
+    runs: runs.filter(isOwn).map((run) => renamedRun(run, newId)),
+  };
+}
+
+/** Ids are unique only within a file, so each gets its new server's as a prefix. */
+const renamed = (id: string | undefined, serverId: string): string | undefined => id && `${serverId}:${id}`;
+
+function renamedEvent(event: RecordedEvent, serverId: string): RecordedEvent {
+  const { id, cause, runId, mountId } = event;
+  return {
+    ...event,
+    serverId,
+    id: `${serverId}:${id}`,
+    cause: renamed(cause, serverId),
+    runId: renamed(runId, serverId),
+    mountId: renamed(mountId, serverId),
+  };
+}
+
+function renamedRun(run: Run, serverId: string): Run {
+  const { id, resultEventId, template, textOnly, edit, utterances } = run;
+  return {
+    ...run,
+    serverId,
+    id: `${serverId}:${id}`,
+    resultEventId: renamed(resultEventId, serverId),
+    template: template && { ...template, eventId: renamed(template.eventId, serverId) },
+    textOnly: textOnly && { ...textOnly, resultEventId: renamed(textOnly.resultEventId, serverId) },
+    edit: edit && { ...edit, originId: renamed(edit.originId, serverId) },
+    utterances: utterances.map((said) => ({
+      ...said,
+      eventId: `${serverId}:${said.eventId}`,
+      mountId: renamed(said.mountId, serverId),
+    })),
+  };
+}
