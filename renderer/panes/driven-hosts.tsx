@@ -6,7 +6,7 @@ import { HostContext, useHostState } from './host-context';
 import { WIDGET_MARGINS, WidgetPane } from './widget/widget-pane';
 
 /** That of the Widget pane in a window of 1440 px. */
-const PANE_WIDTH = 731;
+const PANE_WIDTH = 741;
 
 /** What the page shows while the driver uses it: each of its hosts, all in view, since Chromium draws no other frame. */
 export function DrivenHosts(): ReactNode {
