@@ -62,24 +62,25 @@ export class IdleWatcher {
   private isWatching = false;
   private hasBeenIdle = false;
   private isStopped = false;
-  private round?: PromiseWithResolvers<void>;
+  /** Those who are waiting for it to be idle. */
+  private readonly waiting: (() => void)[] = [];
 
   constructor(private readonly widget: WatchedWidget) {}
 
   /** May be asked any number of times. It also resolves when the watcher is stopped. */
   whenIdle(): Promise<void> {
-    if (this.isStopped) return Promise.resolve();
-    if (this.round) return this.round.promise;
-    this.round = Promise.withResolvers();
-    [this.deadline, this.waits] = [undefined, 0];
-    if (this.progress !== FRESH) this.note(this.progress);
-    return this.round.promise;
+    return new Promise((resolve) => {
+      if (this.isStopped) return resolve();
+      if (this.waiting.push(resolve) > 1) return;
+      [this.deadline, this.waits] = [undefined, 0];
+      if (this.progress !== FRESH) this.note(this.progress);
+    });
   }
 
   /** To be called at each change in the widget. */
   note(progress: Progress): void {
     this.progress = progress;
-    if (!this.round) return;
+    if (this.waiting.length === 0) return;
     [this.idleAt, this.quietLooks] = [Infinity, 0];
     if (progress.isLoaded && progress.isWaiting) {
       if (this.deadline !== undefined && ++this.waits <= MAX_WAITS) this.deadline = undefined;
@@ -102,8 +103,8 @@ export class IdleWatcher {
   }
 
   private finish(): void {
-    this.round?.resolve();
-    [this.round, this.idleAt, this.hasBeenIdle] = [undefined, Infinity, true];
+    this.waiting.splice(0).forEach((resolve) => resolve());
+    [this.idleAt, this.hasBeenIdle] = [Infinity, true];
   }
 
   private async watch(): Promise<void> {

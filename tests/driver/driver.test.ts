@@ -112,7 +112,8 @@ test('two runs, and one run under two hosts, are alive at once, each with its ow
 });
 
 test('a what-if tells the widget its width, and its storage is its own', async ({ scene }) => {
-  const script = `connect().then(({ hostContext }) => {
+  const script = `document.documentElement.style.colorScheme = 'light dark';
+  connect().then(({ hostContext }) => {
     let visits = 0;
     try { localStorage.visits = visits = Number(localStorage.visits ?? 0) + 1; } catch {}
     if (hostContext.containerDimensions.width !== innerWidth || visits > 1) throw new Error('Width ' + hostContext.containerDimensions.width + ', visit ' + visits);
