@@ -10,7 +10,7 @@ import { isHostEvent } from '../../shared/host-events';
 import type { Step } from '../../shared/recording/steps';
 import { tell } from '../terminal';
 
-/** A recording, as a replay is held against it. */
+/** A recording, with what a replay needs to be compared with it. */
 export interface Baseline extends Recording {
   path: string;
   fileName: string;
@@ -56,8 +56,8 @@ export function pauseBefore({ steps, events }: Baseline, step: Step): number {
   return Math.max(timeOf(step) - timeOf(steps[steps.indexOf(step) - 1]) || 0, 0);
 }
 
-/** Whether the widget had done loading when this gesture was made, or had been used before. */
-export function wasAtRest({ events }: Baseline, { eventIds: [eventId] }: Step): boolean {
+/** Whether the widget had finished loading when this gesture was made, or had been used before. */
+export function wasIdle({ events }: Baseline, { eventIds: [eventId] }: Step): boolean {
   const index = events.findIndex(({ id }) => id === eventId);
   return events
     .slice(0, index)

@@ -9,7 +9,7 @@ import {
   type Path,
 } from '../../shared/recording/compare';
 import type { Action, OutcomeNote, Step, WidgetRequest } from '../../shared/recording/steps';
-import { wasAtRest, type Baseline } from './baseline';
+import { wasIdle, type Baseline } from './baseline';
 import type { Difference } from './report';
 import { TextJudge } from './text-judge';
 
@@ -26,7 +26,7 @@ export interface Attempt {
   faults: Difference[];
 }
 
-/** One that waiting may mend is not yet a failure. */
+/** A retryable difference may still go away, so it is not yet a failure. */
 export type Judged = Difference & { isRetryable?: boolean };
 
 const quoted = (pieces: string[]): string => pieces.map((piece) => JSON.stringify(piece)).join(', ');
@@ -43,7 +43,7 @@ function formatOutcome({ ok, error }: OutcomeNote): string {
   return ok ? 'success' : `failure: ${error}`;
 }
 
-/** Holds a replay against its recording. */
+/** Compares a replay with its recording. */
 export class Judge {
   private readonly text: TextJudge;
   private readonly knownErrors: Set<string>;
@@ -76,7 +76,7 @@ export class Judge {
       }),
     );
 
-    // A replay does not linger, so a request that a timer sends a second time lands in a later step.
+    // A replay does not pause between steps, so a request that a timer sends a second time lands in a later step.
     const blameOf = (action: TracedAction): number => {
       const repeated = attempts.findLastIndex(
         ({ step, start }) =>
@@ -125,7 +125,7 @@ export class Judge {
           },
         ];
       }
-      // Errors and text follow from requests, so they are no news when those differ.
+      // Errors and text follow from requests, so they are not reported when those differ.
       if (requests.some(({ kind }) => kind !== 'request')) return requests;
       return [
         ...requests,
@@ -234,8 +234,8 @@ export class Judge {
     const own = changes.filter(({ index }) => index >= start);
     const addedEarlier = changes.filter(({ index }) => index < start).flatMap(({ added }) => added);
     const missing = this.text.missing(step.text, {
-      // Text that came with an early gesture may be the first render's.
-      before: wasAtRest(this.baseline, step) ? before : [],
+      // If the gesture came before the widget was idle, its text may belong to the first render.
+      before: wasIdle(this.baseline, step) ? before : [],
       after,
       added: own.flatMap(({ added }) => added),
       addedEarlier,

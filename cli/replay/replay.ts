@@ -53,7 +53,7 @@ export class Replay {
     this.judge = new Judge(baseline, options.ignored);
   }
 
-  async run(photograph: (stepNumber: number) => Promise<string | undefined>): Promise<StepReport[]> {
+  async run(takeScreenshot: (stepNumber: number) => Promise<string | undefined>): Promise<StepReport[]> {
     const { workspace, baseline, options } = this.setting;
 
     const screenshots = new Map<Step, string | undefined>();
@@ -62,7 +62,7 @@ export class Replay {
     const playable = baseline.steps.filter(({ obstacle }) => obstacle === undefined);
     for (const step of playable) {
       await this.take(step, options.update === true || step === playable.at(-1));
-      screenshots.set(step, await photograph(baseline.steps.indexOf(step) + 1));
+      screenshots.set(step, await takeScreenshot(baseline.steps.indexOf(step) + 1));
       if (this.differences().some(fails)) break;
     }
 

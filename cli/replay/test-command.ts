@@ -73,9 +73,9 @@ async function testRecording(
     options,
     warn: progress,
   });
-  const photograph = async (suffix: string): Promise<string | undefined> => {
+  const takeScreenshot = async (suffix: string): Promise<string | undefined> => {
     const path = join(folder, `${name}.${suffix}.png`);
-    // A widget that hangs cannot be pictured, and its failure must still be reported.
+    // A widget that hangs gives no screenshot, and its failure must still be reported.
     return replay.shown?.screenshot(path).then(
       () => path,
       () => undefined,
@@ -83,7 +83,7 @@ async function testRecording(
   };
 
   const steps = await replay.run(async (step) =>
-    options.screenshots ? photograph(`step-${step}`) : undefined,
+    options.screenshots ? takeScreenshot(`step-${step}`) : undefined,
   );
   const failed = steps.find(({ status }) => status === 'failed');
   const report: RecordingReport = {
@@ -96,7 +96,7 @@ async function testRecording(
   if (failed) {
     mkdirSync(folder, { recursive: true });
     const recording = join(folder, `${name}.failed.jsonl`);
-    report.failure = { step: failed.number, screenshot: await photograph('failed'), recording };
+    report.failure = { step: failed.number, screenshot: await takeScreenshot('failed'), recording };
     writeFileSync(recording, server.exportRecording());
   } else if (options.update) {
     await replaceFile(baseline.path, server.exportRecording());

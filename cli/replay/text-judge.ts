@@ -60,7 +60,7 @@ export class TextJudge {
       .map((part) => Array.from(part, escapeRegExp).join('\\n?'))
       .join('\\n?.*\\n?');
     const whole = new RegExp(`^${source}${piece.length < CUT_LENGTH ? '$' : ''}`, 'gm');
-    // Or join it to its neighbours. But "Not approved" is no sighting of "approved", unless the recording read so too.
+    // Or join it to its neighbours. But "Not approved" does not count as "approved", unless the recording read so too.
     const isJoined = (live: string): boolean =>
       live.search(whole) === -1 &&
       new RegExp(source).test(live) &&

@@ -1,4 +1,4 @@
-/** Copying or spelling out a value of this size is worth a task of its own. */
+/** Copying or serializing a value of this size is worth a task of its own. */
 export const LARGE_BYTES = 500_000;
 
 export function nextTask(): Promise<void> {

@@ -11,7 +11,7 @@ const REPEATS_PER_CHAIN = 5;
 const VARIATIONS_PER_CHAIN = 20;
 const MAX_REMEMBERED = 200;
 
-/** Judges which event led a widget to send a message. Nothing on the wire says so. */
+/** Infers which event led a widget to send a message, since no protocol says so. */
 export class CauseTracker {
   private stimulus?: { eventId: string; until: number };
   private readonly unprompted = new Map<string, number>();
@@ -53,11 +53,11 @@ export class CauseTracker {
     return stimulus && this.now() <= stimulus.until && !hasPollAnswer ? stimulus.eventId : undefined;
   }
 
-  /** `gist` begins with the message's method and the name of what it asks for. */
-  causeOf(gist: string): string | undefined {
+  /** `description` begins with the message's method and the name of what it asks for. */
+  causeOf(description: string): string | undefined {
     const { stimulus } = this;
     // A poll's arguments may move on.
-    const signature = normalizeNumbers(normalizeIdsAndTimes(gist, 'value'));
+    const signature = normalizeNumbers(normalizeIdsAndTimes(description, 'value'));
     if (stimulus?.until === Infinity) return stimulus.eventId;
     if (!stimulus || this.now() > stimulus.until) {
       count(this.unprompted, signature);
@@ -66,7 +66,7 @@ export class CauseTracker {
     const isPolling =
       (this.unprompted.get(signature) ?? 0) >= POLLING_REPEATS ||
       count(this.inChain, signature) > REPEATS_PER_CHAIN ||
-      count(this.inChain, `any ${gist.split(' ', 2).join(' ')}`) > VARIATIONS_PER_CHAIN;
+      count(this.inChain, `any ${description.split(' ', 2).join(' ')}`) > VARIATIONS_PER_CHAIN;
     return isPolling ? undefined : stimulus.eventId;
   }
 }

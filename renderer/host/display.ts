@@ -5,7 +5,7 @@ import { DEFAULT_HEIGHT } from '../sandbox/frame-protocol';
 const MAX_HEIGHT = 10_000;
 /** Chromium stops drawing a frame with no area, and a widget could then never report a new size. */
 const MIN_HEIGHT = 8;
-/** Reports this close together, from content that follows its frame, are echoes of the last resize. */
+/** If the content's height follows its frame, size reports this close together were caused by our own resize. */
 const ECHO_MS = 300;
 const MAX_ECHOES = 3;
 

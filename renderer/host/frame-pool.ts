@@ -41,7 +41,7 @@ export class FramePool {
     return new SandboxFrame(slot, `${newSite()}.${site}`, attributes);
   }
 
-  /** Takes a frame off the screen while its widget says goodbye. */
+  /** Takes a frame off the screen during its widget's teardown. */
   withdraw({ element }: SandboxFrame): void {
     if (canMoveFrames && element.isConnected) this.parking.moveBefore(element, null);
     else element.hidden = true;

@@ -84,7 +84,7 @@ export class FrameReader {
 
   private readEscape(directive: string, target: string): void {
     const isNavigation = directive === 'frame-src';
-    // The error page that follows a blocked navigation is no news.
+    // The error page that follows a blocked navigation is not reported again.
     if (isNavigation && target === '' && this.hasLeft) return;
     const summary = isNavigation
       ? `Blocked navigation to ${target || 'another page'}`

@@ -4,7 +4,7 @@ import type { MountPlace, RecordedConditions } from '../../shared/recording/step
 
 import type { MountContext } from './dialects/dialect-host';
 
-/** Enough sightings of a changing number for a replay to know it for a clock. */
+/** How many changes of a number are recorded, which is enough for a replay to tell that it is a clock. */
 const TICKS_KEPT = 3;
 const MAX_CLOCKS = 200;
 

@@ -15,15 +15,15 @@ const after = (ms, value = undefined) => new Promise((resolve) => setTimeout(res
 beforeEach(() => void vi.useFakeTimers());
 
 /** When the widget that `act` plays is idle, if it does within a minute. */
-async function restTime(pulse, act = (watcher) => watcher.note(FINISHED)) {
+async function idleTime(pulse, act = (watcher) => watcher.note(FINISHED)) {
   const start = performance.now();
-  let restedAt;
+  let idleAt;
   const watcher = new IdleWatcher({ ...PROMPT, ...pulse });
-  void watcher.whenIdle().then(() => (restedAt = performance.now() - start));
+  void watcher.whenIdle().then(() => (idleAt = performance.now() - start));
   void act(watcher);
   await vi.advanceTimersByTimeAsync(60_000);
   vi.clearAllTimers();
-  return restedAt;
+  return idleAt;
 }
 
 test.for([
@@ -34,38 +34,40 @@ test.for([
   [{ isLoaded: false }, 8000],
   [{ isWaiting: true }, undefined],
 ])('a silent widget with %o is idle after %s ms', async ([progress, ms]) => {
-  expect(await restTime({}, (watcher) => watcher.note({ ...FINISHED, ...progress }))).toBe(ms);
+  expect(await idleTime({}, (watcher) => watcher.note({ ...FINISHED, ...progress }))).toBe(ms);
 });
 
 test('a widget that polls without a pause still is idle', async () => {
   let tick = 0;
   const poll = (watcher) => setInterval(() => watcher.note({ ...FINISHED, isWaiting: tick++ % 2 === 0 }), 50);
-  expect(await restTime({}, poll)).toBeLessThan(4000);
+  expect(await idleTime({}, poll)).toBeLessThan(4000);
 });
 
 test('time in which the widget could not run is not taken for quiet', async () => {
   const responds = vi.fn(PROMPT.responds).mockImplementationOnce(() => after(700, true));
-  expect(await restTime({ responds })).toBe(950);
+  // Of those 700 ms, a quarter counts.
+  expect(await idleTime({ responds })).toBeCloseTo(350 + 700 * 0.75, -2);
 });
 
 test('a machine that is always slow stretches the wait at most fourfold', async () => {
   const blank = (watcher) => watcher.note({ ...FINISHED, looksFinished: false });
   // The last beat is the one that confirms it.
-  expect(await restTime({ responds: () => after(900, true) }, blank)).toBeCloseTo(4 * 2000 + 900, -2);
+  expect(await idleTime({ responds: () => after(900, true) }, blank)).toBeCloseTo(4 * 2000 + 900, -2);
 });
 
 test('what a widget does on being drawn puts it off', async () => {
   const draws = vi.fn(PROMPT.draws);
   const resized = (watcher) => {
-    draws.mockImplementationOnce(async () => watcher.note(FINISHED));
-    watcher.note(FINISHED);
+    const fetching = { ...FINISHED, isFetching: true };
+    draws.mockImplementationOnce(async () => watcher.note(fetching));
+    watcher.note(fetching);
   };
-  expect(await restTime({ draws }, resized)).toBe(700);
+  expect(await idleTime({ draws }, resized)).toBe(4000);
 });
 
 test('a widget that hangs is judged once it has been given up on', async () => {
   const loading = (watcher) => watcher.note({ ...FINISHED, isLoaded: false });
-  expect(await restTime({ responds: () => after(9000, false) }, loading)).toBe(9100);
+  expect(await idleTime({ responds: () => after(9000, false) }, loading)).toBe(9100);
 });
 
 test.for([
@@ -79,7 +81,7 @@ test.for([
   [{ isFetching: true }, {}, 2000],
 ])('a widget with %o and the pending work %o is idle after %s ms', async ([progress, work, ms]) => {
   const pendingWork = async () => ({ ...NOTHING, ...work });
-  expect(await restTime({ pendingWork }, (watcher) => watcher.note({ ...FINISHED, ...progress }))).toBe(ms);
+  expect(await idleTime({ pendingWork }, (watcher) => watcher.note({ ...FINISHED, ...progress }))).toBe(ms);
 });
 
 test('it can be asked again, and then waits for a debounce', async () => {
@@ -89,7 +91,7 @@ test('it can be asked again, and then waits for a debounce', async () => {
     timeoutMs: due > performance.now() ? due - performance.now() : 60_000,
   });
   let waited;
-  await restTime({ pendingWork }, async (watcher) => {
+  await idleTime({ pendingWork }, async (watcher) => {
     watcher.note(FINISHED);
     await watcher.whenIdle();
     due = performance.now() + 800;

@@ -6,8 +6,8 @@ const QUIET_MS = 350;
 /** The same for one that looks unfinished, from its last change. */
 const PATIENCE_MS = 2000;
 const AFTER_FAILURE_MS = 800;
-/** One that never stops changing, and one that never loads, are judged as they are by then. */
-const RESTLESS_MS = 3000;
+/** Time limits for a widget that never stops changing, and for one that never loads. */
+const CHANGING_MS = 3000;
 const LOAD_MS = 8000;
 /** One that waits more often than this is polling, and gets no more time for it. */
 const MAX_WAITS = 6;
@@ -88,7 +88,7 @@ export class IdleWatcher {
     }
     if (!this.isWatching) this.clock.beat();
     this.changedAt = this.clock.now;
-    if (progress.isLoaded) this.deadline ??= this.changedAt + RESTLESS_MS;
+    if (progress.isLoaded) this.deadline ??= this.changedAt + CHANGING_MS;
     this.idleAt = Math.min(this.changedAt + longestWait(progress), this.deadline ?? Infinity);
     if (!this.isWatching) void this.watch();
   }

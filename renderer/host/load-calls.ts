@@ -4,7 +4,7 @@ import type { Tool } from '../../shared/servers';
 /** Which of a widget's calls on load have been made before, and must not reach the server again. */
 export type RepeatedCalls = 'none' | 'changing' | 'all';
 
-/** Tells the calls that a widget repeats because it is loaded again from those that are news. */
+/** Tells which of a widget's calls it only repeats because it has been loaded again. */
 export class LoadCalls {
   private readonly calledTools = new Set<string>();
   private isLoading = true;
@@ -17,7 +17,7 @@ export class LoadCalls {
     private readonly mayBeInUse: () => boolean,
   ) {}
 
-  /** A tool's first call counts however late it comes. Its later ones, once the widget is at rest, are polling. */
+  /** A tool's first call counts however late it comes. Its later ones, once the widget is idle, are polling. */
   isRepeat(toolName: string, tool: Tool | undefined): boolean {
     const isFirst = !this.calledTools.has(toolName);
     this.calledTools.add(toolName);

@@ -12,7 +12,7 @@ export class ProbeLink {
   private readonly looks = new Map<number, (work: PendingWork | undefined) => void>();
   private lookCount = 0;
 
-  /** Repeats a recorded gesture. Resolves to what stood in the way. */
+  /** Repeats a recorded gesture. Resolves to the reason if it could not be done. */
   imitate(gesture: Gesture): Promise<string | undefined> {
     this.imitation = Promise.withResolvers();
     this.frame?.tellProbe({ type: 'imitate', gesture });

@@ -3,7 +3,7 @@ export const BEAT_MS = 100;
 const PROMPT_BEAT_MS = 150;
 const LATE_SHARE = 0.25;
 
-/** The time in which a widget has been able to run. A machine too busy to answer is no sign of rest. */
+/** The time in which a widget has been able to run. Time in which the machine was too busy to answer counts for less. */
 export class RunningClock {
   private counted = 0;
   private lastBeat = performance.now();

@@ -69,7 +69,7 @@ export class SandboxFrame {
     this.iframe.contentWindow?.postMessage(command, this.origin);
   }
 
-  /** The proxy shares the widget's process, so it falls silent with it. */
+  /** The proxy shares the widget's process, so it stops answering when the widget hangs. */
   watchForHang(onHang: (isHung: boolean) => void): void {
     this.onHang = onHang;
     const timer = setInterval(() => {
@@ -80,7 +80,7 @@ export class SandboxFrame {
     this.listening.signal.addEventListener('abort', () => clearInterval(timer));
   }
 
-  /** Resolves to true once the widget's script has taken a break, or to false when it has had long enough to. */
+  /** Resolves to true once the widget's script yields, or to false if it has not after the time limit. */
   responds(): Promise<boolean> {
     if (!this.onHang) return Promise.resolve(true);
     if (this.unansweredPings > PINGS_UNTIL_GIVEN_UP) return Promise.resolve(false);
@@ -126,7 +126,7 @@ export class SandboxFrame {
     for (const resolve of this.awaitingPong.splice(0)) resolve(hasAnswered);
   }
 
-  /** A blocked navigation of the proxy is reported to the page, with no word of which frame; its second load tells. */
+  /** A blocked navigation of the proxy is reported to the page, without naming the frame, so the frame is known by its second load. */
   private watchForEscape(): void {
     let blocked = '';
     let loads = 0;

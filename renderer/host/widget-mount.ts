@@ -28,7 +28,7 @@ import { IdleWatcher } from './idle-watcher';
 import { ServerRequests } from './server-requests';
 import { WidgetWire } from './widget-wire';
 
-/** What a mount needs from the stage that holds it. */
+/** What a mount needs from the view that holds it. */
 export interface MountOwner extends Pick<Surface, 'close' | 'openModal'> {
   services: HostServices;
   frames: FramePool;

@@ -118,12 +118,12 @@ export class WidgetWire {
     return event.id;
   }
 
-  reply(data: unknown, request: PendingRequest, gist: Summary): void {
+  reply(data: unknown, request: PendingRequest, summarized: Summary): void {
     const durationMs = performance.now() - request.receivedAt;
     const entry = {
       kind: 'response',
       method: request.method,
-      ...gist,
+      ...summarized,
       cause: request.eventId,
       durationMs,
       isMocked: request.isMocked,

@@ -6,7 +6,7 @@ export interface DeferredStore<State> extends StoreApi<State> {
   <Part>(select: (state: State) => Part): Part;
 }
 
-/** Set by whoever knows when drawing would get in a widget's way. */
+/** Replaced by `widget-start.ts`, which knows when drawing would slow a widget's start. */
 export const drawing = { whenFree: (): Promise<void> => Promise.resolve() };
 
 /** A store whose subscribers hear of a change at once, and whose components only when there is time to draw. */

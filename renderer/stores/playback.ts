@@ -24,8 +24,8 @@ interface PlaybackState {
 
 export const usePlayback = create<PlaybackState>(() => ({}));
 
-let journey = new AbortController();
-/** Where stepping has left the widgets. It holds until they are mounted again or touched. */
+let stepping = new AbortController();
+/** The step that the widgets are at, until they are remounted or used. */
 let reached: { step: Step; mark: string } | undefined;
 
 const markOfWidgets = (): string =>
@@ -45,8 +45,8 @@ async function until(isDone: () => boolean, limitMs: number, signal: AbortSignal
 /** Brings a recording's widget to just after a step, and the log to what that step caused. */
 export async function goToStep(serverId: string, recording: OpenRecording, index: number): Promise<void> {
   const { steps, allowedTools } = recording;
-  journey.abort();
-  const { signal } = (journey = new AbortController());
+  stepping.abort();
+  const { signal } = (stepping = new AbortController());
   usePlayback.setState({ serverId, index, isStepping: true, stuck: undefined });
   filterByChain({ title: `Step ${index + 1}`, eventIds: steps[index]?.eventIds ?? [] });
   usePanes.setState({ bottom: 'Log' });
@@ -89,15 +89,15 @@ async function mountAfresh(
     mode: step.conditions?.mode,
     whatIf: undefined,
   });
-  const isAtRest = (): boolean => {
+  const isIdle = (): boolean => {
     const { slots } = windowHost.state;
     return slots.length > 0 && slots.every(({ view }) => view?.isSettled ?? true);
   };
-  if (step.viewId !== undefined) await until(isAtRest, LOAD_MS, signal);
+  if (step.viewId !== undefined) await until(isIdle, LOAD_MS, signal);
   return undefined;
 }
 
-/** Resolves to what stood in the way. */
+/** Resolves to the reason if it could not be done. */
 async function imitate({ gesture, slot, requests }: Step, signal: AbortSignal): Promise<string | undefined> {
   if (!gesture || whyUnrepeatable(gesture)) return undefined;
   if (!mountAt(slot)) await until(() => mountAt(slot) !== undefined, REQUESTS_MS, signal);
@@ -118,7 +118,7 @@ export async function allowNetwork(serverId: string, isAllowed: boolean): Promis
 }
 
 function leaveSteps(): void {
-  journey.abort();
+  stepping.abort();
   stopFollowing();
   usePlayback.setState({}, true);
   filterByChain(undefined);

@@ -8,7 +8,7 @@ import { createDeferredStore } from './deferred-store';
 import { whyNotCallable } from './callable';
 import { selectedServer, selectedTool, selectTool, useServers } from './servers';
 
-/** A second press this soon, while the same call runs, is a slip of the hand. */
+/** A second press this soon, while the same call runs, is taken for an accident. */
 const DOUBLE_PRESS_MS = 500;
 
 interface RunsState {

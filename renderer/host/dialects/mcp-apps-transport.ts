@@ -98,12 +98,13 @@ export class McpAppsTransport implements Transport {
     const shape = classifyRpc(message);
     if (shape.kind === 'response') {
       const request = this.fromWidget.get(shape.id);
-      const gist = summarizeResponse(shape.message);
+      const summarized = summarizeResponse(shape.message);
       this.fromWidget.delete(shape.id);
-      if (!request) return void this.wire.send(message, { kind: 'response', method: 'response', ...gist });
+      if (!request)
+        return void this.wire.send(message, { kind: 'response', method: 'response', ...summarized });
       // The bridge would rewrite some codes.
       const { serverError: error } = request;
-      this.wire.reply(error && 'error' in message ? { ...message, error } : message, request, gist);
+      this.wire.reply(error && 'error' in message ? { ...message, error } : message, request, summarized);
       this.check(request.method, message, request.eventId);
     } else if (shape.kind !== 'malformed' && this.isOpen) {
       const { kind, method, params } = shape;
@@ -137,13 +138,13 @@ export class McpAppsTransport implements Transport {
   private takeResponse(id: RequestId | undefined, message: JsonObject, payload: string): void {
     const request = this.toWidget.get(id);
     this.toWidget.delete(id);
-    const gist = summarizeResponse(message);
+    const summarized = summarizeResponse(message);
     this.wire.record({
       source: 'widget',
       direction: 'in',
       kind: 'response',
       method: request?.method ?? 'response',
-      ...(request?.method === 'ui/resource-teardown' ? summarizeTeardown(gist) : gist),
+      ...(request?.method === 'ui/resource-teardown' ? summarizeTeardown(summarized) : summarized),
       payload,
       cause: request?.eventId,
       durationMs: request && performance.now() - request.sentAt,

@@ -7,7 +7,7 @@ import { notificationFault, schemaFault } from './mcp-apps-schemas';
 import { ProbeReport } from '../../sandbox/probe-report';
 import { CauseTracker } from '../cause-tracker';
 
-/** Shakes hands with nobody, so that the first widget does not wait for the SDK's schemas to be built. */
+/** Runs a handshake with no widget, so that the first widget does not wait for the SDK's schemas to be built. */
 export async function warmUpHandshake(): Promise<void> {
   const transport: Transport = {
     start: async () => undefined,

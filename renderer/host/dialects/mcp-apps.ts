@@ -21,12 +21,12 @@ const MAX_HELD = 100;
 
 const ViewTools = z.object({ tools: z.array(z.looseObject({ name: z.string() })) });
 
-/** MCP Apps: JSON-RPC, through the official bridge. The order of things is ours to keep; the bridge does not. */
+/** MCP Apps: JSON-RPC, through the official bridge. This class enforces the order of messages, which the bridge does not. */
 export class McpAppsHost implements DialectHost {
   readonly dialect = 'mcp-apps';
   private readonly transport: McpAppsTransport;
   private readonly bridge: AppBridge;
-  /** How far the view has been brought. A reload or React's strict mode shakes hands again, and starts over. */
+  /** What the view has been sent so far. A reload or React's strict mode repeats the handshake, which starts this over. */
   private phase: 'silent' | 'greeted' | 'streaming' | 'has-input' | 'has-ending' = 'silent';
   private streamTimer?: number;
   private knownConditions?: string;

@@ -66,8 +66,12 @@ export class McpUiHost implements DialectHost {
       cause: pending.eventId,
     } as const;
     wire.send(envelope('ui-message-received', {}), acknowledgement, false);
-    const respond = (body: JsonObject, gist: Summary): void =>
-      wire.reply(envelope('ui-message-response', body), { ...pending, method: 'ui-message-response' }, gist);
+    const respond = (body: JsonObject, summarized: Summary): void =>
+      wire.reply(
+        envelope('ui-message-response', body),
+        { ...pending, method: 'ui-message-response' },
+        summarized,
+      );
     try {
       const performed = await this.perform(type, payload, pending);
       const response = performed === undefined ? {} : performed;

@@ -59,7 +59,7 @@ function parseNumber(text: string): unknown {
 }
 
 export function NumberInput({ id, value, placeholder, onChange }: InputProps): ReactNode {
-  // The user's own spelling, such as `1.`, is kept for as long as it stands for the value.
+  // What the user typed, such as `1.`, stays for as long as it still means the value.
   const [typed, setText] = useState('');
   const formatted = numberText(value) ?? asString(value) ?? '';
   const text = stringifyExactJson(parseNumber(typed)) === stringifyExactJson(value) ? typed : formatted;

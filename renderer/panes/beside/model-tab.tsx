@@ -82,7 +82,7 @@ export function ModelTab(): ReactNode {
 
 const NONE: ChatMessage[] = [];
 
-/** The run's utterances with their texts, each read from the journal once. */
+/** The run's chat messages with their texts, each read from the journal once. */
 function useChatMessages(run: Run | undefined): ChatMessage[] {
   const [read, setRead] = useState<{ runId?: string; utterances: ChatMessage[] }>({ utterances: NONE });
   const known = useRef(read.utterances);

@@ -55,10 +55,10 @@ function Answer({
   const payload = usePayload(eventId, 'readCapture');
   const result = useMemo(() => (payload === undefined ? undefined : exactResult(payload)), [payload]);
   if (!result) return null;
-  const gist = ({ content, structuredContent, isError }: JsonObject): string =>
+  const comparable = ({ content, structuredContent, isError }: JsonObject): string =>
     JSON.stringify([content, structuredContent, isError]);
   const verdict =
-    gist(result) === gist(withWidgets)
+    comparable(result) === comparable(withWidgets)
       ? 'A text-only host got the same answer'
       : 'A text-only host got a different answer';
   return (

@@ -135,7 +135,7 @@ function LogControls({
         className="field log-filter"
         type="search"
         aria-label="Filter messages"
-        placeholder="Filter, such as level:error"
+        placeholder="Filter: level:error"
         title={FILTER_HELP}
         value={text}
         onChange={({ target }) => filterByText(target.value)}

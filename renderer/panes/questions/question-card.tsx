@@ -8,7 +8,7 @@ import { formatKeys } from '../../stores/commands';
 import { useShownQuestion } from '../../stores/questions';
 import './question-card.css';
 
-/** The asker chooses when the bar appears, so a click already on its way must not land on a yes. */
+/** The widget or server chooses when the bar appears, so a click meant for something else must not land on Allow. */
 const ARMING_MS = 400;
 
 export const OthersWaiting = createContext(0);

@@ -33,7 +33,7 @@ export function WidgetPane({ hasTools = true }: { hasTools?: boolean }): ReactNo
     <Pane name="Widget" tools={hasTools && <WidgetTools run={run} />}>
       {run && <StageStrip run={run} />}
       <div className="widget-banners">{run && <WidgetBanners run={run} />}</div>
-      <div className="widget-stage">
+      <div className="widget-viewport">
         <WidgetArea />
       </div>
       <QuestionBar />

@@ -2,24 +2,22 @@ import type { ElementName, Gesture } from '../../../shared/recording/gesture';
 import { normalizeScreenText } from '../../../shared/recording/compare';
 import { withIndexedLabels } from './labels';
 import { clip, elementsWithRole, isReachable, nameOf, roleOf } from './role-and-name';
-import { Twins } from './twins';
-
-export { isEditable, isField } from './dom';
+import { Duplicates } from './duplicates';
 
 export function nameElement(element: Element): ElementName {
   return withIndexedLabels(() => {
     const [role, name] = [roleOf(element), nameOf(element)];
-    const twins = new Twins(role, name);
-    const own = twins.elements.indexOf(element);
+    const duplicates = new Duplicates(role, name);
+    const own = duplicates.elements.indexOf(element);
     const position =
       own !== -1
         ? own
         : Math.max(
-            twins.elements.findIndex((twin) => element.contains(twin)),
+            duplicates.elements.findIndex((duplicate) => element.contains(duplicate)),
             0,
           );
-    const row = twins.rowText(position);
-    const isOwn = (piece: string): boolean => twins.isOnlyInRow(piece, position);
+    const row = duplicates.rowText(position);
+    const isOwn = (piece: string): boolean => duplicates.isOnlyInRow(piece, position);
     // A word outlasts a number, which may only count the rows.
     const hasWord = (piece: string): boolean => /\p{L}/u.test(piece);
     const rowName = row.filter(hasWord).find(isOwn) ?? row.filter((piece) => !hasWord(piece)).find(isOwn);
@@ -29,14 +27,14 @@ export function nameElement(element: Element): ElementName {
       within: clip(row.join(' ')),
       rowName: rowName && clip(rowName),
       position,
-      twins: twins.elements.length,
+      twins: duplicates.elements.length,
     };
   });
 }
 
-function findByRow({ within, rowName, position }: ElementName, twins: Twins): Element | undefined {
+function findByRow({ within, rowName, position }: ElementName, duplicates: Duplicates): Element | undefined {
   const whose = (phrases: string[], isRow: (pieces: string[]) => boolean): Element | undefined =>
-    twins.elements[isRow(twins.rowText(position)) ? position : twins.findRow(phrases, isRow)];
+    duplicates.elements[isRow(duplicates.rowText(position)) ? position : duplicates.findRow(phrases, isRow)];
   return (
     (within === ''
       ? undefined
@@ -55,22 +53,22 @@ function findByRow({ within, rowName, position }: ElementName, twins: Twins): El
 export function isGuess(wanted: ElementName): boolean {
   return (
     wanted.rowName !== undefined &&
-    !withIndexedLabels(() => findByRow(wanted, new Twins(wanted.role, wanted.name)))
+    !withIndexedLabels(() => findByRow(wanted, new Duplicates(wanted.role, wanted.name)))
   );
 }
 
 /** The element, or what was found in its place. */
 function findElement(wanted: ElementName): Element | string {
   const { role, name, position, twins: count } = wanted;
-  const twins = new Twins(role, name);
-  const { elements } = twins;
-  // With more or fewer twins, its place may be another row's.
-  const found = findByRow(wanted, twins) ?? (elements.length === count ? elements[position] : undefined);
+  const duplicates = new Duplicates(role, name);
+  const { elements } = duplicates;
+  // With more or fewer duplicates, its place may be another row's.
+  const found = findByRow(wanted, duplicates) ?? (elements.length === count ? elements[position] : undefined);
   if (found) return found;
   if (elements.length > 0)
     return `${role} "${name}" only in: ${elements
       .slice(0, 8)
-      .map((_twin, index) => clip(twins.rowText(index).join(' ')) || 'no row')
+      .map((_duplicate, index) => clip(duplicates.rowText(index).join(' ')) || 'no row')
       .join('; ')}`;
   const others = role === 'generic' ? [] : elementsWithRole(role).elements.filter(isReachable);
   const names = [...new Set(others.slice(0, 50).map(nameOf))].slice(0, 8);

@@ -1,6 +1,7 @@
 import type { Gesture } from '../../../shared/recording/gesture';
 import type { Reporter } from '../probe-report';
-import { isEditable, isField, nameElement } from './element-names';
+import { isEditable, isField } from './dom';
+import { nameElement } from './element-names';
 import { watchPasswordFields } from './password-fields';
 import type { TextWatch } from './text-changes';
 import { commandOf, WIDGET_COMMANDS } from '../../../shared/commands';

@@ -1,13 +1,14 @@
 import type { Gesture } from '../../../shared/recording/gesture';
 import { MADE_UP_PASSWORD } from '../../../shared/recording/probe-controls';
-import { findUsable, isField } from './element-names';
+import { isField } from './dom';
+import { findUsable } from './element-names';
 import type { Announce } from './gestures';
 
 const PATIENCE_MS = 3000;
 const RETRY_MS = 30;
 const BUBBLING = { bubbles: true, cancelable: true, composed: true };
 
-/** Repeats a gesture with made-up events, which are all that a page has. Resolves to what stood in the way. */
+/** Repeats a gesture with made-up events, which are all that a page has. Resolves to the reason if it could not be done. */
 export async function imitate(gesture: Gesture, announce: Announce): Promise<string | undefined> {
   const deadline = Date.now() + PATIENCE_MS;
   let found = findUsable(gesture);

@@ -7,9 +7,9 @@ import { elementsWithRole } from './role-and-name';
 const ROWS = 'li,tr,[role=row],[role=listitem],article,fieldset';
 
 /** The elements of one role and name, and the rows that tell them apart. A row is read only when it is needed. */
-export class Twins {
+export class Duplicates {
   readonly elements: Element[];
-  /** For each twin and its ancestors, whether it holds more than one. */
+  /** For each duplicate and its ancestors, whether it holds more than one. */
   private readonly isShared = new Map<Node, boolean>();
   private readonly holdsShadow = new Set<Node>();
   private readonly rawTexts: string[] = [];
@@ -21,7 +21,7 @@ export class Twins {
     // A wrapper has the text of what it wraps. Going backwards, that is met first.
     this.elements = found
       .reverse()
-      .filter((twin) => !this.isShared.has(twin) && this.add(twin))
+      .filter((duplicate) => !this.isShared.has(duplicate) && this.add(duplicate))
       .reverse();
     for (const host of shadowHosts)
       for (
@@ -32,18 +32,18 @@ export class Twins {
         this.holdsShadow.add(holder);
   }
 
-  /** The text around a twin: that of the widest element which holds no other, or else of what comes just before it. */
+  /** The text around a duplicate: that of the widest element which holds no other, or else of what comes just before it. */
   rowText(index: number): string[] {
-    const twin = this.elements[index];
-    if (!twin) return [];
-    const row = this.rowOf(twin);
-    const own = new Set(textPieces(twin));
+    const duplicate = this.elements[index];
+    if (!duplicate) return [];
+    const row = this.rowOf(duplicate);
+    const own = new Set(textPieces(duplicate));
     const pieces = textPieces(row).filter((piece) => !own.has(piece));
     if (pieces.length > 0 || this.elements.length === 1) return pieces;
     return this.nodesBefore(row).flatMap((node) => textPieces(node));
   }
 
-  /** No other twin's row has this piece of text. */
+  /** No other duplicate's row has this piece of text. */
   isOnlyInRow(piece: string, position: number): boolean {
     const wanted = normalizeScreenText(piece);
     if (this.elements.length > FEW && this.isOnceInMarkup(wanted)) return true;
@@ -52,13 +52,13 @@ export class Twins {
     return this.findRow([piece], isOtherRow) === -1;
   }
 
-  /** The first twin whose row passes a test, or -1. Only rows that have all of these phrases are read. */
+  /** The first duplicate whose row passes a test, or -1. Only rows that have all of these phrases are read. */
   findRow(phrases: string[], isWanted: (pieces: string[], index: number) => boolean): number {
     const patterns = phrases
       .flatMap((phrase) => normalizeScreenText(phrase).split(/<time>|<uuid>/))
       .map((part) => new RegExp(withAnySpacing(part)));
-    return this.elements.findIndex((twin, index) => {
-      const text = (this.rawTexts[index] ??= this.rawText(twin));
+    return this.elements.findIndex((duplicate, index) => {
+      const text = (this.rawTexts[index] ??= this.rawText(duplicate));
       return patterns.every((pattern) => pattern.test(text)) && isWanted(this.rowText(index), index);
     });
   }
@@ -72,10 +72,10 @@ export class Twins {
     return this.markup.match(new RegExp(`>\\s*${withAnySpacing(text)}\\s*<`, 'gi'))?.length === 1;
   }
 
-  private add(twin: Element): true {
+  private add(duplicate: Element): true {
     // Above an element that was shared already, all are.
     for (
-      let holder: Element | undefined = twin;
+      let holder: Element | undefined = duplicate;
       holder && !this.isShared.get(holder);
       holder = parentOf(holder)
     )
@@ -83,9 +83,9 @@ export class Twins {
     return true;
   }
 
-  private rowOf(twin: Element): Element {
-    let row = twin;
-    for (let holder = parentOf(twin); holder && !this.isShared.get(holder); holder = parentOf(holder)) {
+  private rowOf(duplicate: Element): Element {
+    let row = duplicate;
+    for (let holder = parentOf(duplicate); holder && !this.isShared.get(holder); holder = parentOf(holder)) {
       if (this.elements.length > 1) row = holder;
       else if (holder.matches(ROWS)) return holder;
     }
@@ -100,8 +100,8 @@ export class Twins {
   }
 
   /** Has whatever `rowText` can have, hidden or not, and is much quicker to get. */
-  private rawText(twin: Element): string {
-    const row = this.rowOf(twin);
+  private rawText(duplicate: Element): string {
+    const row = this.rowOf(duplicate);
     let text = '';
     for (const node of [...this.nodesBefore(row), row])
       text += this.holdsShadow.has(node)
