@@ -3,6 +3,8 @@ import type { MaskedValue } from './recording-api';
 import type { Run } from './runs';
 import type { Tool } from './servers';
 
+export type { FixtureSummary } from './stored';
+
 const PLACEHOLDER_KEY = 'widgetscope/placeholder';
 
 /** Takes the place of a fixture's tool, when that is neither listed by the server nor saved with the fixture. */

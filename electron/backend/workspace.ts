@@ -247,4 +247,3 @@ export class Workspace {
     this.onUpdate.emit(['storedChanged', this.stored()]);
   }
 }
-export { missingToolMessage };

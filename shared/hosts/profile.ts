@@ -1,15 +1,5 @@
 import type { Dialect } from '../dialects';
 
-export const HOST_IDS = [
-  'auto',
-  'spec',
-  'chatgpt',
-  'claude',
-  'vscode',
-  'cursor',
-  'goose',
-  'copilot',
-] as const;
 /** The id of a profile in the `HostRegistry`. */
 export type HostId = string;
 

@@ -108,11 +108,3 @@ export interface OpenRecording {
   allowedTools: string[];
   allowsNetwork: boolean;
 }
-
-export function choicesOf({ host, locale, theme }: RecordedConditions): {
-  host: string;
-  locale: string;
-  borrowedTheme: 'light' | 'dark';
-} {
-  return { host, locale, borrowedTheme: theme };
-}

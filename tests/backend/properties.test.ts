@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect } from 'vitest';
-import { openRecording } from '../../electron/backend/recordings/playback';
+import { openRecording } from '../../electron/backend/launch/open-recording';
 import { parseRecording } from '../../electron/backend/recordings/read';
 import { parseHostConfig } from '../../electron/backend/config/host-config';
 import { LineSplitter } from '../../electron/backend/sessions/line-splitter';

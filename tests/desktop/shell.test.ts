@@ -102,6 +102,8 @@ test('IPC drives the real backend through a run and a widget’s call', async ({
     method: 'tools/call',
     params,
     cause: run.id,
+    host: 'auto',
+    locale: 'en-US',
   });
   expect(outcome.result.content[0].text).toBe('Redeployed api 2.14.0.');
   await expect.poll(() => JSON.stringify(updates)).toContain('Redeployed api');

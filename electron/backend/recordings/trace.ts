@@ -1,23 +1,13 @@
-import { z } from 'zod';
 import type { EventDraft } from '../../../shared/events';
 import { fieldsOf, isGesture, isHostEvent, readHostEvent } from '../../../shared/host-events';
-import { tryParseJson } from '../../../shared/json';
 import { normalizeNumbers } from '../../../shared/paint';
 import { normalizeScreenText } from '../../../shared/recording/compare';
-import { MountPlace, type Action, type WidgetRequest } from '../../../shared/recording/steps';
+import type { Action, WidgetRequest } from '../../../shared/recording/steps';
 
 export type TracedEvent = EventDraft & { id: string; time: number };
 
 /** A request this soon after typing has waited for the typing to end. */
 const DEBOUNCE_MS = 2500;
-
-export const MountNote = MountPlace.extend({
-  documentId: z.string(),
-  templateEventId: z.string().optional(),
-  resultEventId: z.string().optional(),
-  widgetState: z.unknown().optional(),
-  viewState: z.unknown().optional(),
-});
 
 /** Where something stands in the journal, and the gesture that it goes back to. */
 export interface Placed {
@@ -26,10 +16,6 @@ export interface Placed {
 }
 export type TracedAction = Action & Placed;
 export type TextChange = { added: string[]; removed: string[] } & Placed;
-
-export function noteOf<Note>(schema: z.ZodType<Note>, event: TracedEvent | undefined): Note | undefined {
-  return schema.safeParse(tryParseJson(event?.payload ?? '')).data;
-}
 
 /** Polling asks the same kind of thing, though its arguments may move on. */
 export function signatureOf({ kind, tool }: WidgetRequest): string {

@@ -1,7 +1,7 @@
 import { excerpt } from '../../../shared/text';
 import type { Session } from './session';
 
-export function missingToolMessage({ state }: Session, toolName: string): string {
+export function missingToolMessage({ state }: Pick<Session, 'state'>, toolName: string): string {
   const names = state.catalogue.tools.map(({ name }) => name).join(', ');
   return `${state.name} has no tool called "${toolName}". Its tools: ${excerpt(names, 300) || 'none'}.`;
 }
