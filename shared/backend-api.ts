@@ -28,7 +28,7 @@ export interface HostChoices {
   consent: ConsentMode;
   host: HostId;
   locale: string;
-  /** A recording's theme, which stands in for the user's until they choose one. */
+  /** A recording's theme, used instead of the user's until they choose one. */
   borrowedTheme?: 'light' | 'dark';
 }
 
@@ -50,11 +50,11 @@ export interface Example {
   description: string;
 }
 
-/** What the window should turn to, after a launch or a newly added server. */
+/** What the window should select, after a launch or a newly added server. */
 export interface Focus {
   serverId: string;
   runId?: string;
-  /** Without one, it is `new`. */
+  /** The default is `new`. */
   reason?: ShowReason;
 }
 
@@ -80,7 +80,7 @@ export interface Snapshot {
 /** The host that a request comes from, which some hosts tell the server. */
 export type Caller = Pick<HostChoices, 'host' | 'locale'>;
 
-/** Without a view, a run's latest mounts under the host are judged. */
+/** Without a `viewId`, the run's latest mounts under that host are diagnosed. */
 export interface DiagnosisScope {
   serverId: string;
   host: HostId;
@@ -106,17 +106,17 @@ export interface WidgetDocument {
   permissions: Permission[];
   policy: string;
   reportOnly: boolean;
-  /** It may make no connection, even of the kinds that a CSP does not govern. */
+  /** Blocks all network access, including the kinds that a CSP does not cover. */
   isOffline?: boolean;
   /** With this, the document gets `window.openai`. */
   openAi?: { globals: JsonObject; lacks: string[] };
 }
 
-/** What the page can ask of the backend. Both carriers carry exactly this. */
+/** What the page can ask of the backend, over IPC or over the WebSocket. */
 export interface BackendApi extends ServerApi, FixtureApi, RecordingApi, LogApi {
   /** The state so far; changes from then on arrive through `PageApi`. */
   attach(): Snapshot & { isActive: boolean };
-  /** Makes this the page whose widgets reach the server. Any other shows a copy. */
+  /** Makes this the active page. Only its widgets call the server; other pages show a copy. */
   activate(): void;
   changeWindow(change: WindowChange): void;
   /** Sets a recording's conditions. The user's own come back when they leave the recording. */
@@ -139,7 +139,7 @@ export interface BackendApi extends ServerApi, FixtureApi, RecordingApi, LogApi 
   /** What the server answered to the same request earlier in its run. The server is not asked. */
   capturedAnswer(request: ServerRequest): Outcome | undefined;
   saveWhatIf(runId: string, whatIf: Run['whatIf']): void;
-  /** What the rules make of a server, and of one of its runs. */
+  /** Runs the rules on a server, and on one of its runs. */
   diagnose(scope: DiagnosisScope): Promise<Diagnosis>;
   /** Fetches a web link that the user has agreed to download, as base64. */
   fetchDownload(url: string): Promise<string>;
@@ -150,11 +150,11 @@ export interface BackendApi extends ServerApi, FixtureApi, RecordingApi, LogApi 
 
   record(event: NamedDraft): void;
 
-  /** As it came, for the widget. */
+  /** An event's payload, unmasked, for the widget. */
   readCapture(eventId: string): string | undefined;
   /** What the server last answered to a call of this tool, if the log has it and it is small enough to edit. */
   lastResult(serverId: string, toolName: string): JsonObject | undefined;
-  /** A captured template's read result, less its HTML. */
+  /** A captured template's read result, without its HTML. */
   outlineTemplate(eventId: string): JsonObject;
   readTemplate(template: CapturedTemplate): string;
 

@@ -36,7 +36,7 @@ export function keysOf(id: CommandId): string | undefined {
   return keys;
 }
 
-/** A widget could forge these key presses, so none of them reaches a server. From there, `allow` only turns to the question. */
+/** A widget could fake these key presses, so none of them may reach a server. From a widget, `allow` only focuses the question. */
 export const WIDGET_COMMANDS = [
   'palette',
   'switch-theme',

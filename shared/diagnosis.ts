@@ -27,21 +27,21 @@ export type StageName = 'linked' | 'template' | 'loaded' | 'handshake' | 'input'
 export interface RunStage {
   name: StageName;
   state: 'passed' | 'failed' | 'pending' | 'unreached';
-  /** On the first that failed. */
+  /** Only on the first stage that failed. */
   reason?: string;
 }
 
 export interface Diagnosis {
   findings: Finding[];
   stages: RunStage[];
-  /** Nothing more is expected of the run, so what has not happened counts. */
+  /** The run is idle, so anything that has not happened counts as missing. */
   isSettled: boolean;
   isPainted: boolean;
 }
 
 export const FAILED_RULE_ID = 'widgetscope/rule-failed';
 
-/** What was not checked must not pass for healthy. */
+/** A finding for a check that threw, so that it is not mistaken for a pass. */
 export function failedDiagnosis(subject: string, error: unknown): Finding {
   return {
     rule: FAILED_RULE_ID,

@@ -1,7 +1,7 @@
 export class Emitter<Value> {
   private readonly listeners = new Set<(value: Value) => void>();
 
-  /** Returns the way to unsubscribe. */
+  /** Returns a function that unsubscribes. */
   subscribe(listener: (value: Value) => void): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);

@@ -18,18 +18,18 @@ export const EVENT_KINDS = [
   'script-error',
   'violation',
   'gesture',
-  /** What a widget said to the conversation: a prompt, an intent, a notice or model context. */
+  /** A chat message from a widget: a prompt, an intent, a notice or model context. */
   'utterance',
   /** Something the host did or decided. */
   'note',
 ] as const;
 export type EventKind = (typeof EVENT_KINDS)[number];
 
-/** An event as its maker describes it. */
+/** An event before the journal gives it an id and a time. */
 export interface EventDraft {
   source: Source;
   kind: EventKind;
-  /** On a wire, relative to the host. */
+  /** For a protocol message: its direction as the host sees it. */
   direction?: 'in' | 'out';
   method: string;
   summary: string;
@@ -41,7 +41,7 @@ export interface EventDraft {
   widgetUri?: string;
   /** The event that mounted the widget which this is about. */
   mountId?: string;
-  /** On a host's warning, the rule that reads it. */
+  /** On a warning from the host: the id of the rule that reports it. */
   flag?: string;
   /** The event that led to this one. A response's cause is its request. */
   cause?: string;
@@ -50,12 +50,12 @@ export interface EventDraft {
   isMocked?: boolean;
 }
 
-/** The page names its own events, so that it can cite one as a cause without a round trip. */
+/** The page gives its events their ids, so that it can use one as a cause without a round trip. */
 export interface NamedDraft extends EventDraft {
   id: string;
 }
 
-/** A journaled event less its payload, which is read on demand. */
+/** A journaled event without its payload, which is read on demand. */
 export interface EventHeader extends Omit<NamedDraft, 'payload'> {
   sequence: number;
   time: number;
@@ -71,6 +71,6 @@ export interface JournalChange {
   added: EventHeader[];
   /** Ids that left the log, to keep it in budget or because the user cleared it. */
   removed: string[];
-  /** How many events the budget has cost since the log was last cleared. */
+  /** How many events were dropped for the size limit since the log was last cleared. */
   evictedCount: number;
 }

@@ -21,7 +21,7 @@ export function asRequestId(value: unknown): RequestId | undefined {
   return typeof value === 'string' || typeof value === 'number' ? value : undefined;
 }
 
-/** What a message is meant to be, judged loosely so that a faulty one still finds its place in the log. */
+/** Classifies a message leniently, so that an invalid one is still logged under the right kind. */
 export function classifyRpc(message: unknown): RpcShape {
   if (!isObject(message)) return { kind: 'malformed' };
   const id = asRequestId(message.id);
@@ -109,9 +109,9 @@ export function summarizeResult(result: JsonObject): Summary {
     return { summary: nameAndVersion(result.serverInfo ?? result.hostInfo, result.protocolVersion) };
   }
   const types = asArray(result.content).map((block) => asString(asObject(block).type));
-  const gist = textOfContent(result.content) || result.structuredContent || types.join(', ');
+  const content = textOfContent(result.content) || result.structuredContent || types.join(', ');
   return {
-    summary: preview(gist || { ...result, _meta: undefined, resultType: undefined }) || 'ok',
+    summary: preview(content || { ...result, _meta: undefined, resultType: undefined }) || 'ok',
     level: result.isError === true ? 'error' : undefined,
   };
 }

@@ -6,7 +6,7 @@ export const MAX_WIDGET_MESSAGE_BYTES = 32e6;
 const MAX_NESTING = 200;
 
 /**
- * A value's rough size as JSON, or the limit that it breaks, as the end of a sentence.
+ * A value's rough size as JSON, or a phrase such as "is cyclic" if it breaks a limit.
  * It stops at the limit, where `JSON.stringify` would go on through a value that holds the same parts many times.
  */
 export function weigh(value: unknown, maxBytes = Infinity): number | string {

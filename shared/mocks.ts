@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-/** What becomes of a widget's calls of one tool, in place of the server's prompt answer. */
+/** Replaces or delays the server's answer to a widget's calls of one tool. */
 export const Mock = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('slow'), delayMs: z.number() }),
   z.object({ kind: z.literal('hang') }),

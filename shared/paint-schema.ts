@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Paint } from './paint';
 
-/** Apart from `Paint` itself, so that the probe carries no validator. */
+/** Kept apart from `Paint`, so that zod is not bundled into the probe. */
 export const PaintSchema = z.object({
   text: z.string().max(10_000),
   graphics: z.number(),

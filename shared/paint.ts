@@ -22,7 +22,7 @@ export function isBlank(paint: Paint | undefined): boolean {
   return !paint || (paint.text === '' && paint.graphics === 0);
 }
 
-/** The word with which a widget that shows little else says that it has no data yet. */
+/** A word such as "loading" in a nearly empty widget, which suggests that it has no data yet. */
 export function waitingWord(paint: Paint | undefined): string | undefined {
   return paint && paint.text.length < 200 ? WAITING.exec(paint.text)?.[0] : undefined;
 }

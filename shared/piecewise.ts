@@ -1,11 +1,11 @@
 import type { Channel } from './backend-api';
 
 export const PIECE_LENGTH = 500_000;
-/** No whole message begins with either. */
+/** Prefixes of a piece. No complete message starts with either. */
 const MORE = '+';
 const LAST = '=';
 
-/** Carries a long message in pieces, so that the page need not take it in one task. */
+/** Sends a long message in pieces, so that receiving it does not block the page. */
 export function piecewise(channel: Channel): Channel {
   return {
     send(message) {

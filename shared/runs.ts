@@ -30,7 +30,7 @@ export type SavedState = Partial<Record<StateKind, unknown>>;
 
 /** One call of a tool by the user. What came back stays in the journal. */
 export interface Run {
-  /** Also the id of the event that heads its chain. */
+  /** Also the id of its first event, which is the cause of the rest. */
   id: string;
   serverId: string;
   tool: Tool;
@@ -64,7 +64,7 @@ export interface Run {
   viewState?: unknown;
   textOnly?: TextOnlyCall;
   whatIf?: { host: HostId; rows: WhatIfRow[] };
-  /** What its widgets have said to the conversation, as journal events. */
+  /** Its widgets' chat messages, as journal events. Recordings store this key. */
   utterances: { eventId: string; kind: string; widgetUri?: string; mountId?: string }[];
 }
 

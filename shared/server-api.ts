@@ -26,7 +26,7 @@ export interface ServerApi {
   declineSignIn(serverId: string): void;
   signOut(serverId: string): Promise<void>;
 
-  /** Takes in what another instance has saved. */
+  /** Loads what another instance has saved. */
   refreshStored(): void;
   openSaved(name: string): Promise<void>;
   editSaved(name: string, form: ServerForm): Promise<void>;

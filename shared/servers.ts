@@ -106,7 +106,7 @@ export const BLANK_FORM: ServerForm = {
   scope: '',
 };
 
-/** Only the name is vouched for; the rest is as the server sent it. */
+/** Only the name is validated; the rest is as the server sent it. */
 export type Tool = JsonObject & { name: string };
 export type Resource = JsonObject & { uri: string };
 export type ResourceTemplate = JsonObject & { uriTemplate: string };
@@ -125,11 +125,11 @@ export interface Failure {
   message: string;
   /** The evidence: a response body, the last stderr lines, the folders searched. */
   detail?: string;
-  /** `down` may pass by itself; `lasting` will not; `sign-in` needs the user to sign in. */
+  /** `down` may be temporary; `lasting` is not; `sign-in` needs the user to sign in. */
   kind?: 'down' | 'lasting' | 'sign-in';
 }
 
-/** What may be called without asking. It is given to one server, and lapses when an edit makes that another. */
+/** What may be called without asking. It is reset when the server's URL, command or folder changes. */
 export interface Consents {
   /** Tools that widgets may call. */
   alwaysAllowed: string[];
@@ -172,7 +172,7 @@ export interface ServerState extends Consents {
   catalogue: Catalogue;
 }
 
-/** A server's request for the user: to fill in a form, visit a URL, or stand in for the model. */
+/** A server's request for the user: to fill in a form, visit a URL, or answer in the model's place. */
 export interface ServerQuestion {
   id: string;
   serverId: string;

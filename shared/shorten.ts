@@ -1,6 +1,6 @@
 import { numberText } from './exact-json';
 
-/** The start of a value, whose JSON begins as the whole's does for at least this many characters. */
+/** A shortened copy of a value. Its JSON matches the original's for at least `length` characters. */
 export function startOf(value: unknown, length: number): unknown {
   let left = length;
 

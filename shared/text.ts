@@ -1,4 +1,4 @@
-/** Stands in a secret's place. */
+/** Replaces a secret. */
 export const MASK = '••••••';
 
 export function errorMessage(error: unknown): string {
@@ -14,7 +14,7 @@ export function excerpt(text: string, length = 200): string {
   return line.length > length || text.length > length * 4 ? `${line.slice(0, length)}…` : line;
 }
 
-/** Spells out characters that hide or reorder text, or that drive a terminal. */
+/** Escapes characters that hide or reorder text, or that control a terminal. */
 export function revealControls(text: string): string {
   return text.replace(
     /(?![\n\t])[\p{Cc}\p{Bidi_Control}\u200b\u2060\ufeff]/gu,
@@ -44,7 +44,7 @@ export function formatDuration(milliseconds: number): string {
   return milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
 }
 
-/** A schema's first few complaints, each with the path that it is about. */
+/** The first few validation errors, each with its path. */
 export function describeIssues(issues: { path: PropertyKey[]; message: string }[]): string {
   return issues
     .slice(0, 3)

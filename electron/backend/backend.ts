@@ -9,7 +9,7 @@ export interface Backend {
   workspace: Workspace;
   server: LocalServer;
   sites: SandboxSites;
-  /** Returns the way to disconnect the page. */
+  /** Returns a function that disconnects the page. */
   connectPage(channel: Channel): () => void;
   /** Ends every server that was started. Resolves to what could not be saved. */
   close(): Promise<string[]>;

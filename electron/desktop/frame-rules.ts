@@ -2,7 +2,7 @@ import { siteOfHost } from '../../shared/sandbox-site';
 
 /**
  * The window stays on the page and the page frames only sandbox sites.
- * Deeper frames answer to their parent's CSP, which knows what the widget declared.
+ * Deeper frames are limited by their parent's CSP, which has the widget's declared domains.
  */
 export function mayNavigate(url: string, depth: number, pageOrigin: string): boolean {
   if (!URL.canParse(url)) return false;

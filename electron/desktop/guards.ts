@@ -1,7 +1,7 @@
 import type { Event, WebContents, WebContentsWillFrameNavigateEventParams } from 'electron';
 import { mayNavigate } from './frame-rules';
 
-/** Keeps every frame where it belongs. It must run before anything loads. */
+/** Blocks unwanted navigation and popups. It must run before anything loads. */
 export function guard(contents: WebContents, pageOrigin: string): void {
   const checkNavigation = (event: Event<WebContentsWillFrameNavigateEventParams>): void => {
     const depth = event.isMainFrame ? 0 : event.frame?.parent?.parent ? 2 : 1;

@@ -4,7 +4,7 @@ import type { Backend } from '../backend';
 import { CHANNELS } from './channels';
 
 /** The desktop app's channel: the backend interface over IPC, for the page's own frame only. */
-export function carryOverIpc(contents: WebContents, backend: Backend): void {
+export function connectOverIpc(contents: WebContents, backend: Backend): void {
   const isFromPage = ({ senderFrame }: IpcMainEvent): boolean =>
     senderFrame === contents.mainFrame && senderFrame.origin === backend.server.origin;
   let page: { receive?: (message: string) => void; disconnect?: () => void } | undefined;
@@ -13,7 +13,7 @@ export function carryOverIpc(contents: WebContents, backend: Backend): void {
     const connected: NonNullable<typeof page> = {};
     connected.disconnect = backend.connectPage({
       send: (message) => {
-        // An answer meant for a page that has since reloaded must not reach its successor.
+        // A response for a page that has since reloaded must not reach the new page.
         if (page === connected && !contents.isDestroyed()) contents.send(CHANNELS.rpc, message);
       },
       subscribe: (listener) => (connected.receive = listener),

@@ -4,7 +4,7 @@ import { CHANNELS } from './channels';
 
 export function menuTemplate(platform: NodeJS.Platform): MenuItemConstructorOptions[] {
   const isMac = platform === 'darwin';
-  // The page takes these keys itself. In a widget's frame only the menu does, so it has every command.
+  // The page handles these shortcuts itself, but not while a widget's frame has the focus, so the menu has every command.
   const commands = (...ids: CommandId[]): MenuItemConstructorOptions[] =>
     ids.map((id) => ({
       label: COMMANDS[id].title,

@@ -5,7 +5,7 @@ import type { Backend } from '../backend';
 
 const SERVERS_DEADLINE_MS = 3000;
 
-/** Quitting waits for no promise, so the first attempt is held back while servers end and files are saved. */
+/** Electron does not await anything on quit, so the first quit is cancelled while servers end and files are saved. */
 export function closeBeforeQuit(backend: Backend): void {
   const { storage } = backend.workspace;
   let closing: Promise<void> | undefined;
@@ -14,7 +14,7 @@ export function closeBeforeQuit(backend: Backend): void {
 
   async function close(): Promise<void> {
     const closed = Promise.race([backend.close(), delay(SERVERS_DEADLINE_MS, undefined, { ref: false })]);
-    // A server that will not end must not cost the user's changes.
+    // Save even if a server does not end in time.
     let problems = (await closed.catch(console.error)) ?? (await storage.flush());
     // After a signal, as at logout, nobody may be there to answer.
     while (problems.length > 0 && !isSignalled && (await asksToRetry(problems)))

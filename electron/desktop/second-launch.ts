@@ -10,7 +10,7 @@ const SecondLaunch = z.object({
   needsLoginPath: z.boolean(),
 });
 
-/** What a launch hands to the instance that has the lock. It is text, which crosses the same on every system. */
+/** What a second launch sends to the running instance. It is a string, which is passed unchanged on every system. */
 export function lockData(request: LaunchRequest, needsLoginPath: boolean): { launch: string } {
   return { launch: JSON.stringify({ request, env: process.env, needsLoginPath }) };
 }

@@ -5,9 +5,9 @@ import type { Cipher } from '../backend';
 export const systemCipher: Cipher = {
   async encrypt(text) {
     // On Linux without a keyring, the key is a constant in Chromium's source.
-    const isPretend =
+    const isInsecure =
       process.platform === 'linux' && safeStorage.getSelectedStorageBackend() === 'basic_text';
-    if (isPretend || !(await safeStorage.isAsyncEncryptionAvailable())) return undefined;
+    if (isInsecure || !(await safeStorage.isAsyncEncryptionAvailable())) return undefined;
     return (await safeStorage.encryptStringAsync(text)).toString('base64');
   },
   async decrypt(encrypted) {

@@ -4,7 +4,7 @@ import { PRODUCT } from '../../shared/product';
 import type { Backend } from '../backend';
 import { recoverFromCrashes } from './crash-recovery';
 import { guard } from './guards';
-import { carryOverIpc } from './ipc';
+import { connectOverIpc } from './ipc';
 import { addContextMenu } from './menu';
 import { handlePermissions } from './permissions';
 
@@ -32,7 +32,7 @@ export async function openWindow(backend: Backend, distDir: string): Promise<Bro
   });
   handlePermissions(window, backend);
   guard(window.webContents, backend.server.origin);
-  carryOverIpc(window.webContents, backend);
+  connectOverIpc(window.webContents, backend);
   recoverFromCrashes(window, backend.workspace);
   addContextMenu(window);
   await window.loadURL(`${backend.server.origin}/`);

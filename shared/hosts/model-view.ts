@@ -136,7 +136,7 @@ function chatMessageEntries(profile: HostProfile, utterances: ChatMessage[]): Mo
     const isKnown = supports(profile, kind === 'model context' ? 'modelContext' : 'message');
     return isKnown && (kind !== 'intent' || profile.dialects.includes('mcp-ui'))
       ? undefined
-      : `${profile.name} does not take this.`;
+      : `${profile.name} does not support this.`;
   };
   return utterances.map(({ id, kind, text }) => ({
     id,

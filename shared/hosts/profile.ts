@@ -45,7 +45,7 @@ export interface HostProfile {
   /** What it calls itself in the handshake. */
   hostInfoName?: string;
   summary: string;
-  /** It stands for a product, which it can only approximate. */
+  /** It imitates a real product, and can only approximate it. */
   isApproximation: boolean;
   /** When its facts were recorded. */
   date: string;
@@ -54,7 +54,7 @@ export interface HostProfile {
   dialects: Dialect[];
   /** Accepts what the protocols forbid but some host lets pass: any HTML type, a call of an unlisted tool. */
   isLenient: boolean;
-  /** An MCP Apps widget stays hidden, and its calls wait, until it has shaken hands. */
+  /** An MCP Apps widget stays hidden, and its calls wait, until the handshake is complete. */
   needsHandshake: boolean;
   lacks: Feature[];
   /** If set, the only capabilities that it announces, whatever else it handles. */

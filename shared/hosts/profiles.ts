@@ -7,7 +7,7 @@ const OPENAI_REFERENCE = 'OpenAI’s plugin reference and MCP extensions specifi
 const spec: HostProfile = {
   id: 'spec',
   name: 'Spec',
-  summary: 'MCP Apps to the letter: no handshake, no widget.',
+  summary: 'Strict MCP Apps: a widget is hidden until the handshake is complete.',
   isApproximation: false,
   date: '2026-01-26',
   sources: [SPECIFICATION],
@@ -25,7 +25,7 @@ const spec: HostProfile = {
   model: { structuredContent: false, widgetState: false, appOnlyTools: false },
 };
 
-/** Where a product's record is silent: the specification, less its newest parts. */
+/** Defaults for what is not known of a product: the specification, without its newest parts. */
 const product = {
   ...spec,
   isApproximation: true,
@@ -99,7 +99,7 @@ export const HOST_PROFILES = {
     id: 'claude',
     name: 'Claude',
     hostInfoName: 'Claude',
-    summary: 'Hides a widget until it shakes hands, allows eval, and ignores frame domains.',
+    summary: 'Hides a widget until the handshake is complete, allows eval, and ignores frame domains.',
     sources: [CATALOGUE, 'Claude’s troubleshooting page for MCP Apps'],
     needsHandshake: true,
     lacks: ['teardownRequests', ...UNRECORDED],

@@ -9,7 +9,7 @@ const DATE =
 const EPOCH = /[1-3]\d{9}(?:\d{3})?(?:\.\d+)?/.source;
 const DATED_TIME = `${DATE}(?:t|,?\\s(?:at\\s)?)${TIME}`;
 
-/** In a request a date or an hour alone is what the user chose. On the screen an hour is likely the present one. */
+/** In a request, a date or a time on its own is probably the user's choice. On screen, a time is probably the current one. */
 const TIMESTAMPS = {
   value: `${DATED_TIME}|(?=\\d+:\\d+:)${TIME}|${EPOCH}`,
   screen: `${DATED_TIME}|${TIME}|${EPOCH}`,
@@ -21,7 +21,7 @@ const VOLATILE = {
   screen: new RegExp(`(${UUID})|(?<!\\d)(?:${TIMESTAMPS.screen})(?!\\d)`, 'gi'),
 };
 
-/** The text with one word for every UUID and another for every timestamp. */
+/** Replaces each UUID with `<uuid>` and each timestamp with `<time>`. */
 export function normalizeIdsAndTimes(text: string, medium: Medium): string {
   return text.replace(VOLATILE[medium], (_match, uuid?: string) => (uuid ? '<uuid>' : '<time>'));
 }
@@ -31,7 +31,7 @@ export function normalizeScreenText(text: string): string {
   return normalizeIdsAndTimes(text, 'screen').toLowerCase().replace(/\s+/g, ' ').trim();
 }
 
-/** What was masked in the recorded text stands for anything. */
+/** A masked part of the recorded text matches anything. */
 function textsMatch(recorded: string, live: string): boolean {
   if (recorded === live) return true;
   const [first = '', ...others] = normalizeIdsAndTimes(recorded, 'value').split(MASK);
@@ -57,7 +57,7 @@ export function parsePath(text: string): Path {
     .filter(Boolean);
 }
 
-/** An ignored path need name only the end of the whole. */
+/** An ignored path matches any path that ends with it. */
 export function isIgnored(path: Path, ignored: Path[]): boolean {
   return ignored.some(
     (end) =>

@@ -5,11 +5,11 @@ import { excerpt } from '../text';
 export const ElementName = z.object({
   role: z.string(),
   name: z.string(),
-  /** The text of the row or item around it, which tells twins apart. */
+  /** The text of the row or item around it, which tells it from duplicates. */
   within: z.string(),
-  /** The part of that text which no twin's row has, for when the rest has changed. */
+  /** The part of that text which no duplicate's row has, used when the rest has changed. */
   rowName: z.string().optional(),
-  /** Its place among the elements of the same role and name, and their number. */
+  /** Its index among the elements with the same role and name. `twins`, a stored key, is their count. */
   position: z.number(),
   twins: z.number(),
 });

@@ -4,7 +4,7 @@ import { Mock } from '../mocks';
 import type { Path } from './compare';
 import type { Gesture } from './gesture';
 
-/** What the host tells a widget of its surroundings, and the room that it has. */
+/** The conditions that a widget is shown under: host, theme, device, locale and size. */
 export const RecordedConditions = z.object({
   host: z.string(),
   theme: z.enum(['light', 'dark']),
@@ -19,7 +19,7 @@ export const RecordedConditions = z.object({
 });
 export type RecordedConditions = z.infer<typeof RecordedConditions>;
 
-/** Which showing a widget is part of, which of that one's widgets it is, and the what-if that it is under. */
+/** Where a widget is mounted: its view's id (stored as `showing`), its slot in that view, and its what-if. */
 export const MountPlace = z.object({
   showing: z.string(),
   slot: z.union([z.number(), z.literal('modal')]),
@@ -51,7 +51,7 @@ export const OutcomeNote = z.object({
   error: z.string().optional(),
   /** The user, or their setting, said no. */
   isDenied: z.boolean().optional(),
-  /** The widget went, or withdrew the request, before the user had answered. */
+  /** The widget was unmounted, or withdrew the request, before the user answered. */
   isUnanswered: z.boolean().optional(),
   /** The call was cancelled at the server, so how it would have ended is not known. */
   isCancelled: z.boolean().optional(),
@@ -70,10 +70,10 @@ export type Action = z.infer<typeof ActionNote> & { outcome?: OutcomeNote };
 export interface Step {
   kind: 'run' | 'remount' | 'gesture';
   title: string;
-  /** The events that head its chains. A double click has two. */
+  /** The events that it starts with. A double click has two. */
   eventIds: string[];
   runId: string;
-  /** The first mount of the showing that it belongs to. */
+  /** The id of the first mount in its view. */
   viewId?: string;
   /** Which of the run's widgets it was made in. */
   slot?: number | 'modal';
@@ -87,16 +87,16 @@ export interface Step {
   requests: Action[];
   /** The text that it made appear. */
   text: string[];
-  /** The name of the row that it was made in, if it made that go. */
+  /** If the gesture removed its own row, that row's name. */
   removedRow?: string;
 }
 
-/** Has the page answer a widget's questions as the user of a recording did. */
+/** Tells the page to answer a widget's requests as the user did in the recording. */
 export interface ReplayInstructions {
   conditions?: RecordedConditions;
   script: Action[];
   allowedTools: string[];
-  /** With this, a call must have recorded arguments, but for these paths. */
+  /** If set, a call's arguments must match the recorded ones, except at these paths. */
   sameBut?: Path[];
   /** In the recording, a remounted widget's calls on load did not reach the server again. */
   reusesAnswers?: boolean;

@@ -14,14 +14,14 @@ export interface Verdict {
   reason: string;
 }
 
-/** A render that keeps less of the ordinary words than this has lost content; layouts drop a few on purpose. */
+/** A render that keeps a smaller share of the usual words has lost content. Some loss is normal in another layout. */
 const KEPT_SHARE = 0.8;
 const KEPT_SHARE_WHEN_NARROW = 0.5;
 const OVERFLOW_PX = 4;
 
 export const wordsOf = (text = ''): string[] => text.match(/[\p{L}\p{N}]+(?:[.:]\p{N}+)*/gu) ?? [];
 
-/** Compares a render with the ordinary ones. Only what all of those share counts, which leaves out clocks and animation. No vital word may be lost. */
+/** Compares a what-if render with the normal ones, ignoring what differs between those (clocks, animation). Losing a word that `isVital` fails it. */
 export function judge(
   id: string,
   render: Render,
@@ -67,7 +67,7 @@ export function judge(
   if (lost) return fails(`Content is lost: “${excerpt(lost.join(' '), 80)}”.`);
   if (paint.text === '' && usually((usual) => usual.graphics > paint.graphics * 2))
     return fails('Most of its graphics are lost.');
-  return { holds: true, reason: 'It looks as it ordinarily does.' };
+  return { holds: true, reason: 'It looks the same as usual.' };
 }
 
 function lostWords(

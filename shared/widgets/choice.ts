@@ -8,7 +8,7 @@ import { sourceFromResource, sourceFromTemplate, type WidgetSource } from './sou
 
 const MAX_EMBEDDED = 10;
 
-/** What a run has brought back so far. */
+/** The responses that a run has received so far. */
 export interface Capture {
   result?: JsonObject;
   /** The result of reading the template. */

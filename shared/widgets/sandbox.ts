@@ -8,7 +8,7 @@ export interface FrameAttributes {
   allow: string;
 }
 
-/** All that confines one widget under one host. */
+/** The CSP, permissions and iframe attributes of one widget under one host. */
 export interface Sandbox {
   directives: Directive[];
   domains?: CspDomains;

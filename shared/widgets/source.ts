@@ -21,7 +21,7 @@ export interface WidgetSource {
   kind: WidgetKind;
   /** HTML, a URL or a script, by kind. */
   body: string;
-  /** With this, `body` may be an outline's, and the backend has the whole. */
+  /** If set, `body` may be only a stub, and the backend has the full HTML. */
   captured?: CapturedTemplate;
   mimeType?: string;
   route: 'template' | 'embedded';
@@ -31,7 +31,7 @@ export interface WidgetSource {
   /** It was written for `window.openai`, and the host has that. */
   expectsOpenAi: boolean;
   meta: WidgetMeta;
-  /** What was passed over in reading it. */
+  /** What was ignored while reading it. */
   warnings: string[];
 }
 

@@ -164,7 +164,7 @@ describe('a failed connection names its cause', () => {
       404,
       'application/json',
       '{"error":{"code":-32001,"message":"Session not found"}}',
-      /^The server turned the session down.*share one transport/,
+      /^The server rejected the session.*share one transport/,
     ],
     [
       'an error page',

@@ -17,7 +17,7 @@ import { serverApi } from './server-api';
 import { WidgetRequests } from './widget-requests';
 import type { PageUpdate, Workspace } from '../workspace';
 
-/** What these bring up is for the page in which the user asked for it. */
+/** Calling one of these makes the calling page the active one. */
 const ACTIVATING = new Set<string>([
   'startRun',
   'showRun',
@@ -28,7 +28,7 @@ const ACTIVATING = new Set<string>([
   'rewind',
 ] satisfies (keyof BackendApi)[]);
 
-/** Serves the backend interface to one page. Returns the way to release what that page held. */
+/** Serves the backend interface to one page. Returns a function to call when the page has closed. */
 export function connectPage(channel: Channel, workspace: Workspace, sites: SandboxSites): () => void {
   const { journal, runs, view, pages } = workspace;
   const publishedIds = new Set<string>();

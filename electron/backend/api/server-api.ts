@@ -41,7 +41,7 @@ export function serverApi(workspace: Workspace): ServerApi {
     workspace.recent.addOnceConnected(server);
     void workspace.turnTo(server);
   }
-  /** The servers that can be brought back are in no file, so no save announces them. */
+  /** Forgotten servers are kept only in memory, so no save tells the pages about them. */
   const announce = (change: Promise<void>): Promise<void> => change.finally(() => workspace.refreshStored());
 
   return {

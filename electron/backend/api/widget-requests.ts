@@ -9,7 +9,7 @@ import { errorIn } from '../runs/captured-answers';
 import { answerByMock } from '../runs/mocked-call';
 import type { Workspace } from '../workspace';
 
-/** What one page's widgets are waiting for. A page cannot journal its own end, so that is done here. */
+/** The pending requests of one page's widgets. A closed page cannot log their outcomes, so this does. */
 export class WidgetRequests {
   private readonly inFlight = new Map<string, AbortController>();
   /** Journaled actions that have no outcome yet, by id. */
@@ -60,7 +60,7 @@ export class WidgetRequests {
       for (const action of this.openActions.values()) action.isAllowed ||= action.event.cause === cause;
   }
 
-  /** The page has gone: cancels its widgets' calls, and ends the chains that it left open. */
+  /** The page has closed: cancels its widgets' calls, and logs an outcome for each pending request. */
   close(): void {
     this.inFlight.forEach((stop) => stop.abort());
     for (const { event, isAllowed } of this.openActions.values()) {

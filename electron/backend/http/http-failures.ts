@@ -45,10 +45,10 @@ export function describeRefusal(
     message,
     detail: detailOf(body),
   });
-  const complaint = asString(asObject(asObject(tryParseJson(body)).error).message) ?? '';
-  if (/session not found|already initialized/i.test(complaint))
+  const errorText = asString(asObject(asObject(tryParseJson(body)).error).message) ?? '';
+  if (/session not found|already initialized/i.test(errorText))
     return fail(
-      `The server turned the session down (${status}). Does it share one transport between clients? Each session needs its own.`,
+      `The server rejected the session (${status}). Does it share one transport between clients? Each session needs its own.`,
     );
   if (response.status === 404 || response.status === 405) {
     return fail(`Wrong path? ${url.pathname} is not an MCP endpoint (${status}).${pathHint(url)}`);
@@ -81,11 +81,11 @@ export function isChallenge({ status, headers }: Response): boolean {
   );
 }
 
-/** The protocol asks for 404, and many servers answer 400. A 400 that faults the request itself is something else. */
+/** Whether the server has forgotten the session. The protocol asks for 404, but many answer 400; a 400 about the request itself does not count. */
 export function isSessionRefusal(status: number, body: string): boolean {
-  const faultsRequest =
+  const isAboutRequest =
     isObject(asObject(tryParseJson(body)).error) && !/session|not initialized/i.test(body);
-  return status === 404 || (status === 400 && !faultsRequest);
+  return status === 404 || (status === 400 && !isAboutRequest);
 }
 
 export function describeForeignBody(type: string | undefined, body: string, url: URL): Failure {
@@ -99,7 +99,7 @@ function pathHint({ pathname }: URL): string {
   return /\/mcp\/?$/.test(pathname) ? '' : ' Most servers listen at /mcp.';
 }
 
-/** Of an error page, only its words. */
+/** The start of a body. For an HTML error page, only its text. */
 function detailOf(body: string): string | undefined {
   const start = body.slice(0, BODY_LENGTH).trim();
   const isPage = /^<(?:!doctype|html)/i.test(start);

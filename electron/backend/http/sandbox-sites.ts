@@ -78,7 +78,7 @@ export class SandboxSites {
     }
   }
 
-  /** The page starts a frame's load without waiting to hear that its document has arrived. */
+  /** The page starts loading a frame without waiting for `publish`, so the request may arrive first. */
   private async whenPublished(id: string): Promise<WidgetDocument | undefined> {
     if (!this.documents.has(id)) {
       const signal = AbortSignal.timeout(PUBLICATION_MS);
@@ -98,7 +98,7 @@ function sendHtml(response: ServerResponse, headers: Record<string, string>, htm
   response.end(html);
 }
 
-/** A response that can do nothing if it is framed. */
+/** A plain-text response whose CSP makes it harmless in a frame. */
 export function sendInert(response: ServerResponse, status: number, text: string): void {
   response.writeHead(status, {
     'Content-Type': 'text/plain; charset=utf-8',

@@ -6,7 +6,7 @@ export type SandboxScripts = Record<'proxy' | 'probe' | 'openai' | 'external-url
 /** What may come before the first element, the doctype included. */
 const PROLOGUE = /^(?:\s|<!--[\s\S]*?-->|<\?[^>]*>)*(<!doctype[^>]*>)?/i;
 
-/** Keeps our frames in a stack from being taken for the template's first line. */
+/** Names our scripts in stack traces, so that they are not mistaken for line 1 of the template. */
 const OWN_SOURCE = '//# sourceURL=widgetscope';
 
 /** Puts our scripts ahead of the widget's own, adding no line and keeping the rendering mode. */

@@ -8,7 +8,7 @@ export interface Envelope {
   headers: [name: string, value: string][];
 }
 
-/** Within single quotes a POSIX shell reads nothing but the closing quote. A spelled-out control is the same JSON. */
+/** Inside single quotes a POSIX shell interprets nothing. Escaping control characters does not change the JSON's meaning. */
 const quoted = (text: string): string => `'${revealControls(text).replaceAll("'", `'\\''`)}'`;
 
 export function curlCommand({ url, headers }: Envelope, body: string, credentials: Credentials): string {

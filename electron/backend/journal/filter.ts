@@ -10,13 +10,13 @@ export interface SearchedEvent {
 export type EventTest = (event: SearchedEvent, pair?: SearchedEvent) => boolean;
 
 const KEYS = ['source', 'direction', 'kind', 'method', 'level', 'server'] as const;
-/** These tell a request from its response, so they are asked of each alone. */
+/** These differ between a request and its response, so each is tested on its own. */
 const KEYS_OF_ONE_HALF: (string | undefined)[] = ['direction', 'kind'];
 const TERM = new RegExp(`(-(?=\\S))?(?:(${KEYS.join('|')}):)?(?:"([^"]*)"(?!\\S)|(\\S*))`, 'gi');
 
 /**
  * Every term must hold. A term is a word, a "phrase" or `key:value`, and a leading minus negates it.
- * What either half of a pair has, both have.
+ * A term that matches a request also matches its response, and the reverse.
  */
 export function parseFilter(
   text: string,

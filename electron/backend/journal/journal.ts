@@ -99,15 +99,16 @@ export class Journal {
 
   /** As `select`, but with what runs still hold after it has left the log. */
   selectAll(isWanted: (header: EventHeader) => boolean): JournalEvent[] {
-    const spared = [...this.pinned.values()].filter(
+    const pinnedOnly = [...this.pinned.values()].filter(
       ({ header }) => !this.log.has(header.id) && isWanted(header),
     );
-    return [...spared.map(({ header, payload }) => ({ ...header, payload })), ...this.select(isWanted)].sort(
-      (a, b) => a.sequence - b.sequence,
-    );
+    return [
+      ...pinnedOnly.map(({ header, payload }) => ({ ...header, payload })),
+      ...this.select(isWanted),
+    ].sort((a, b) => a.sequence - b.sequence);
   }
 
-  /** Spares an event from eviction, and returns the size that this adds. */
+  /** Protects an event from eviction. Returns the number of bytes newly pinned. */
   pin(id: string): number {
     const entry = this.log.get(id) ?? this.pinned.get(id);
     if (!entry || entry.pins++ > 0) return 0;

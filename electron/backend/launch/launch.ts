@@ -88,7 +88,7 @@ async function connectAndRun(
   const stop = session.onServerChange.subscribe(() => {
     if (session.state.status !== 'connected') return;
     stop();
-    // The call was meant for this server, and not for one that an edit has put in its place.
+    // Skip the call if an edit has changed the server's URL or command meanwhile.
     if (session.state.key === key) run();
   });
   return failure && describeFailure(failure);

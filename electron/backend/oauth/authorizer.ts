@@ -52,7 +52,7 @@ export class Authorizers {
 export class Authorizer {
   /** The last request that was challenged had a token. */
   hasSentToken = false;
-  /** The last one, which the next sign-in follows. */
+  /** The last challenge, which the next sign-in uses. */
   challenge: Challenge = {};
   private grant?: Grant;
   private outage?: Outage;
@@ -95,11 +95,11 @@ export class Authorizer {
     this.abandonSignIn();
     const { target } = this.holder;
     const attempt = (this.signingIn = new AbortController());
-    const patience = setTimeout(
+    const timeout = setTimeout(
       () => attempt.abort(new Error('Nobody signed in within ten minutes.')),
       SIGN_IN_MS,
     ).unref();
-    attempt.signal.addEventListener('abort', () => clearTimeout(patience));
+    attempt.signal.addEventListener('abort', () => clearTimeout(timeout));
     const steps = this.begin('sign-in', target.url);
     const { resourceMetadataUrl, scope, isStepUp } = this.challenge;
     const scopes = isStepUp

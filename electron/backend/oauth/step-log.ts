@@ -49,7 +49,7 @@ export class StepLog {
       },
     );
     const answer = await response.clone().text();
-    // Discovery tries one address after another, so a miss there is no fault.
+    // Discovery tries several addresses, so a failed GET is not an error.
     this.note(
       step,
       `${method} ${url}: ${statusLine(response)}`,

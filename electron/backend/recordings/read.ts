@@ -21,7 +21,7 @@ export interface Recording {
 export function readRecording(source: FileSource, cwd: string): Recording & { fileName: string } {
   return readGivenFile(source, cwd, MAX_RECORDING_BYTES, (bytes) => ({
     fileName: basename('name' in source ? source.name : source.path),
-    // Streaming forgives a last character that a crash has cut in two.
+    // In streaming mode, a last character that a crash cut in half is not an error.
     ...parseRecording(new TextDecoder('utf-8', { fatal: true }).decode(bytes, { stream: true })),
   }));
 }
@@ -81,7 +81,7 @@ export function parseRecording(text: string): Recording {
   };
 }
 
-/** Nothing more will come for what was under way. */
+/** Marks whatever was still pending at the end of the recording as failed. */
 function ended(run: Run): Run {
   const { status, template, textOnly } = run;
   return {

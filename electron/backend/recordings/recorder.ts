@@ -61,7 +61,7 @@ export function notifyIfUnrepeatable(header: EventHeader, notify: (notice: strin
     notify(`${header.summary}: it is in the recording, and a replay will skip it.`);
 }
 
-/** Writes a recording as things happen, a whole line at a time. Returns the way to finish it. */
+/** Writes a recording as things happen, a whole line at a time. Returns a function that stops it. */
 export function startRecorder(
   { journal, runs, servers, notify }: RecorderServices,
   path: string,

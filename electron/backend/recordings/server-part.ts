@@ -19,7 +19,7 @@ export function partOf({ events, runs }: Recording, server: RecordedServer, newI
   };
 }
 
-/** Ids are unique only within a file, so each gets its new server's as a prefix. */
+/** Ids are unique only within a file, so each is prefixed with its new server's id. */
 const renamed = (id: string | undefined, serverId: string): string | undefined => id && `${serverId}:${id}`;
 
 function renamedEvent(event: RecordedEvent, serverId: string): RecordedEvent {

@@ -6,7 +6,7 @@ import { MountPlace, RecordedConditions, type Step } from '../../../shared/recor
 import type { Run } from '../../../shared/runs';
 import { Trace, type TracedAction, type TracedEvent } from './trace';
 
-/** The kinds of request that wait for the user. */
+/** The kinds of request that need the user's consent or answer. */
 const ASKED = ['tool', 'link', 'download', 'data', 'sampling'];
 
 interface Draft extends Omit<Step, 'script' | 'requests' | 'text'> {
@@ -40,7 +40,7 @@ export function stepsOf(events: TracedEvent[], runs: Run[]): Step[] {
       removedRow: trace.vanished(changes).find((piece) => piece === step.gesture?.rowName),
     };
   });
-  // Every field that was typed in is left sooner or later.
+  // Leaving a field is a step only if it had an effect.
   return steps.filter(
     ({ gesture, requests, text }) => gesture?.action !== 'change' || requests.length + text.length > 0,
   );
@@ -62,7 +62,7 @@ export function allowedToolsOf(events: TracedEvent[]): string[] {
   ];
 }
 
-/** A recording may end while a question waits, and an older one says only in words that it was withdrawn. */
+/** A recording may end while a question is open. Older recordings mark a withdrawn question only in the error text. */
 function markUnanswered(actions: TracedAction[], events: TracedEvent[]): void {
   const allowed = new Set(
     events.flatMap((event) => (readHostEvent(event, 'consent')?.isAllowed ? (event.cause ?? []) : [])),
@@ -90,7 +90,7 @@ function obstacleOf(run: Run): string | undefined {
   return run.isCutOff ? 'The recorded call was cancelled or got no answer.' : undefined;
 }
 
-/** Where the log has lost a mount, the conditions that precede a gesture tell. A file may lack even those. */
+/** If the mount event was cleared from the log, the conditions event before a gesture has the place. Failing that, assume the first slot. */
 function placeOf(event: TracedEvent, mountId: string): MountPlace | undefined {
   if (isHostEvent(event, 'gesture')) return { showing: mountId, slot: 0 };
   return readHostEvent(event, 'mount') ?? MountPlace.safeParse(readHostEvent(event, 'conditions')).data;

@@ -6,10 +6,10 @@ import type { Action, WidgetRequest } from '../../../shared/recording/steps';
 
 export type TracedEvent = EventDraft & { id: string; time: number };
 
-/** A request this soon after typing has waited for the typing to end. */
+/** A request this soon after typing is treated as debounced, and so as caused by it. */
 const DEBOUNCE_MS = 2500;
 
-/** Where something stands in the journal, and the gesture that it goes back to. */
+/** An index in the journal, and the gesture that caused the event there. */
 export interface Placed {
   index: number;
   gestureId?: string;
@@ -17,7 +17,7 @@ export interface Placed {
 export type TracedAction = Action & Placed;
 export type TextChange = { added: string[]; removed: string[] } & Placed;
 
-/** Polling asks the same kind of thing, though its arguments may move on. */
+/** Identifies a request without its arguments, which may change between polls. */
 export function signatureOf({ kind, tool }: WidgetRequest): string {
   return `${kind} ${tool ?? ''}`;
 }
@@ -48,7 +48,7 @@ export class Trace {
       if (startsChain) this.gestureIndexes.set(id, index);
       if (isGesture(event, 'type') || isHostEvent(event, 'typed')) typing = { gestureId, time: event.time };
       else if (startsChain) typing = undefined;
-      // Lines and origins move with every build and mount.
+      // Line numbers and origins change with every build and mount, so they are removed.
       if (source === 'console' && level === 'error')
         this.errors.push({
           index,
@@ -59,19 +59,19 @@ export class Trace {
 
       const action = readHostEvent(event, 'action');
       if (action) {
-        const gist = normalizeNumbers(JSON.stringify(action.request));
+        const normalized = normalizeNumbers(JSON.stringify(action.request));
         const isDebounced =
           gestureId === undefined &&
           typing &&
           event.time - typing.time < DEBOUNCE_MS &&
-          !askedUnprompted.has(gist);
+          !askedUnprompted.has(normalized);
         const traced = { ...fieldsOf(action), index, gestureId: isDebounced ? typing?.gestureId : gestureId };
         if (isDebounced) typing = undefined;
         actions.set(id, traced);
         this.actions.push(traced);
         if (traced.gestureId === undefined) {
           const signature = signatureOf(action.request);
-          askedUnprompted.add(gist);
+          askedUnprompted.add(normalized);
           // A call on load is made again by each mount, which is not polling.
           const key = `${event.mountId} ${signature}`;
           const count = (unpromptedByMount.get(key) ?? 0) + 1;
@@ -99,8 +99,8 @@ export class Trace {
     const isPolling = ({ isImmediate, request }: Action): boolean =>
       !isImmediate && (this.unprompted.get(signatureOf(request)) ?? 0) > 1;
     const own = actions.filter((action) => !isPolling(action));
-    // How many are sent on the way depends on the speed of the typing, or of the job that is being polled.
-    const isOvertaken = ({ request, isImmediate }: Action, position: number): boolean =>
+    // Only the last of a series counts: how many are sent depends on the typing speed, or on the job being polled.
+    const isSuperseded = ({ request, isImmediate }: Action, position: number): boolean =>
       own
         .slice(position + 1)
         .some((later) =>
@@ -108,27 +108,30 @@ export class Trace {
             ? signatureOf(later.request) === signatureOf(request)
             : !isImmediate && JSON.stringify(later.request) === JSON.stringify(request),
         );
-    return own.filter((action, position) => !isOvertaken(action, position));
+    return own.filter((action, position) => !isSuperseded(action, position));
   }
 
-  /** The text that came with these changes and stayed. */
+  /** The text that these changes added and did not remove again. */
   appeared(changes: TextChange[]): string[] {
     const gains = new Map<string, number>();
-    const levels = new Map<string, number>();
+    const changeCounts = new Map<string, number>();
     for (const { added, removed } of changes) {
-      // What went and came back would not be seen to go if the answer were quicker.
+      // Text that was removed and added back cancels out, since a quicker answer might never remove it.
       removed.forEach((piece) => gains.set(piece, (gains.get(piece) ?? 0) - 1));
       added.forEach((piece) => gains.set(piece, (gains.get(piece) ?? 0) + 1));
-      new Set(added.map(normalizeNumbers)).forEach((form) => levels.set(form, (levels.get(form) ?? 0) + 1));
+      new Set(added.map(normalizeNumbers)).forEach((form) =>
+        changeCounts.set(form, (changeCounts.get(form) ?? 0) + 1),
+      );
     }
-    const standing = [...gains].flatMap(([piece, gain]) => (gain > 0 ? piece : []));
-    // A number that one gesture changes this often is counting up or down.
-    return standing.filter(
-      (piece) => !this.clocks.has(normalizeNumbers(piece)) && (levels.get(normalizeNumbers(piece)) ?? 0) < 3,
+    const remaining = [...gains].flatMap(([piece, gain]) => (gain > 0 ? piece : []));
+    // A number that one gesture changes three times is an animated counter.
+    return remaining.filter(
+      (piece) =>
+        !this.clocks.has(normalizeNumbers(piece)) && (changeCounts.get(normalizeNumbers(piece)) ?? 0) < 3,
     );
   }
 
-  /** The text that went with these changes and stayed away. */
+  /** The text that these changes removed and did not add back. */
   vanished(changes: TextChange[]): string[] {
     return this.appeared(
       changes.map((change) => ({ ...change, added: change.removed, removed: change.added })),

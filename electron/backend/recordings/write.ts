@@ -66,7 +66,7 @@ export function exportRecording(source: ExportSource, serverId: string): string 
   return prepareRecording(source, serverId)();
 }
 
-/** Takes what the log holds now. Returns the way to write it, so that what the user reviewed is what is saved. */
+/** Takes a snapshot of the log. Returns a function that writes it, so that the user saves exactly what they reviewed. */
 export function prepareRecording(source: ExportSource, serverId: string): (review?: Review) => string {
   const { journal } = source;
   const logged = journal.select((header) => header.serverId === serverId);

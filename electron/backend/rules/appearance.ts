@@ -29,7 +29,7 @@ export const appearance: Family = {
     {
       id: 'size/never-reported',
       severity: 'warning',
-      summary: 'An MCP Apps widget shakes hands and never reports its size.',
+      summary: 'An MCP Apps widget completes the handshake and never reports its size.',
       check: ({ render }) => {
         const [initialized] = fromWidget(render, 'ui/notifications/initialized');
         return (

@@ -79,8 +79,12 @@ export const assets: Family = {
             eventId,
           }));
         const failed = failedLoads(subject);
-        const foreseen = scan.references.filter(({ url }) => !failed.some((load) => load.url === url));
-        return [...failed, ...fetched, ...foreseen.map((reference) => ({ ...reference, eventId: undefined }))]
+        const predicted = scan.references.filter(({ url }) => !failed.some((load) => load.url === url));
+        return [
+          ...failed,
+          ...fetched,
+          ...predicted.map((reference) => ({ ...reference, eventId: undefined })),
+        ]
           .filter(({ url }) => !URL.canParse(url) && !url.startsWith('#') && !webUrlOf(url, scan.base))
           .map(({ directive, url, line, eventId }) => ({
             severity: 'error',

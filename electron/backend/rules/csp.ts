@@ -12,10 +12,10 @@ interface Block {
   eventId?: string;
 }
 
-/** What the policy blocks: seen in the render, or plain from the HTML. */
+/** What the CSP blocks: violations in the render, and those predicted from the HTML. */
 export function blocksOf({ source, profile, scan, render }: WidgetCase): Block[] {
   const { directives } = sandboxOf(source, profile);
-  const foreseen = scan.references.flatMap(({ directive, url: reference, line }) => {
+  const predicted = scan.references.flatMap(({ directive, url: reference, line }) => {
     const url = webUrlOf(reference, scan.base);
     return url && !isAllowed(directives, directive, url) ? [{ directive, blocked: url.href, line }] : [];
   });
@@ -29,10 +29,10 @@ export function blocksOf({ source, profile, scan, render }: WidgetCase): Block[]
     }));
   const isSeen = ({ blocked }: Block): boolean => seen.some((block) => block.blocked === blocked);
   const lineOf = (block: Block): number | undefined =>
-    foreseen.find(({ blocked }) => blocked === block.blocked)?.line ?? block.line;
+    predicted.find(({ blocked }) => blocked === block.blocked)?.line ?? block.line;
   return [
     ...seen.map((block) => ({ ...block, line: lineOf(block) })),
-    ...foreseen.filter((block) => !isSeen(block)),
+    ...predicted.filter((block) => !isSeen(block)),
   ];
 }
 
@@ -53,7 +53,7 @@ function undeclaredOrigins(subject: WidgetCase): Draft[] {
   const { source, profile, tool, metas } = subject;
   const blocks = blocksOf(subject).flatMap((block) => {
     const url = block.directive === 'form-action' ? undefined : webUrlOf(block.blocked, undefined);
-    // A request to the widget's own site is a relative URL, which no declaration mends.
+    // A request to the widget's own site comes from a relative URL, which no declaration can fix.
     return url && !url.hostname.endsWith('.localhost')
       ? [{ ...block, url, origin: url.origin, list: listFor(block.directive) }]
       : [];

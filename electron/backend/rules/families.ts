@@ -52,7 +52,7 @@ function apply<Case>(
 }
 
 export function serverFindings(subject: ServerCase): Finding[] {
-  return fold(FAMILIES.flatMap((family) => apply(family.server, subject, {})));
+  return mergeDuplicates(FAMILIES.flatMap((family) => apply(family.server, subject, {})));
 }
 
 export function toolFindings(subject: ToolCase, widgets: WidgetCase[]): Finding[] {
@@ -66,10 +66,10 @@ export function toolFindings(subject: ToolCase, widgets: WidgetCase[]): Finding[
       (cause) =>
         cause.explains?.includes(rule) && (cause.uri === undefined || uri === undefined || cause.uri === uri),
     );
-  return fold(found.filter((draft) => !isExplained(draft)));
+  return mergeDuplicates(found.filter((draft) => !isExplained(draft)));
 }
 
-function fold(found: Found[]): Finding[] {
+function mergeDuplicates(found: Found[]): Finding[] {
   const findings = new Map<string, Finding>();
   for (const { key, ...finding } of found) {
     delete finding.explains;

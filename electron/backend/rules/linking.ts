@@ -95,7 +95,7 @@ export const linking: Family = {
         strayLinksOf(tool).map(([key, uri]) => ({
           severity: 'warning',
           message: `The tool’s _meta has ${uri} under “${key}”, which Claude, ChatGPT and this host do not read.`,
-          fix: 'Spell the key exactly so.',
+          fix: 'Use exactly this key.',
           snippet: linkTo(uri),
         })),
     },
@@ -110,7 +110,7 @@ export const linking: Family = {
           asObject(ui).resourceUri === undefined && {
             severity: 'warning',
             message:
-              'The template is named only by the deprecated flat key. Hosts have disagreed on the two spellings (Goose, reported in aaif-goose/goose#6364).',
+              'The template is named only by the deprecated flat key. Hosts have disagreed on which of the two keys to read (Goose, reported in aaif-goose/goose#6364).',
             fix: 'Write both.',
             snippet: json({ _meta: { ui: { resourceUri: flat }, 'ui/resourceUri': flat } }),
           }

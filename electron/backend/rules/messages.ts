@@ -25,7 +25,7 @@ const INITIALIZE = `parent.postMessage({ jsonrpc: '2.0', id: 1, method: 'ui/init
 } }, '*');`;
 
 const HANDSHAKES = ['ui/initialize', 'initialize'];
-/** These go on to the server, so an error in reply is the server's. */
+/** These are forwarded to the server, so an error response is the server's. */
 const PROXIED = /^(tools|resources|prompts)\//;
 const INVALID_ARGUMENTS = /validation error|invalid (?:arguments|params)/i;
 const OPTIONAL: Record<string, Feature> = {
@@ -87,11 +87,11 @@ export const messages: Family = {
       severity: 'error, warning',
       summary: 'An MCP Apps widget never sends `ui/initialize`.',
       check: ({ source, render, profile }) => {
-        const isExcused =
+        const needsNoHandshake =
           source.dialect !== 'mcp-apps' ||
           (source.expectsOpenAi && !profile.needsHandshake && /\bopenai\b/.test(source.body));
         if (
-          isExcused ||
+          needsNoHandshake ||
           !render.isSettled ||
           !render.isLoaded ||
           fromWidget(render, ...HANDSHAKES).length > 0
@@ -128,9 +128,9 @@ export const messages: Family = {
       severity: 'error',
       summary: 'The widget never follows `ui/initialize` with `ui/notifications/initialized`.',
       check: ({ render }) => {
-        const [greeting] = fromWidget(render, 'ui/initialize');
+        const [initialize] = fromWidget(render, 'ui/initialize');
         return (
-          greeting &&
+          initialize &&
           render.isSettled &&
           fromWidget(render, 'ui/notifications/initialized').length === 0 && {
             severity: 'error',
@@ -138,7 +138,7 @@ export const messages: Family = {
               'The widget began the handshake but never sent ui/notifications/initialized, so the host holds back its input and result.',
             fix: 'Send this once ui/initialize has been answered.',
             snippet: `parent.postMessage({ jsonrpc: '2.0', method: 'ui/notifications/initialized' }, '*');`,
-            eventId: greeting.id,
+            eventId: initialize.id,
             explains: [...SYMPTOMS.filter((id) => id !== 'handshake/unfinished'), 'handshake/early-call'],
           }
         );
@@ -149,15 +149,15 @@ export const messages: Family = {
       severity: 'warning',
       summary: 'The widget connects more than once in one load.',
       check: ({ render }) => {
-        const greetings = fromWidget(render, 'ui/initialize');
+        const initializes = fromWidget(render, 'ui/initialize');
         return (
-          greetings.length > Math.max(readHostEvents(render.events, 'loaded').length, 1) &&
+          initializes.length > Math.max(readHostEvents(render.events, 'loaded').length, 1) &&
           render.isSettled && {
             severity: 'warning',
             message:
-              'The widget shook hands twice, as it does when it connects in an effect under React’s strict mode. That is reported to break ChatGPT’s bridge (apify/apify-mcp-server#537).',
+              'The widget sent ui/initialize twice, as it does when it connects in an effect under React’s strict mode. That is reported to break ChatGPT’s bridge (apify/apify-mcp-server#537).',
             fix: 'Create and connect one App, outside any component.',
-            eventId: greetings[1]?.id,
+            eventId: initializes[1]?.id,
           }
         );
       },
@@ -177,7 +177,7 @@ export const messages: Family = {
       id: 'message/malformed',
       severity: 'error, warning',
       summary:
-        'A message is invalid, or in no dialect. One that may be a library’s own chatter is a warning.',
+        'A message is invalid, or in no dialect. It is a warning if it may be a library’s own message.',
       check: ({ render }) => {
         const fix =
           'Post plain objects to window.parent, in the shape that the protocol gives. The official SDK does that for you.';
@@ -192,9 +192,9 @@ export const messages: Family = {
           ...render.events
             .filter(({ source, kind }) => source === 'widget' && kind === 'malformed')
             .map(({ id: eventId, summary }) => {
-              const isMeant = /^(A JSON string|Not JSON)| ignores .* messages|"method":/.test(summary);
+              const isForHost = /^(A JSON string|Not JSON)| ignores .* messages|"method":/.test(summary);
               return {
-                severity: isMeant ? ('error' as const) : ('warning' as const),
+                severity: isForHost ? ('error' as const) : ('warning' as const),
                 message: `The host could not use a message. ${summary}`,
                 key: summary.slice(0, 30),
                 fix,
@@ -259,7 +259,7 @@ export const messages: Family = {
           .map(({ error, eventId }) => ({
             severity: 'warning',
             message: `A request that the widget made as it loaded has failed. ${error}`,
-            fix: 'Mend the tool, and have the widget show an error: a result can have isError.',
+            fix: 'Fix the tool, and have the widget show an error: a result can have isError.',
             eventId,
             explains: ['data/not-shown'],
           })),

@@ -29,7 +29,7 @@ function schemaMismatch(schema: JsonObject, value: unknown): string | undefined 
   }
 }
 
-/** Whether any of the values in a result is on show. */
+/** Whether any value in the result appears in the text. */
 function isShownIn(text: string, value: unknown, depth = 0): boolean {
   if (typeof value === 'string' || typeof value === 'number')
     return String(value).length > 1 && text.includes(String(value).slice(0, 30));
@@ -43,8 +43,8 @@ function isShownIn(text: string, value: unknown, depth = 0): boolean {
 
 function fixForStray(line: string): string {
   return /\[(?:tsx|nodemon)\]|Restarting ['"]/.test(line)
-    ? 'A watcher cannot wrap a stdio server, since it uses stdin and stdout itself. Start the server plainly, with --watch. In it, log to stderr.'
-    : 'Log to stderr; stdout is the protocol’s.';
+    ? 'A watcher cannot wrap a stdio server, since it uses stdin and stdout itself. Start the server directly, use Widgetscope’s --watch, and log to stderr.'
+    : 'Log to stderr; stdout is only for the protocol.';
 }
 
 function fixForWaiting(
@@ -108,14 +108,14 @@ export const results: Family = {
     {
       id: 'server/invalid-tool',
       severity: 'error',
-      summary: 'A tool’s definition misses the MCP schema.',
+      summary: 'A tool’s definition does not match the MCP schema.',
       check: ({ tool }) => {
         const issues = ToolSchema.safeParse(tool).error?.issues;
         return (
           issues && {
             severity: 'error',
             message: `The definition is invalid, and hosts built on the SDK then reject the whole list. ${describeIssues(issues)}`,
-            fix: 'Mend that field. Every tool needs at least this:',
+            fix: 'Fix that field. Every tool needs at least this:',
             snippet: '"inputSchema": { "type": "object" }',
           }
         );
@@ -138,7 +138,7 @@ export const results: Family = {
     {
       id: 'server/invalid-result',
       severity: 'error',
-      summary: 'A result misses the MCP schema, or the tool’s own `outputSchema`.',
+      summary: 'A result does not match the MCP schema, or the tool’s own `outputSchema`.',
       check: ({ run, result, tool }) => {
         if (!result) return undefined;
         const issues = CallToolResultSchema.safeParse(result).error?.issues;
@@ -154,7 +154,7 @@ export const results: Family = {
             severity: 'error',
             message: `The result ${fault}`,
             fix: issues
-              ? 'Mend that field; hosts and widgets built on the SDK drop the whole result.'
+              ? 'Fix that field; hosts and widgets built on the SDK drop the whole result.'
               : 'Make the result and the schema agree; hosts reject the call before any render.',
             eventId: run?.resultEventId,
             explains: [...SYMPTOMS, 'design/no-fallback'],

@@ -20,16 +20,16 @@ import type { Render, ToolCase, WidgetCase } from './rule';
 import { stagesOf } from './stages';
 import { scanTemplate, type TemplateScan } from './template-scan';
 
-const REMEMBERED = 12;
+const CACHE_SIZE = 12;
 
-/** Remembers the last few answers, since a live window asks again after every event. */
-function remembering<Value>(compute: (key: string) => Value): (key: string) => Value {
+/** Caches the last few results, since the window asks again after every event. */
+function memoize<Value>(compute: (key: string) => Value): (key: string) => Value {
   const answers = new Map<string, Value>();
   return (key) => {
     const answer = answers.has(key) ? (answers.get(key) as Value) : compute(key);
     answers.delete(key);
     answers.set(key, answer);
-    for (const oldest of [...answers.keys()].slice(0, -REMEMBERED)) answers.delete(oldest);
+    for (const oldest of [...answers.keys()].slice(0, -CACHE_SIZE)) answers.delete(oldest);
     return answer;
   };
 }
@@ -43,8 +43,8 @@ export interface RuleInputs {
 
 /** Gathers the catalogue and the journal into the cases that the rules read. */
 export class RuleRunner {
-  private readonly scanOf: (html: string) => TemplateScan = remembering(scanTemplate);
-  private readonly resultOf = remembering((eventId) => resultIn(this.inputs.journal, eventId));
+  private readonly scanOf: (html: string) => TemplateScan = memoize(scanTemplate);
+  private readonly resultOf = memoize((eventId) => resultIn(this.inputs.journal, eventId));
 
   constructor(private readonly inputs: RuleInputs) {}
 
@@ -76,7 +76,7 @@ export class RuleRunner {
         ((isHostEvent(header, 'connect') && !header.cause) ||
           (header.source === 'server' && header.level === 'warning' && header.kind !== 'notification')),
     );
-    // What an earlier process said has no bearing on this one.
+    // Only output since the last connect counts.
     const strays = ours.slice(ours.findLastIndex((event) => isHostEvent(event, 'connect')) + 1);
     return serverFindings({
       profile,
@@ -86,7 +86,7 @@ export class RuleRunner {
     });
   }
 
-  /** What can be said of a tool without calling it. `template` is its template, if that has been read. */
+  /** Diagnoses a tool without calling it. Pass `template` if it has been read. */
   ofDefinition(
     serverId: string,
     tool: Tool,
@@ -201,7 +201,7 @@ export class RuleRunner {
             template.listing,
           )
         : [];
-    // A copy for other hosts is examined only when it is the one on show.
+    // A widget embedded as well as a template is checked only when it is the one shown.
     const showsEmbedded = linked.length === 0 || renders.some(({ route }) => route === 'embedded');
     return {
       subject,
@@ -234,7 +234,7 @@ export class RuleRunner {
           showing === (viewId ?? showing),
       )
       .reverse();
-    // A recording's problems are those that its maker saw, with the network and the server that they had.
+    // For a recording, prefer the recorded mounts, which had the real network and server.
     const recorded = all.filter(({ isPlayback }) => !isPlayback);
     const mounts = recorded.length > 0 ? recorded : all;
     const latest = mounts.filter(
@@ -265,9 +265,9 @@ export class RuleRunner {
 }
 
 function renderOf(all: JournalEvent[]): Render {
-  // What a widget does as it is taken off the screen says nothing about it.
+  // Events during teardown are ignored.
   const end = all.findIndex((event) => isHostEvent(event, 'unmount'));
-  // Nor does what failed before it reloaded itself, as under a dev server.
+  // So are errors from before the widget reloaded itself, as it does under a dev server.
   const reload = all.findLastIndex((event) => isHostEvent(event, 'reloaded'));
   const events = (end === -1 ? all : all.slice(0, end)).filter(
     (event, index) => index > reload || (!isHostEvent(event, 'script-error') && event.flag === undefined),

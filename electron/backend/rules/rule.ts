@@ -50,7 +50,7 @@ export interface WidgetCase extends ToolCase {
 }
 
 export interface Draft extends Omit<Finding, 'rule' | 'count' | 'tool' | 'uri'> {
-  /** Drafts of one rule with the same key fold into one finding. The default is the message. */
+  /** Drafts of one rule with the same key are merged into one finding. The default is the message. */
   key?: string;
   /** Rules whose findings this one explains, and so replaces. */
   explains?: string[];
@@ -71,7 +71,7 @@ export interface Family {
   widget?: Rule<WidgetCase>[];
 }
 
-/** What follows when a widget's code never gets to run. */
+/** Rules that also fire when a widget's code never runs. A finding for the real cause hides them. */
 export const SYMPTOMS = [
   'handshake/missing',
   'handshake/unfinished',

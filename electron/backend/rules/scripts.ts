@@ -8,14 +8,14 @@ import { SYMPTOMS, type Family, type WidgetCase } from './rule';
 
 const STORAGE_DENIED = /'(local|session)Storage'.*Access is denied/;
 const DISCONNECTED = /: (?:Not connected|Connection closed)$/;
-/** A refusal by the host or the user, which the widget has let fall. */
+/** A refusal by the host or the user, which the widget did not catch. */
 const REFUSAL =
   /was (denied|withdrawn|refused|cancelled)|may not call|not in the server's tool list|does not support|Method not found|"code":-32/;
 
 const CODE_AROUND = 60;
-const OF_OPENAI =
+const MENTIONS_OPENAI =
   /\bopenai\b|'(?:tool(?:Input|Output|ResponseMetadata)|(?:setW|w)idgetState|callTool|sendFollowUpMessage|requestDisplayMode)'/;
-/** By the name that a bundle lacks. */
+/** Fixes for "X is not defined", by X. */
 const BUILD_FIXES = new Map([
   [
     'process',
@@ -44,7 +44,7 @@ function scriptErrors({ render }: WidgetCase): ScriptError[] {
 }
 
 /** Errors that only repeat what another rule reports. */
-function echoesOf(subject: WidgetCase): RegExp[] {
+function duplicatePatterns(subject: WidgetCase): RegExp[] {
   const { scan, render } = subject;
   const blocks = blocksOf(subject);
   const lostScript = readHostEvents(render.events, 'script-error').some(
@@ -52,7 +52,7 @@ function echoesOf(subject: WidgetCase): RegExp[] {
   );
   return [
     STORAGE_DENIED,
-    // Browsers report this one for a resize that spills into the next frame, and nothing fails.
+    // Browsers report this when a resize continues in the next frame. It is harmless.
     /ResizeObserver loop/,
     blocks.length > 0 && /Failed to fetch|NetworkError|EvalError|unsafe-eval|Content Security Policy/,
     failedRequests(subject).length > 0 && /Failed to fetch/,
@@ -65,11 +65,11 @@ function echoesOf(subject: WidgetCase): RegExp[] {
   ].filter((pattern) => pattern !== false);
 }
 
-/** The code around an error, since a bundle's line says little. */
+/** The code around an error, since a line number in a minified bundle is of little use. */
 function codeAt(html: string, { line = 0, column }: ScriptError): string | undefined {
   const lines = html.split(/\r\n?|\n/, line);
   const text = lines.pop();
-  // The probe stands before the first element, and shifts the columns of that line.
+  // The probe is inserted before the first element, which shifts the columns of that line.
   if (text === undefined || column === undefined || !lines.some((before) => /<[a-z]/i.test(before)))
     return undefined;
   const at = column - 1;
@@ -81,14 +81,18 @@ function fixFor(message: string, code: string | undefined, { source, result }: W
   if (buildFix) return buildFix;
   if (message.includes('preamble'))
     return 'Vite’s React plugin needs its preamble in the template. See “Backend Integration” in Vite’s guide.';
-  const isOfAbsence = /undefined|null|not defined|not iterable/.test(message);
-  if (isOfAbsence && !source.expectsOpenAi && (OF_OPENAI.test(message) || /\bopenai\.▶/.test(code ?? '')))
+  const isMissingValue = /undefined|null|not defined|not iterable/.test(message);
+  if (
+    isMissingValue &&
+    !source.expectsOpenAi &&
+    (MENTIONS_OPENAI.test(message) || /\bopenai\.▶/.test(code ?? ''))
+  )
     return 'Only ChatGPT gives a widget of this type window.openai. Use the MCP Apps SDK, or serve it as text/html+skybridge.';
-  if (isOfAbsence && source.route === 'template' && result && result.structuredContent === undefined)
+  if (isMissingValue && source.route === 'template' && result && result.structuredContent === undefined)
     return 'The result has no structuredContent. If the widget reads that, return it from the tool.';
-  return isOfAbsence
+  return isMissingValue
     ? 'Check what it reads there against the Data tab. Input and result arrive after the script starts, and can lack fields.'
-    : 'Mend the code there. The message in the log has the stack.';
+    : 'Fix the code there. The message in the log has the stack.';
 }
 
 export const scripts: Family = {
@@ -108,7 +112,7 @@ export const scripts: Family = {
                 snippet: '<script type="module">',
               }
             : {
-                fix: "Mend that line. If the script was inlined by String.replace, pass a function, because $& and $' in a bundle are expanded otherwise.",
+                fix: "Fix that line. If the script was inlined by String.replace, pass a function, because $& and $' in a bundle are expanded otherwise.",
                 snippet: 'html.replace(marker, () => bundle)',
               }),
           line,
@@ -121,9 +125,9 @@ export const scripts: Family = {
       summary:
         'An uncaught error or rejection. It is a warning when it is only a refusal that the widget did not catch.',
       check: (subject) => {
-        const echoes = echoesOf(subject);
+        const duplicates = duplicatePatterns(subject);
         return scriptErrors(subject)
-          .filter(({ message }) => !echoes.some((echo) => echo.test(message)))
+          .filter(({ message }) => !duplicates.some((pattern) => pattern.test(message)))
           .map((error) => {
             const { message, line, eventId } = error;
             const code = codeAt(subject.source.body, error);

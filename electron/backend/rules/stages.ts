@@ -2,7 +2,7 @@ import type { Finding, RunStage, StageName } from '../../../shared/diagnosis';
 import { isBlank } from '../../../shared/paint';
 import { fromWidget, type ToolCase, type WidgetCase } from './rule';
 
-/** The rules that speak for a stage, ahead of any other finding. */
+/** The rules whose findings best explain why a stage failed. */
 const RULES_OF_STAGE: Partial<Record<StageName, RegExp>> = {
   linked: /^link\/dialect/,
   template: /^link\/(unreadable|mime-type|uri-scheme)/,
@@ -12,10 +12,10 @@ const RULES_OF_STAGE: Partial<Record<StageName, RegExp>> = {
 };
 
 const PLAIN_REASONS: Record<StageName, string> = {
-  linked: 'This host does not take the widget.',
+  linked: 'This host does not support the widget.',
   template: 'This host cannot use the widget’s resource.',
   loaded: 'The widget did not load.',
-  handshake: 'The widget did not shake hands.',
+  handshake: 'The widget did not complete the handshake.',
   input: 'The widget got no input.',
   result: 'The call ended without a result.',
   painted: 'The widget shows nothing.',
@@ -35,18 +35,18 @@ export function stagesOf(
     findings.find(({ rule, severity }) => severity !== 'info' && pattern?.test(rule));
   const wasSent = (method: string): boolean =>
     render?.events.some((event) => event.direction === 'out' && event.method === method) ?? false;
-  const hasShakenHands =
+  const finishedHandshake =
     render !== undefined && fromWidget(render, 'ui/notifications/initialized').length > 0;
-  const greeted = render !== undefined && fromWidget(render, 'ui/initialize', 'initialize').length > 0;
+  const beganHandshake = render !== undefined && fromWidget(render, 'ui/initialize', 'initialize').length > 0;
   const usesBridge =
-    greeted ||
+    beganHandshake ||
     (source
       ? source.dialect === 'mcp-apps' &&
         (!source.expectsOpenAi || has(RULES_OF_STAGE.handshake) !== undefined)
       : template !== undefined);
-  const isHidden = usesBridge && subject.profile.needsHandshake && !hasShakenHands;
-  const isOutOfSight = isHidden || has(/^(size\/collapsed|sandbox\/navigation)/) !== undefined;
-  // Until the widget has settled, what has not happened may yet.
+  const isHidden = usesBridge && subject.profile.needsHandshake && !finishedHandshake;
+  const isInvisible = isHidden || has(/^(size\/collapsed|sandbox\/navigation)/) !== undefined;
+  // Until the widget is idle, a stage that has not happened is pending.
   const seen = (hasHappened: boolean): boolean | undefined =>
     hasHappened || (render?.isSettled ? false : undefined);
   const hasResult = run?.failure
@@ -61,14 +61,14 @@ export function stagesOf(
       template !== undefined || !widget,
     ],
     ['loaded', seen(render?.isLoaded ?? false)],
-    ['handshake', seen(hasShakenHands), usesBridge],
+    ['handshake', seen(finishedHandshake), usesBridge],
     [
       'input',
       seen(usesBridge ? wasSent('ui/notifications/tool-input') : (render?.isLoaded ?? false)),
       usesBridge || source?.dialect === 'apps-sdk',
     ],
     ['result', hasResult],
-    ['painted', seen(!isBlank(render?.paint) && !isOutOfSight), source?.kind !== 'external-url'],
+    ['painted', seen(!isBlank(render?.paint) && !isInvisible), source?.kind !== 'external-url'],
   ];
 
   let hasFailed = false;

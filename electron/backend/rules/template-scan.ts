@@ -42,7 +42,7 @@ export function lineAt(text: string, index: number): number {
 }
 
 function* elementsUnder(root: Html.ParentNode): Generator<Html.Element> {
-  // A stack, because a template can nest deeper than calls can.
+  // Not recursive, because deep nesting would overflow the call stack.
   const waiting = root.childNodes.toReversed();
   for (let node = waiting.pop(); node; node = waiting.pop()) {
     if (!('tagName' in node)) continue;
@@ -51,7 +51,7 @@ function* elementsUnder(root: Html.ParentNode): Generator<Html.Element> {
   }
 }
 
-/** Parsing one would hold the backend up for seconds, and its faults show when it runs. Lines keep their numbers. */
+/** Blanks very long scripts, which take seconds to parse; their errors show at run time. Line numbers are kept. */
 function withoutLongScripts(html: string): string {
   if (html.length <= MAX_SCRIPT_LENGTH) return html;
   return html.replace(/(<script\b[^<>]*>)([^]*?)(?=<\/script|$)/gi, (whole, tag: string, code: string) =>

@@ -30,14 +30,14 @@ export function capturedAnswer(
   { method, params }: ServerRequest,
 ): Outcome | undefined {
   if (!run) return undefined;
-  const gist = ({ name, arguments: args, uri, cursor }: JsonObject): unknown[] => [
+  const identityOf = ({ name, arguments: args, uri, cursor }: JsonObject): unknown[] => [
     name,
     args ?? {},
     uri,
     cursor,
   ];
-  const isSame = (asked: JsonObject): boolean => isDeepStrictEqual(gist(asked), gist(params));
-  // An edit or an automatic rerun goes on from earlier runs.
+  const isSame = (asked: JsonObject): boolean => isDeepStrictEqual(identityOf(asked), identityOf(params));
+  // An edit or an automatic rerun may also use the answers from earlier runs.
   const spansRuns = run.edit !== undefined || run.isAutomatic;
   const traffic = journal.select(
     ({ source, serverId, runId }) =>

@@ -138,7 +138,7 @@ export async function showEdit(services: EditServices, edit: Edit, saved?: Saved
   return run;
 }
 
-/** As the server has it, or without the server as it was last read. */
+/** Reads the template from the server. If that is disconnected, uses the last one read. */
 async function findTemplate(
   runs: RunList,
   session: Session,

@@ -15,7 +15,7 @@ import { resultIn } from './captured-answers';
 const INTERNAL_ERROR = -32603;
 const MAX_DELAY_MS = 600_000;
 
-/** Throws, with a sentence for the user, unless the mock can be acted out. */
+/** Throws, with a message for the user, if the mock is invalid. */
 export function checkMock(mock: Mock): void {
   if (mock.kind === 'result') parseJsonObject(mock.text, 'The result');
   if (mock.kind === 'slow' && !(mock.delayMs >= 0 && mock.delayMs <= MAX_DELAY_MS))
@@ -73,7 +73,7 @@ export async function answerByMock(
 
 const MAX_EDITABLE_BYTES = 200_000;
 
-/** The start for a mock's given result. */
+/** The tool's last result, as a starting point for a mock. */
 export function lastResult(journal: Journal, serverId: string, toolName: string): JsonObject | undefined {
   const traffic = journal.select((header) => header.serverId === serverId && header.source === 'server');
   const answered = answeredRequests(traffic).findLast(

@@ -55,7 +55,7 @@ export class RunList {
     return Array.from(this.listed.values(), ({ run }) => run);
   }
 
-  /** With a cause, it is Widgetscope and not the user that makes the call. */
+  /** With a `cause`, this is an automatic rerun and not the user's call. */
   start(session: Session, tool: Tool, args: JsonObject, meta: JsonObject = {}, cause?: string): Run {
     const serverId = session.state.id;
     const params = { name: tool.name, arguments: args };
@@ -78,7 +78,7 @@ export class RunList {
     if (template) {
       void readTemplate(session, template, { cause: id, runId: id, signal: entry.stop.signal }).then(
         (read) => {
-          // A reload may have overtaken this read.
+          // A reload may have read the template again meanwhile.
           if (entry.run.template === template) this.put({ ...entry.run, template: read });
         },
       );
@@ -119,14 +119,17 @@ export class RunList {
     const link = linkOf(session, tool);
     const template = link && (await readTemplate(session, link, { cause, runId }));
     const run = this.get(runId);
-    // A read that the next restart cut off must not cost the widget its template.
+    // If another restart interrupted this read, keep the old template.
     if (!run || session.state.status !== 'connected' || run.edit?.parts.includes('template')) return;
-    const gist = (of: RunTemplate | undefined): unknown[] => [
+    const contentOf = (of: RunTemplate | undefined): unknown[] => [
       of?.uri,
       of?.listing,
       resultIn(this.journal, of?.eventId)?.contents,
     ];
-    if (onlyIfChanged && (isBeingRead(run.template) || isDeepStrictEqual(gist(template), gist(run.template))))
+    if (
+      onlyIfChanged &&
+      (isBeingRead(run.template) || isDeepStrictEqual(contentOf(template), contentOf(run.template)))
+    )
       return;
     this.put({
       ...run,
@@ -158,22 +161,22 @@ export class RunList {
     this.update(entry, { states: { ...others, [host]: { ...own, [kind]: state } } });
   }
 
-  /** Keeps what a widget said with its run. A context update replaces the same widget's earlier one, and what a remount says again replaces the first time. */
+  /** Adds a widget's chat message to its run. It replaces that widget's earlier model context, or the same message from an earlier mount. */
   addChatMessage({ id: eventId, runId = '', method: kind, widgetUri, mountId, payload }: NamedDraft): void {
     const entry = this.listed.get(runId);
     if (!entry) return;
     const before = entry.run.utterances;
     const isRepeat = (old: Run['utterances'][number]): boolean =>
       old.mountId !== mountId && this.journal.payloadOf(old.eventId) === payload;
-    const standing = before.filter(
+    const kept = before.filter(
       (old) =>
         old.kind !== kind || old.widgetUri !== widgetUri || (kind !== 'model context' && !isRepeat(old)),
     );
-    const utterances = [...standing, { eventId, kind, widgetUri, mountId }].slice(-MAX_CHAT_MESSAGES);
+    const utterances = [...kept, { eventId, kind, widgetUri, mountId }].slice(-MAX_CHAT_MESSAGES);
     for (const old of before) if (!utterances.includes(old)) this.release(old.eventId);
     this.keep(entry, eventId);
     entry.run = { ...entry.run, utterances };
-    // The first is announced at once. A widget may say hundreds of things a second.
+    // Throttled after the first, since a widget may send hundreds a second.
     if (entry.announceTimer) return;
     this.update(entry, {});
     entry.announceTimer = setTimeout(() => {
@@ -192,15 +195,15 @@ export class RunList {
     this.update(entry, { textOnly: {} });
     const params = { name: tool.name, arguments: args };
     const cause = this.noteRun('run as text-only host', serverId, params);
-    await sessionOf(serverId).withTextOnlyConnection(cause, async (twin) => {
-      const { status, failure, catalogue } = twin.state;
+    await sessionOf(serverId).withTextOnlyConnection(cause, async (textOnlySession) => {
+      const { status, failure, catalogue } = textOnlySession.state;
       if (status === 'connected' && !catalogue.tools.some(({ name }) => name === tool.name)) {
         const message = `The server does not offer ${tool.name} to a host without widgets, so it was not called.`;
         return this.update(entry, { textOnly: { failure: { message } } });
       }
       const outcome: Outcome = failure
         ? { ok: false, failure }
-        : await twin.request('tools/call', params, { cause, runId });
+        : await textOnlySession.request('tools/call', params, { cause, runId });
       if (outcome.ok) this.keep(entry, outcome.eventId);
       this.update(entry, {
         textOnly: outcome.ok ? { resultEventId: outcome.eventId } : { failure: outcome.failure },

@@ -11,7 +11,7 @@ export function linkOf({ state }: Session, tool: Tool): RunTemplate | undefined 
     : { uri, listing: state.catalogue.resources.find((resource) => resource.uri === uri) };
 }
 
-/** It is read for every run, so that an edited widget never shows stale. */
+/** Called for every run, so that an edited widget is never out of date. */
 export async function readTemplate(
   session: Session,
   link: RunTemplate,

@@ -8,7 +8,7 @@ const IS_BASE64 = Uint8Array.from({ length: 128 }, (_, code) =>
   Number(/[\w+/-]/.test(String.fromCharCode(code))),
 );
 
-/** Each stretch is read from its end, which skips most of an ordinary text. */
+/** Scans each window backwards, which skips most of an ordinary text. */
 export function hasLongBase64(text: string): boolean {
   for (let start = 0; start + LONG_LENGTH <= text.length;) {
     let index = start + LONG_LENGTH - 1;

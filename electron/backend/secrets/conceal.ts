@@ -5,7 +5,7 @@ import { isSecretName, looksSecret } from './secret-names';
 
 export type Secrets = Record<string, string>;
 
-/** Takes the secrets out of a target, leaving `${secret:NAME}` in their places. `known` are those taken out before. */
+/** Replaces a target's secrets with `${secret:NAME}`. `known` are the secrets extracted earlier. */
 export function conceal(target: Target, known: Secrets = {}): { target: Target; secrets: Secrets } {
   const kept = JSON.stringify(target);
   const secrets = new Map(Object.entries(known).filter(([name]) => kept.includes(`\${secret:${name}}`)));

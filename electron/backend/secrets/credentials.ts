@@ -8,7 +8,7 @@ import { isCommonText, isSecretField, isSecretName, looksSecret } from './secret
 import { DISTINCT_LENGTH, Secret, SecretSet } from './secret-set';
 import { TypedPasswords } from './typed-passwords';
 
-/** A time when no keystroke is on its way any more. */
+/** A time after all typing has ended. */
 const LATER = Number.MAX_SAFE_INTEGER;
 
 /** Every secret that Widgetscope was given, so that none is shown in the log, copied or exported. */
@@ -38,7 +38,7 @@ export class Credentials {
     for (const part of partsOfSecret(secret)) this.add(part, label);
   }
 
-  /** Takes in a tool's secret arguments, at any depth. */
+  /** Adds the secrets in a tool's arguments, at any depth. */
   addArguments(args: JsonObject): void {
     for (const [name, value] of Object.entries(args)) this.addArgument(name, value);
   }

@@ -4,7 +4,7 @@ const HASH_SIZE = 1 << 15;
 /** A hash of the last three characters. */
 const roll = (hash: number, code: number): number => ((hash << 5) ^ code) & (HASH_SIZE - 1);
 
-/** Tells in one pass, however many they are, whether a text has any of some words, plain or in base64. */
+/** A quick test for whether a text contains any of some words, plain or in base64. It takes one pass, however many words there are. */
 export class Hints {
   private readonly short: string[] = [];
   private readonly isUsed = new Uint8Array(HASH_SIZE);
@@ -35,7 +35,7 @@ export class Hints {
   }
 }
 
-/** Base64 spells a word in three ways, by how much comes before it. Its ends depend on its neighbours, and are left off. */
+/** A word has three base64 forms, depending on its offset. The characters at each end depend on the neighbours, and are dropped. */
 function base64Forms(word: string): string[] {
   return [0, 1, 2].map((shift) =>
     Buffer.from(' '.repeat(shift) + word)

@@ -9,7 +9,7 @@ import type { Review } from './review';
 import { isTokenField, PATTERN_HINTS, patternMatches } from './secret-patterns';
 import { DISTINCT_LENGTH, type Secret, type SecretName, type SecretSet } from './secret-set';
 
-/** These give a message or a report its shape. A password such as "error" must leave them alone. */
+/** Structural fields of a message or a report. A password such as "error" must not mask their values. */
 const STRUCTURE = new Set(
   'jsonrpc id messageId method type kind action role openai answerId mimeType status transport severity'.split(
     ' ',
@@ -44,7 +44,7 @@ export class Masker {
     return this.maskAt(text, { field: '' });
   }
 
-  /** For a key or a method, which a common word must leave alone. */
+  /** For a key or a method name: secrets that are common words are not masked. */
   maskName(name: string): string {
     return this.maskAt(name, { field: '', isStrict: true });
   }
@@ -118,7 +118,7 @@ export class Masker {
       // What comes before it, such as a URL's path, may look like base64 too.
       for (const skip of isHinted ? [0, 1, 2, 3] : [0]) {
         const changed = base64.slice(0, skip) + change(base64.slice(skip));
-        // A replay takes the mask for any value, which it must for a header that holds another password by then.
+        // Outside files, mask the whole base64: a replay lets a mask match anything, such as a header with another password.
         if (changed !== base64) return isFile ? changed : MASK;
       }
       return base64;

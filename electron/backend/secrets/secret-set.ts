@@ -23,7 +23,7 @@ const NEIGHBOURS = {
 
 /** One value to look for. */
 export class Secret {
-  /** It must not be taken for a key, a method or an id. */
+  /** It is short or a common word, so it is not masked in keys, methods or ids. */
   readonly isCommon: boolean;
   /** Pieces that no escaping changes, so text without them need not be decoded. */
   readonly anchors: string[];
@@ -59,7 +59,7 @@ export class Secret {
   }
 }
 
-/** From near the start, so that an excerpt which cuts the secret still has it. */
+/** Taken from near the start, so that a truncated secret still contains it. */
 function anchorOf(secret: string): string {
   const pieces = secret.match(/[a-z\d]{1,6}/gi) ?? [];
   const [longest = ''] = pieces.slice(0, 4).sort((a, b) => Math.min(b.length, 4) - Math.min(a.length, 4));

@@ -1,7 +1,7 @@
 import { isCommonText } from './secret-names';
 import { DISTINCT_LENGTH, Secret, SecretSet } from './secret-set';
 
-/** The first few keystrokes are masked only while they may still be on their way. */
+/** A password's first few characters are masked only this long, while messages with them may still be in flight. */
 const IN_FLIGHT_MS = 2000;
 const MAX_KEPT = 5000;
 
@@ -34,7 +34,7 @@ export class TypedPasswords {
       const typedBefore = previous.secret.value;
       previous.isPartial = true;
       if (typedBefore.length < DISTINCT_LENGTH) previous.until = now + IN_FLIGHT_MS;
-      // "passwo" is on the way to a password, and also the start of a word.
+      // "passwo" is a partly typed password, but also the start of a word.
       if (isCommonText(typedBefore)) previous.secret = new Secret(typedBefore, previous.secret.name, 'word');
     }
     // The user is shown one password, and not each keystroke.

@@ -41,7 +41,7 @@ function patternOf(text: string, cwd: string): Pattern {
   };
 }
 
-/** Resolves, once it is watching, to the way to stop. A glob that starts with `!` leaves files out. */
+/** Resolves, once it is watching, to a function that stops it. A glob that starts with `!` excludes files. */
 export async function watchFiles(
   globs: string[],
   cwd: string,

@@ -10,7 +10,7 @@ export function mergeImport(imported: ServerConfig, { config: old, secrets }: Se
     target: isSameServer ? withOldClient(imported.target, old.target) : imported.target,
     inputs: imported.inputs,
     watch: imported.watch ?? old.watch,
-    // It is a consent, and unlike the form an import does not show it.
+    // This is a consent, and the import dialog does not show it, so it is kept only for the same server.
     rerunOnChange: isSameServer ? old.rerunOnChange : undefined,
   };
   return setupOf(config, isSameServer ? secrets : {});

@@ -26,9 +26,9 @@ export function moveFixtures(storage: Storage, { from, to, isCopy }: KeyChange):
             serverKey: to,
             name: count === 1 ? fixture.name : `${fixture.name} (${count})`,
           };
-          const namesake = siblings.find(({ name }) => name === moved.name);
-          if (!namesake) all.push(moved);
-          if (!namesake || isDeepStrictEqual(namesake, moved)) break;
+          const sameName = siblings.find(({ name }) => name === moved.name);
+          if (!sameName) all.push(moved);
+          if (!sameName || isDeepStrictEqual(sameName, moved)) break;
         }
       }
       return { fixtures: all };

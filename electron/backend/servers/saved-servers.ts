@@ -92,7 +92,7 @@ export class SavedServers {
     }));
   }
 
-  /** As a change and not a list, so that it cannot bring back what another instance has revoked. */
+  /** Takes a function and not a list, so that it cannot restore what another instance has revoked. */
   changeConsents(name: string, kind: keyof Consents, change: (toolNames: string[]) => string[]): void {
     this.storage.servers.update(({ servers }) => ({
       servers: servers.map((server) =>

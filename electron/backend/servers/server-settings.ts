@@ -139,7 +139,7 @@ export class ServerSettings {
     this.carryOver(access.setup.config, setup.config, state);
   }
 
-  /** The user's work follows an edited server. Consents do not follow it to another address, and the user is told. */
+  /** Moves fixtures and the sign-in to an edited server. Consents are reset if its address changed, and the user is told. */
   private carryOver(
     before: ServerConfig,
     after: ServerConfig,
@@ -153,14 +153,14 @@ export class ServerSettings {
     const keys = [...this.saved.all().map(keyOf), ...this.open.all().map(({ state }) => state.key)];
     moveFixtures(storage, { from, to, isCopy: keys.includes(from) || recent.hasKey(from) });
 
-    const lapsed = [
+    const turnedOff = [
       ...alwaysAllowed.map((tool) => `“Always allow” for ${tool}`),
       ...rerunTools.map((tool) => `“Rerun on change” for ${tool}`),
       ...(before.rerunOnChange && !after.rerunOnChange ? ['“Rerun on change” for every tool'] : []),
     ];
-    if (lapsed.length > 0)
+    if (turnedOff.length > 0)
       notify(
-        `${after.name ?? 'The server'} has a new URL, command or folder, so these were turned off: ${excerpt(lapsed.join(', '), 300)}.`,
+        `${after.name ?? 'The server'} has a new URL, command or folder, so these were turned off: ${excerpt(turnedOff.join(', '), 300)}.`,
       );
   }
 

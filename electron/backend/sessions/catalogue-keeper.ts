@@ -15,7 +15,7 @@ export class CatalogueKeeper {
     private readonly onListed: (catalogue: Catalogue, cause: string) => void,
   ) {}
 
-  /** Changes that arrive during a listing fold into one more listing. */
+  /** Changes that arrive during a listing cause only one more listing. */
   refresh(cause: string): Promise<void> {
     this.nextCause = cause;
     this.refreshing ??= this.listWhileStale().finally(() => (this.refreshing = undefined));

@@ -32,12 +32,12 @@ import { StdioLink } from './stdio-link';
 import { callAsTask, needsTask } from './task-call';
 import { PROBE_METHOD, WireTap, type Exchange } from './wire-tap';
 
-/** How to begin: probe for 2026-07-28 briefly or patiently, go straight to the 2025 handshake, or do that over HTTP+SSE. */
+/** How to connect: probe for 2026-07-28 with a short or a long timeout, go straight to the 2025 handshake, or do that over HTTP+SSE. */
 export type Opening = 'quick-probe' | 'patient-probe' | 'handshake' | 'sse';
 
 const QUICK_PROBE_MS = 2000;
 const USER_REJECTED = -1;
-/** The SDK's timer cannot be paused, so it is set out of the way of ours. */
+/** The SDK's timeout cannot be paused, so it is set to the maximum and ours is used. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const AnyResult = z.looseObject({});
 
@@ -51,7 +51,7 @@ export class Connection {
   /** The probe was accepted only after we had fallen back to the handshake. */
   wasProbeLate = false;
   private readonly timeout: number;
-  private readonly silenceTimers = new Set<NodeJS.Timeout>();
+  private readonly timeouts = new Set<NodeJS.Timeout>();
   private readonly closing = new AbortController();
   private readonly questions: QuestionRelay;
   private closeReason?: Failure;
@@ -92,9 +92,9 @@ export class Connection {
     });
   }
 
-  /** If the server went now, nothing would tell. */
+  /** No request or stream is open, so a server that stopped would go unnoticed. */
   get isQuiet(): boolean {
-    return this.silenceTimers.size === 0 && !this.link.isHeldOpen;
+    return this.timeouts.size === 0 && !this.link.isHeldOpen;
   }
 
   async open(cause: string): Promise<void> {
@@ -158,7 +158,7 @@ export class Connection {
     this.tap.close();
   }
 
-  /** The outcome is what the wire said, so a result that the SDK would reject still reaches the user. */
+  /** The outcome is read from the raw response, so a result that the SDK would reject still reaches the user. */
   private async exchange(
     { cause, runId, signal, onSent, onProgress }: CallContext,
     send: (options: RequestOptions) => Promise<unknown>,
@@ -173,12 +173,12 @@ export class Connection {
       onSent,
       onBroken: (failure) => stop.abort(new FailureError(failure)),
     };
-    // A server that is waiting for the user is not silent.
+    // No timeout while the server is waiting for the user.
     const silence = setTimeout(
       () => this.questions.isWaiting || stop.abort(new FailureError(this.timeoutFailure())),
       this.timeout,
     );
-    this.silenceTimers.add(silence);
+    this.timeouts.add(silence);
     const onprogress = ({ progress, total, message }: Progress): void => {
       silence.refresh();
       onProgress?.({ progress, total, message });
@@ -192,7 +192,7 @@ export class Connection {
       );
     signal?.removeEventListener('abort', cancel);
     clearTimeout(silence);
-    this.silenceTimers.delete(silence);
+    this.timeouts.delete(silence);
     if (stop.signal.aborted) exchange.abandonedAt = performance.now();
     this.questions.noteEnd(exchange);
     for (const link of requiredLinks(error)) void this.questions.offerLink(link);
@@ -221,7 +221,7 @@ export class Connection {
     { id, signal }: { id: RequestId; signal: AbortSignal },
   ): Promise<JsonObject | undefined> {
     const answer = await this.questions.ask(method, params, signal, this.tap.callersOf(id));
-    this.silenceTimers.forEach((timer) => timer.refresh());
+    this.timeouts.forEach((timer) => timer.refresh());
     return answer;
   }
 

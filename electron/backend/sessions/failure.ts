@@ -1,7 +1,7 @@
 import { describeFailure, type Failure } from '../../../shared/servers';
 import { errorMessage } from '../../../shared/text';
 
-/** An error whose cause is already put in the user's terms. */
+/** An error that already has a message for the user. */
 export class FailureError extends Error {
   constructor(readonly failure: Failure) {
     super(describeFailure(failure));

@@ -7,7 +7,7 @@ import { describeForeignBody, isSessionRefusal, statusLine } from '../http/http-
 import { WebLink } from './web-link';
 import type { SentRequest, WireTap } from './wire-tap';
 
-const GOODBYE_MS = 500;
+const TERMINATE_MS = 500;
 
 /** The SDK's streamable HTTP transport, over a `fetch` that journals every body first. */
 export class HttpLink extends WebLink {
@@ -28,8 +28,8 @@ export class HttpLink extends WebLink {
 
   async end(): Promise<void> {
     if (!this.isLost) {
-      const goodbye = this.transport.terminateSession().catch(() => undefined);
-      await Promise.race([goodbye, delay(GOODBYE_MS, undefined, { ref: false })]);
+      const terminated = this.transport.terminateSession().catch(() => undefined);
+      await Promise.race([terminated, delay(TERMINATE_MS, undefined, { ref: false })]);
     }
     await this.transport.close();
   }

@@ -6,13 +6,13 @@ export interface Link {
   /** The start of a message whose end has not come. */
   readonly unfinished?: string;
   readonly transport: Transport;
-  /** The most recent thing to go wrong on it, which the SDK's own errors blur. */
+  /** The transport's last failure, which is more precise than the SDK's errors. */
   readonly failure: Failure | undefined;
-  /** Nothing was reached, so another protocol revision would fare no better. */
+  /** The server was not reached, so trying another protocol revision is pointless. */
   readonly isUnreachable: boolean;
   /** The status of the last HTTP refusal. */
   readonly refusedWith?: number;
-  /** A process or an open stream will tell when the server goes. */
+  /** There is a process or an open stream, whose end shows that the server has stopped. */
   readonly isHeldOpen: boolean;
   /** Who answered: a process id or a socket address. */
   readonly peer: string | undefined;

@@ -33,8 +33,8 @@ export interface SessionServices extends ConnectionServices {
   reconnects: boolean;
 }
 
-/** Why a connection is made, when it is not the user who asks. */
-interface Occasion {
+/** Why an automatic connection is made. */
+interface ConnectReason {
   isRetry?: boolean;
   changedFile?: string;
   cause?: string;
@@ -53,7 +53,7 @@ export class LiveSession implements Session {
   private readonly reconnector = new Reconnector();
   private readonly lists: CatalogueKeeper;
   private connection?: Connection;
-  /** Counts connects and disconnects, so that the late end of an older attempt changes nothing. */
+  /** Counts connects and disconnects, so that an outdated attempt can be ignored when it ends. */
   private generation = 0;
   private opening?: Opening;
   private isLegacy = false;
@@ -84,7 +84,7 @@ export class LiveSession implements Session {
     this.authorizer = undefined;
     this.opening = undefined;
     this.isLegacy = false;
-    // Consent was given to one server, and does not pass to another put in its place.
+    // Consents are kept only if the URL or command is unchanged.
     this.update({
       ...freshState(setup),
       mocks,
@@ -92,7 +92,7 @@ export class LiveSession implements Session {
     });
   }
 
-  async connect({ isRetry, changedFile, cause: reason }: Occasion = {}): Promise<void> {
+  async connect({ isRetry, changedFile, cause: reason }: ConnectReason = {}): Promise<void> {
     const closed = this.dropConnection({
       message: `The ${this.state.transport === 'stdio' ? 'server was restarted' : 'connection was renewed'} before the answer came.`,
     });
@@ -102,11 +102,11 @@ export class LiveSession implements Session {
     };
     const { missing } = this.access;
     if (missing.length > 0)
-      return this.update({ status: 'disconnected', ...UNTROUBLED, missingInputs: missing });
-    // During a retry the failure stays on show, or it would flicker.
+      return this.update({ status: 'disconnected', ...NO_PROBLEMS, missingInputs: missing });
+    // During a retry the failure stays visible, or it would flicker.
     if (!isRetry) {
       this.reconnector.reset();
-      this.update({ status: 'connecting', ...UNTROUBLED });
+      this.update({ status: 'connecting', ...NO_PROBLEMS });
     }
     const { address } = this.state.form;
     const text = changedFile ? `${changedFile} changed: ${address}` : address;
@@ -119,7 +119,7 @@ export class LiveSession implements Session {
       this.authorizer = await this.services.authorizers.of(config, this.state.id);
       // The old process may hold a port or a lock that the new one needs.
       await closed;
-      // Between two saves a server seldom changes its revision, and if it does the handshake fails and the probe follows.
+      // A restarted server seldom changes its protocol revision. If it has, the handshake fails and the probe is tried.
       const skipsProbe = (isRetry || changedFile) && this.isLegacy && this.opening !== 'sse';
       const { connection, openNextTime } = await negotiate(
         skipsProbe ? 'handshake' : (this.opening ?? firstOpening(target)),
@@ -162,7 +162,7 @@ export class LiveSession implements Session {
     this.onServerChange.emit({ kind: 'file', cause });
   }
 
-  /** The user is at work on it, so its earlier crashes no longer count against a restart. */
+  /** The user is using it, so earlier crashes no longer count towards the restart limit. */
   noteUse(): void {
     this.reconnector.reset();
   }
@@ -174,7 +174,7 @@ export class LiveSession implements Session {
   async disconnect(reason?: string): Promise<void> {
     if (this.connection) this.log.note('disconnect', this.state.name, reason);
     const closed = this.dropConnection({ message: 'The server was disconnected before the answer came.' });
-    this.update({ status: 'disconnected', ...UNTROUBLED });
+    this.update({ status: 'disconnected', ...NO_PROBLEMS });
     await Promise.all([closed, ...Array.from(this.textOnlySessions, (textOnly) => textOnly.disconnect())]);
   }
 
@@ -271,7 +271,7 @@ export class LiveSession implements Session {
     const transport = this.opening === 'sse' ? 'sse' : config.target.transport;
     this.update({
       status: 'connected',
-      ...UNTROUBLED,
+      ...NO_PROBLEMS,
       transport,
       protocolVersion,
       isSessionless: transport === 'http' && this.isLegacy && !link.transport.sessionId,
@@ -313,7 +313,7 @@ export class LiveSession implements Session {
   }
 }
 
-const UNTROUBLED = {
+const NO_PROBLEMS = {
   failure: undefined,
   isRetrying: false,
   missingInputs: undefined,

@@ -3,7 +3,7 @@ import type { Connection, Opening } from './connection';
 
 /**
  * Finds the protocol revision that a server speaks, on a fresh connection for each try.
- * The SDK covers servers that refuse the probe politely. This covers those that crash on it, hang, or are slow to start.
+ * The SDK handles servers that reject the probe. This handles those that crash on it, hang, or are slow to start.
  */
 export async function negotiate(
   first: Opening,
@@ -13,7 +13,7 @@ export async function negotiate(
   const tried = new Set<Opening>();
   let opening = first;
   let wasProbeIgnored = false;
-  /** The other transport is a guess, so its failure says less than that of the first. */
+  /** The other transport is only a guess, so the first one's error is the one to report. */
   let firstError: unknown;
   for (;;) {
     const connection = create(opening);
@@ -58,8 +58,8 @@ function nextOpening(opening: Opening, failed: Connection, wasProbeIgnored: bool
   if (opening === 'sse') return 'quick-probe';
   if (failed.tap.handshake === 'refused' && opening !== 'handshake' && [400, 404, 405].includes(refusedWith))
     return 'sse';
-  const isAwakeNow = failed.tap.probe === 'unanswered' && failed.tap.handshake === 'refused';
-  if (failed.wasProbeLate || isAwakeNow) return 'patient-probe';
+  const wasStillStarting = failed.tap.probe === 'unanswered' && failed.tap.handshake === 'refused';
+  if (failed.wasProbeLate || wasStillStarting) return 'patient-probe';
   if (opening !== 'handshake') return failed.tap.handshake === 'unsent' ? 'handshake' : undefined;
   if (failed.tap.handshake !== 'refused') return undefined;
   return wasProbeIgnored ? 'patient-probe' : 'quick-probe';

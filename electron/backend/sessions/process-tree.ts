@@ -6,7 +6,7 @@ const isWindows = process.platform === 'win32';
 const GRACE_MS = 1000;
 const POLL_MS = 20;
 
-/** Process ids that lead a tree of ours, tracked from the spawn so that none is missed on the way out. */
+/** The ids of our process group leaders, tracked from the spawn so that all are killed on exit. */
 const leaders = new Set<number>();
 /** Listens for this process's exit only while a server is running. */
 const killAll = (): void => leaders.forEach((pid) => signalTree(pid, 'SIGKILL'));
@@ -25,7 +25,7 @@ export function spawnTree(
   return child;
 }
 
-/** Ends a process and its descendants, by force if they linger. */
+/** Ends a process and its descendants, with SIGKILL if SIGTERM is not enough. */
 export async function endTree({ pid }: ChildProcess): Promise<void> {
   if (pid === undefined || !leaders.has(pid)) return;
   const deadline = Date.now() + GRACE_MS;

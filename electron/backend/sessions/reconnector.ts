@@ -4,14 +4,14 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { asArray, asObject } from '../../../shared/json';
 import type { Target } from '../../../shared/servers';
 
-/** A process gets these restarts and no more, until the user or a changed file gives reason to hope. */
+/** A process is restarted this many times. The count is reset when the user acts or a watched file changes. */
 export const RESTART_DELAYS_MS = [100, 500, 2000, 5000];
-/** A URL is tried for ever, at the last of these. */
+/** A URL is retried for ever; the last delay repeats. */
 const RECONNECT_DELAYS_MS = [0, 100, 250, 500, 1000, 2000, 5000, 10_000, 30_000];
 /** A connection that has lasted this long starts the back-off afresh. */
 const STEADY_MS = 5000;
 const OPEN_PORT_POLL_MS = 100;
-/** A closed port costs nobody anything. */
+/** Polling a closed port is cheap, so it is done more often. */
 const CLOSED_PORT_POLL_MS = 20;
 
 /** Decides when a lost server is tried again. */
@@ -46,7 +46,7 @@ export class Reconnector {
     return true;
   }
 
-  /** Notices the end of a local server that holds no stream open, which nothing else would until the next call. */
+  /** Without an open stream, a local port is polled to detect that the server has stopped. */
   guard(target: Target, isQuiet: () => boolean, onGone: () => void): void {
     this.connectedAt = Date.now();
     const { signal } = this.stop;
@@ -62,7 +62,7 @@ export class Reconnector {
     );
   }
 
-  /** A local port is knocked on meanwhile: there is no use in trying while it is closed, or in waiting once it opens. */
+  /** Waits until `due`. A local port is polled instead: no retry while it is closed, and no delay once it opens. */
   private async waitForServer(target: Target, due: number, signal: AbortSignal): Promise<void> {
     const port = localPortOf(target);
     let wasClosed = false;
@@ -80,7 +80,7 @@ interface Port {
   port: number;
 }
 
-/** Plain HTTP only, since a TLS server logs each knock as a failed handshake. */
+/** Plain HTTP only, since a TLS server logs each poll as a failed handshake. */
 function localPortOf(target: Target): Port | undefined {
   if (target.transport !== 'http') return undefined;
   const { protocol, hostname, port } = new URL(target.url);

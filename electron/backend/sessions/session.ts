@@ -4,7 +4,7 @@ import type { RequestId } from '../../../shared/json-rpc';
 import type { Outcome, Progress } from '../../../shared/runs';
 import type { ServerState } from '../../../shared/servers';
 
-/** Something after which the server may answer differently. */
+/** An event after which the server may answer differently. */
 export interface ServerChange {
   kind: 'connected' | 'file' | 'resource' | 'lists';
   cause: string;

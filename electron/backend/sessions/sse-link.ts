@@ -53,22 +53,22 @@ export class SseLink extends WebLink {
       };
       this.closing.abort(new Error(this.failure.message));
     };
-    let patience = setTimeout(giveUp, this.timeoutMs);
+    let timeout = setTimeout(giveUp, this.timeoutMs);
     try {
       const response = await this.fetch(url, init);
       const type = mimeEssence(response.headers.get('content-type'));
       if (!response.ok) this.refuse(response, await this.readBody(response), undefined, false);
       else if (type !== 'text/event-stream')
         this.failure = describeForeignBody(type, await this.readBody(response), this.url);
-      clearTimeout(patience);
+      clearTimeout(timeout);
       if (!response.ok || type !== 'text/event-stream') return response;
 
-      patience = setTimeout(giveUp, ENDPOINT_MS).unref();
+      timeout = setTimeout(giveUp, ENDPOINT_MS).unref();
       return this.tapStream(response, {
         onEvent: ({ event = 'message', data }) => {
           if (event === 'message') this.tap.incoming(data);
           if (event !== 'endpoint') return;
-          clearTimeout(patience);
+          clearTimeout(timeout);
           this.tap.note('endpoint', `HTTP+SSE, posting to ${data}`);
         },
         onEnd: () => {
@@ -76,7 +76,7 @@ export class SseLink extends WebLink {
         },
       });
     } catch (error) {
-      clearTimeout(patience);
+      clearTimeout(timeout);
       this.noteNetworkError(error, init);
       throw error;
     }

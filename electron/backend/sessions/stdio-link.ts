@@ -126,7 +126,7 @@ export class StdioLink implements Link, Transport {
 
   private receive(line: string): void {
     const message = this.tap.incoming(line);
-    // The SDK has no use for log lines, and would spend more on each than all the rest does.
+    // The SDK ignores log messages, and parsing them is slow, so they are not passed on.
     if (asObject(message).method === 'notifications/message') return;
     const parsed = JSONRPCMessageSchema.safeParse(message);
     if (parsed.success) this.onmessage?.(parsed.data);

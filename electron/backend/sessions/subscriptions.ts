@@ -3,7 +3,7 @@ import type { Connection } from './connection';
 
 const RELISTEN_MS = 1000;
 
-/** Asks one connection's server to tell of changes, in whichever way its revision has. */
+/** Subscribes to a server's changes, in the way that its protocol revision supports. */
 export class Subscriptions {
   private readonly uris = new Set<string>();
 

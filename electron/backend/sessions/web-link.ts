@@ -96,10 +96,10 @@ export abstract class WebLink implements Link {
       this.failure.kind = 'down';
     if (this.failure.kind === 'sign-in') this.lose(this.failure);
     else if (hasSession && isSessionRefusal(response.status, body)) {
-      const aftermath = request ? ' The request was not repeated.' : '';
+      const suffix = request ? ' The request was not repeated.' : '';
       this.lose({
         ...this.failure,
-        message: `The server no longer knows this session (${statusLine(response)}).${aftermath}`,
+        message: `The server no longer knows this session (${statusLine(response)}).${suffix}`,
       });
     }
   }

@@ -20,12 +20,12 @@ import type { Journal } from '../journal/journal';
 export const PROBE_METHOD = 'server/discover';
 export const TEMPLATES_METHOD = 'resources/templates/list';
 
-/** A server's request that comes this soon after a cancellation may have crossed it on the wire. */
+/** A server's request this soon after a cancellation may have been sent before the cancellation arrived. */
 const CROSSING_MS = 1000;
 const LONG_NUMBER = /\d{16}/;
 const MAX_REPARSED_LENGTH = 100_000;
 
-/** One operation of ours, as the tap sees it: why it was started and what came back. */
+/** One client operation: its cause, and the response that it got. */
 export interface Exchange {
   cause?: string;
   runId?: string;
@@ -51,14 +51,14 @@ type Call = Extract<RpcShape, { method: string }>;
 
 /** Journals one connection's messages as text, before the SDK parses or drops them. */
 export class WireTap {
-  /** What has become of the two ways to open a connection. */
+  /** The status of the two ways to open a connection. */
   probe: OpeningStatus = 'unsent';
   handshake: OpeningStatus = 'unsent';
   onResponse?: (request: SentRequest) => void;
   onNotification?: (method: string, params: JsonObject, eventId: string) => void;
   /** By token, for the progress of tasks, which goes on after their request has been answered. */
   readonly progressListeners = new Map<unknown, (params: JsonObject) => void>();
-  // The SDK picks request ids out of sight, so the caller's context travels with the call instead.
+  // The SDK does not expose request ids, so the caller's context is passed with AsyncLocalStorage.
   private readonly currentExchange = new AsyncLocalStorage<Exchange>();
   private readonly sent = new Map<RequestId | undefined, SentRequest>();
   private readonly received = new Map<
@@ -79,7 +79,7 @@ export class WireTap {
     this.currentExchange.disable();
   }
 
-  /** The calls of ours that a server's request may be part of. Over stdio nothing says which. */
+  /** The tool calls that a server's request may belong to. Over stdio there is no way to tell which. */
   callersOf(requestId: RequestId): Exchange[] {
     return this.received.get(requestId)?.callers ?? [];
   }
@@ -92,8 +92,8 @@ export class WireTap {
     if (shape.kind === 'response') {
       const request = this.received.get(shape.id);
       this.received.delete(shape.id);
-      const gist = summarizeResponse(shape.message);
-      this.append({ ...base, ...gist, method: request?.method ?? 'response', cause: request?.eventId });
+      const described = summarizeResponse(shape.message);
+      this.append({ ...base, ...described, method: request?.method ?? 'response', cause: request?.eventId });
       return undefined;
     }
     const exchange = this.currentExchange.getStore();
@@ -114,16 +114,16 @@ export class WireTap {
     return request;
   }
 
-  /** Returns the parsed message. `carrier` is the request whose HTTP response brought it. */
-  incoming(text: string, carrier?: SentRequest): unknown {
+  /** Returns the parsed message. `httpRequest` is the request whose HTTP response brought it. */
+  incoming(text: string, httpRequest?: SentRequest): unknown {
     const message = tryParseJson(text);
     const shape = classifyRpc(message);
     const weight = weigh(message);
     if (typeof weight === 'string')
       return this.drop(text, weight, shape.kind === 'response' ? this.sent.get(shape.id) : undefined);
-    if (shape.kind === 'malformed') this.recordMalformed(text, carrier);
+    if (shape.kind === 'malformed') this.recordMalformed(text, httpRequest);
     else if (shape.kind === 'response') this.recordResponse(text, shape.message, this.sent.get(shape.id));
-    else this.recordCall(text, shape, carrier);
+    else this.recordCall(text, shape, httpRequest);
     return message;
   }
 
@@ -181,7 +181,7 @@ export class WireTap {
     request.isAnswered = true;
   }
 
-  private recordMalformed(text: string, carrier?: SentRequest): void {
+  private recordMalformed(text: string, httpRequest?: SentRequest): void {
     this.append({
       source: 'server',
       direction: 'in',
@@ -190,13 +190,13 @@ export class WireTap {
       summary: excerpt(text),
       payload: text,
       level: 'warning',
-      cause: carrier?.eventId,
+      cause: httpRequest?.eventId,
     });
   }
 
-  private recordCall(text: string, call: Call, carrier?: SentRequest): void {
-    const callers = call.kind !== 'request' ? [] : carrier ? [carrier] : this.waitingCalls();
-    const subject = this.subjectOf(call) ?? carrier ?? (callers.length === 1 ? callers[0] : undefined);
+  private recordCall(text: string, call: Call, httpRequest?: SentRequest): void {
+    const callers = call.kind !== 'request' ? [] : httpRequest ? [httpRequest] : this.waitingCalls();
+    const subject = this.subjectOf(call) ?? httpRequest ?? (callers.length === 1 ? callers[0] : undefined);
     const eventId = this.append({
       source: 'server',
       direction: 'in',
@@ -228,20 +228,24 @@ export class WireTap {
 
   private recordResponse(text: string, message: JsonObject, request: SentRequest | undefined): void {
     const mayBeRounded = text.length < MAX_REPARSED_LENGTH && LONG_NUMBER.test(text);
-    const gist = summarizeResponse(mayBeRounded ? asObject(parseExactJson(text)) : message);
+    const described = summarizeResponse(mayBeRounded ? asObject(parseExactJson(text)) : message);
     if (!request) {
       this.answer(undefined, {
         payload: text,
-        summary: `Answers no request: ${gist.summary}`,
+        summary: `Answers no request: ${described.summary}`,
         level: 'warning',
       });
       return;
     }
     const isValid: boolean = isJSONRPCResultResponse(message) || isJSONRPCErrorResponse(message);
-    const eventId = this.answer(request, { payload: text, ...gist, level: isValid ? gist.level : 'error' });
+    const eventId = this.answer(request, {
+      payload: text,
+      ...described,
+      level: isValid ? described.level : 'error',
+    });
     const { supportedVersions, protocolVersion } = asObject(message.result);
     if (supportedVersions ?? protocolVersion) this.setOpeningStatus(request.method, 'accepted');
-    // The SDK drops an invalid response without a word, which would leave the call to time out.
+    // The SDK silently drops an invalid response, which would leave the call to time out.
     if (!isValid) {
       const detail = excerpt(text, 1000);
       request.exchange?.onBroken?.({
@@ -256,7 +260,7 @@ export class WireTap {
 
   private answer(
     request: SentRequest | undefined,
-    gist: Pick<EventDraft, 'payload' | 'summary' | 'level'>,
+    described: Pick<EventDraft, 'payload' | 'summary' | 'level'>,
   ): string {
     if (request) {
       request.isAnswered = true;
@@ -268,10 +272,12 @@ export class WireTap {
       direction: 'in',
       kind: 'response',
       method: request?.method ?? 'response',
-      ...gist,
+      ...described,
       // Every 2025 server refuses the probe, and many have no templates to list, so neither is a fault.
       level:
-        request?.method === PROBE_METHOD || request?.method === TEMPLATES_METHOD ? undefined : gist.level,
+        request?.method === PROBE_METHOD || request?.method === TEMPLATES_METHOD
+          ? undefined
+          : described.level,
       cause: request?.eventId,
       runId: request?.exchange?.runId,
       durationMs: request && performance.now() - request.sentAt,

@@ -5,7 +5,7 @@ import type { StoredFile } from './stored-file';
 
 /** The system's keychain, which only the desktop app has. Encrypted text is base64. */
 export interface Cipher {
-  /** Gives nothing where there is no real protection to be had. */
+  /** Returns undefined if the system has no secure storage. */
   encrypt(text: string): Promise<string | undefined>;
   decrypt(encrypted: string): Promise<string>;
 }

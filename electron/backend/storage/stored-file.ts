@@ -64,7 +64,7 @@ export class StoredFile<Contents extends object> {
     this.listener.changed();
   }
 
-  /** Takes in other instances' saves, unless one of ours is about to. */
+  /** Loads other instances' changes, unless a save is pending, which loads them anyway. */
   refresh(): void {
     if (this.unsaved.length === 0) this.reload();
   }
@@ -112,7 +112,7 @@ export class StoredFile<Contents extends object> {
     if (path && temporaryFilesOf(path).length > 0) await this.whileLocked(path, () => Promise.resolve());
   }
 
-  /** Every instance writes under this lock, so a temporary file that its holder finds is nobody's. */
+  /** Every instance writes under this lock, so any temporary file found while holding it is a leftover. */
   private async whileLocked(path: string, write: () => Promise<void>): Promise<void> {
     const options = {
       realpath: false,

@@ -33,7 +33,7 @@ export class Notices {
   /** Shows an error that nothing has handled, in the window and on stderr. */
   reportFault(error: unknown): void {
     const notice = this.credentials.mask(
-      `Widgetscope met an unexpected error, and carries on: ${excerpt(errorMessage(error))}`,
+      `Widgetscope had an unexpected error, and carries on: ${excerpt(errorMessage(error))}`,
     );
     this.hasFaulted = true;
     if (this.notices.has(notice) || this.notices.size >= MAX_NOTICES) return;

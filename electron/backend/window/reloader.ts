@@ -7,16 +7,16 @@ import type { RunList } from '../runs/run-list';
 import type { ServerChange, Session } from '../sessions/session';
 import type { ShownRun } from './shown-run';
 
-/** A call that ends this soon is waited for, to spare the widget a mount with the old result. */
+/** A call that ends this soon is awaited, to avoid remounting the widget with the old result first. */
 const QUICK_CALL_MS = 150;
-/** An update this soon after a call or a reload may be its echo, and answering it in kind would loop. */
-const ECHO_MS = 1000;
+/** A resource update this soon after a call or a reload may be caused by it, and rerunning would loop. */
+const OWN_UPDATE_MS = 1000;
 
 /** Brings the shown run up to date when its server changes. */
 export class Reloader {
   private lastReloadAt = 0;
-  /** Counts reloads, so that a slow one gives way to the next. */
-  private turn = 0;
+  /** Counts reruns, so that a slow one is dropped when a newer one starts. */
+  private rerunNumber = 0;
 
   constructor(
     private readonly runs: RunList,
@@ -32,7 +32,10 @@ export class Reloader {
     const tool = session.state.catalogue.tools.find(({ name }) => name === run.tool.name);
 
     const lastActiveAt = Math.max(this.lastReloadAt, run.startedAt + (run.durationMs ?? Infinity));
-    if (change.kind === 'lists' || (change.kind === 'resource' && Date.now() - lastActiveAt < ECHO_MS)) {
+    if (
+      change.kind === 'lists' ||
+      (change.kind === 'resource' && Date.now() - lastActiveAt < OWN_UPDATE_MS)
+    ) {
       await runs.recapture(session, run.id, { tool, cause: change.cause, onlyIfChanged: true });
     } else {
       this.lastReloadAt = Date.now();
@@ -44,15 +47,15 @@ export class Reloader {
 
   private async rerun(session: Session, old: Run, tool: Tool, cause: string): Promise<void> {
     const { runs } = this;
-    const turn = ++this.turn;
+    const rerunNumber = ++this.rerunNumber;
     const { id } = runs.start(session, tool, old.args, this.requestMeta(), cause);
     const ended = runs.ending(id).then(() => true);
     const isQuick = await Promise.race([ended, delay(QUICK_CALL_MS, false)]);
     if (!isQuick) await runs.recapture(session, old.id, { tool, cause });
-    if (turn !== this.turn || this.shownRun.id !== old.id) return;
-    // A slow call that changes things is shown as it runs, so that the next change finds it and not its forerunner.
+    if (rerunNumber !== this.rerunNumber || this.shownRun.id !== old.id) return;
+    // A slow call that is not read-only is shown while it runs, so that the next change sees it and not the old run.
     if (isReadOnly(tool)) await ended;
-    if (turn !== this.turn || this.shownRun.id !== old.id) return;
+    if (rerunNumber !== this.rerunNumber || this.shownRun.id !== old.id) return;
     this.shownRun.focus({ serverId: old.serverId, runId: id, reason: 'rerun' });
     if (old.isAutomatic) runs.remove(old.id);
   }
@@ -62,6 +65,6 @@ function mayRepeat(run: Run, tool: Tool, { state }: Session, { kind }: ServerCha
   if (run.edit || run.status === 'running' || run.status === 'cancelled') return false;
   if (!run.isCutOff)
     return isReadOnly(tool) || state.form.rerunOnChange || state.rerunTools.includes(tool.name);
-  // It may have run. If our own repeat was cut off too, it is likely what takes the server down.
+  // The interrupted call may have run. If it was an automatic rerun, it is probably what crashes the server.
   return isReadOnly(tool) && (!run.isAutomatic || kind === 'file');
 }

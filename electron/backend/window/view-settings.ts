@@ -22,7 +22,7 @@ export class ViewSettings {
     edits: {},
   };
 
-  /** The user's own conditions, while a recording's are in force. */
+  /** The user's own conditions, saved while a recording's are applied. */
   private own?: Pick<HostChoices, 'host' | 'locale'> & Pick<WindowState, 'device'>;
 
   choose(choices: Partial<HostChoices>): void {
