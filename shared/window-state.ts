@@ -30,7 +30,7 @@ export interface Draft {
 export interface WindowState {
   device: DeviceChoices;
   selection: { selectedId?: string; chosenTools: Record<string, string> };
-  display: { choice?: { runId: string; mode: DisplayMode } };
+  display: { choice?: { runId: string; mode: DisplayMode }; stoppedRunId?: string };
   /** By server and tool. */
   drafts: Record<string, Draft>;
   /** Results and templates being edited, by subject. */

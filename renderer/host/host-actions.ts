@@ -240,8 +240,9 @@ export class HostActions {
       tool,
     };
     const mock = mockOf(this.services.server(this.run.serverId)?.mocks, name);
-    const isRepeat = this.loadCalls.isRepeat(name, tool) && (mock?.kind ?? 'slow') === 'slow';
-    const reuses = (): boolean => isRepeat && this.consent.reusesAnswers(question);
+    const repeat = this.loadCalls.classify(name, toolArgs, tool);
+    const reuses = (): boolean =>
+      repeat !== undefined && (mock?.kind ?? 'slow') === 'slow' && this.consent.reusesAnswers(question);
     const earlier =
       (await this.server.sharedAnswer('tools/call', params, !this.loadCalls.isUsed)) ??
       (reuses() ? await this.server.earlierAnswer('tools/call', params) : undefined);
@@ -255,7 +256,7 @@ export class HostActions {
       return resultFor(request, earlier);
     }
     const handle = await this.consent.forToolCall(
-      { ...question, isRepeat: reuses() && !isReadOnly(tool) },
+      { ...question, isRepeat: repeat === 'certain' && reuses() && !isReadOnly(tool) },
       request,
       signal,
     );

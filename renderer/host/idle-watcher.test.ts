@@ -62,7 +62,7 @@ test('what a widget does on being drawn puts it off', async () => {
     draws.mockImplementationOnce(async () => watcher.note(fetching));
     watcher.note(fetching);
   };
-  expect(await idleTime({ draws }, resized)).toBe(4000);
+  expect(await idleTime({ draws }, resized)).toBe(3000);
 });
 
 test('a widget that hangs is judged once it has been given up on', async () => {

@@ -1,12 +1,17 @@
+import type { JsonObject } from '../../shared/json';
 import { isReadOnly } from '../../shared/widgets/visibility';
 import type { Tool } from '../../shared/servers';
 
 /** Which of a widget's calls on load have been made before, and must not reach the server again. */
 export type RepeatedCalls = 'none' | 'changing' | 'all';
 
+/** A call that is `possible` is a repeat only if the run has an answer to it. Otherwise it is polling. */
+type Repeat = 'certain' | 'possible' | undefined;
+
 /** Tells which of a widget's calls it only repeats because it has been loaded again. */
 export class LoadCalls {
   private readonly calledTools = new Set<string>();
+  private readonly madeCalls = new Set<string>();
   private isLoading = true;
   /** The user has acted in the widget. */
   isUsed = false;
@@ -17,12 +22,17 @@ export class LoadCalls {
     private readonly mayBeInUse: () => boolean,
   ) {}
 
-  /** A tool's first call counts however late it comes. Its later ones, once the widget is idle, are polling. */
-  isRepeat(toolName: string, tool: Tool | undefined): boolean {
-    const isFirst = !this.calledTools.has(toolName);
+  /** A tool's first call counts however late it comes. Once the widget is idle, the same call again is polling. */
+  classify(toolName: string, args: JsonObject | undefined, tool: Tool | undefined): Repeat {
+    if (this.repeated === 'none') return undefined;
+    const call = JSON.stringify([toolName, args]);
+    const isNewTool = !this.calledTools.has(toolName);
+    const isNewCall = !this.madeCalls.has(call);
     this.calledTools.add(toolName);
-    if (this.repeated === 'none' || this.mayBeInUse() || !(isFirst || this.isLoading)) return false;
-    return this.repeated === 'all' || !isReadOnly(tool);
+    this.madeCalls.add(call);
+    if (this.mayBeInUse() || (this.repeated === 'changing' && isReadOnly(tool))) return undefined;
+    if (isNewTool || this.isLoading) return 'certain';
+    return isNewCall ? 'possible' : undefined;
   }
 
   noteSettled(): void {
@@ -39,5 +49,6 @@ export class LoadCalls {
   noteReload(): void {
     this.repeated = 'changing';
     this.calledTools.clear();
+    this.madeCalls.clear();
   }
 }

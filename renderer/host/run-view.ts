@@ -16,7 +16,7 @@ import type { MountView } from './mount-view';
 import { WidgetMount } from './widget-mount';
 import type { PendingRequest } from './widget-wire';
 
-/** What stays the same throughout a view. A change to any of it takes a new one. */
+/** A change to any of these takes a new view, except to `mode` and `isStopped`. */
 export interface RunViewOptions {
   profile: HostProfile;
   isReportOnly: boolean;
@@ -25,6 +25,8 @@ export interface RunViewOptions {
   isLive: boolean;
   repeatedCalls: RepeatedCalls;
   mode?: DisplayMode;
+  /** The user has stopped the run's widgets. */
+  isStopped?: boolean;
   whatIf?: WhatIf;
   throwawaySite?: string;
 }
@@ -45,8 +47,6 @@ export interface Slot {
   modal?: ModalRequest;
   mount?: WidgetMount;
   isClosed?: boolean;
-  /** It is closed because the user stopped it. */
-  isStopped?: boolean;
 }
 
 export interface RunViewState extends Omit<WidgetChoice, 'sources'> {
@@ -135,7 +135,7 @@ export class RunView {
     if (this.isStarted && this.slots.length === 0) {
       this.slots = this.choice.sources
         .filter(isReady)
-        .map((source) => ({ key: crypto.randomUUID(), source }));
+        .map((source) => ({ key: crypto.randomUUID(), source, isClosed: options.isStopped }));
     }
     for (const slot of this.slots) {
       const isConfirmed =
@@ -166,8 +166,8 @@ export class RunView {
 
   stop(): void {
     for (const slot of this.slots.filter(({ mount }) => mount)) {
+      this.options.isStopped = true;
       slot.mount?.stop();
-      slot.isStopped = true;
       this.close(slot.key);
     }
   }

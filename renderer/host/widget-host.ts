@@ -28,6 +28,7 @@ export interface WidgetHostState extends RunViewState, HostSetup {
   whatIf?: WhatIf;
   /** The display mode that the user has chosen. */
   mode?: DisplayMode;
+  isStopped?: boolean;
 }
 
 const NOTHING_SHOWN: Omit<WidgetHostState, keyof HostSetup> = {
@@ -94,7 +95,7 @@ export class WidgetHost {
   }
 
   /** To be called with each new state of the run. A rerun keeps the mode and conditions of the run that it replaces. */
-  show(run: Run | undefined, reason: ShowReason, mode?: DisplayMode): void {
+  show(run: Run | undefined, reason: ShowReason, asLeft?: Pick<RunViewOptions, 'mode' | 'isStopped'>): void {
     const { runView } = this;
     if (run && runView?.run.id === run.id) {
       if (runView.run === run) return;
@@ -108,8 +109,8 @@ export class WidgetHost {
         {
           isReportOnly: false,
           prefersEmbedded: false,
-          mode,
-          ...(reason === 'rerun' && runView?.options),
+          ...(reason === 'rerun' && { ...runView?.options, isStopped: false }),
+          ...asLeft,
           profile: this.setup.profile,
           isLive: reason === 'new' || reason === 'rerun',
           repeatedCalls: reason === 'resumed' ? 'all' : reason === 'new' && !run?.edit ? 'none' : 'changing',
@@ -135,7 +136,14 @@ export class WidgetHost {
     const { run, options } = this.runView;
     this.replace(
       run,
-      { ...options, profile: this.setup.profile, isLive: false, repeatedCalls: 'changing', ...change },
+      {
+        ...options,
+        profile: this.setup.profile,
+        isLive: false,
+        isStopped: false,
+        repeatedCalls: 'changing',
+        ...change,
+      },
       'it is being mounted again',
     );
     // The old widget may save state as it is torn down, and the new one should start with it.
@@ -150,7 +158,7 @@ export class WidgetHost {
   /** To be called when this tab has become the active one, or has stopped being it. */
   noteActivity(): void {
     if (this.services.isActive()) this.copy?.goLive();
-    else this.remount({ repeatedCalls: 'all' });
+    else this.remount({ repeatedCalls: 'all', isStopped: this.state.isStopped });
   }
 
   /** Resolves once any remount has begun. */

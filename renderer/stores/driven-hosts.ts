@@ -84,11 +84,9 @@ export const driverHandlers: DriverPageApi = {
     instruct(driven);
     useDrivenHosts.setState({ [place]: driven });
     // A recording notes the mode that a widget started in, which is no choice of the user's.
-    store.host.show(
-      runOf(runId),
-      isFirst ? 'new' : 'reopened',
-      settings.mode === 'inline' && settings.instructions ? undefined : settings.mode,
-    );
+    store.host.show(runOf(runId), isFirst ? 'new' : 'reopened', {
+      mode: settings.mode === 'inline' && settings.instructions ? undefined : settings.mode,
+    });
   },
 
   async changeHost(place, settings) {

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { Edit } from '../../shared/runs';
-import type { FixtureSummary } from '../../shared/fixture-api';
+import type { FixtureSummary } from '../../shared/stored';
 import { draftOfValue, setDraft } from './arguments';
 import { backend } from './backend';
 import { showRun } from './runs';

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { FixtureSummary } from '../../shared/fixture-api';
+import type { FixtureSummary } from '../../shared/stored';
 import type { ServerState } from '../../shared/servers';
 import type { Stored } from '../../shared/stored';
 import { seedDraft } from './arguments';

@@ -32,10 +32,25 @@ windowHost.onChange.subscribe(({ run, mode }) => {
   if (useLink.getState().isActive && run && mode && (mode !== choice?.mode || run.id !== choice.runId))
     useDisplay.setState({ choice: { runId: run.id, mode } });
 });
+windowStore.state.subscribe(({ run, isStopped = false }, before) => {
+  if (isStopped !== (before.isStopped ?? false))
+    useDisplay.setState({ stoppedRunId: isStopped ? run?.id : undefined });
+});
+// Another tab has stopped the widget, or shown it again.
+useDisplay.subscribe(({ stoppedRunId }, before) => {
+  const { run, isStopped } = windowHost.state;
+  if (!run || stoppedRunId === before.stoppedRunId) return;
+  if (stoppedRunId === run.id) windowHost.stop();
+  else if (isStopped) windowHost.remount();
+});
 useRuns.subscribe((state) => {
-  const { choice } = useDisplay.getState();
-  const isResumed = state.reason === 'resumed' && choice?.runId === state.shownId;
-  windowHost.show(shownRun(state), state.reason, isResumed ? choice?.mode : undefined);
+  const { choice, stoppedRunId } = useDisplay.getState();
+  const run = shownRun(state);
+  const asLeft = {
+    mode: choice?.runId === run?.id ? choice?.mode : undefined,
+    isStopped: stoppedRunId === run?.id,
+  };
+  windowHost.show(run, state.reason, state.reason === 'resumed' ? asLeft : undefined);
 });
 useLink.subscribe(({ isActive }, before) => isActive !== before.isActive && windowHost.noteActivity());
 useConditions.subscribe(() => void windowHost.configure(currentSetup()));

@@ -33,7 +33,12 @@ test('a call whose widget is gone is cancelled with its question, and the backen
   }
   await expect(inspector.widgetPane).toContainText('You stopped the widget.');
   await expect(inspector.button('Stop widget')).toHaveAttribute('title', 'No widget is running.');
+  await inspector.page.reload();
+  const second = await inspector.secondTab();
+  await expect(second.widgetPane).toContainText('You stopped the widget.');
   await inspector.button('Show it again').click();
+  await expect(second.widgetPane).not.toContainText('You stopped the widget.');
+  await second.page.close();
   await inspector.press('ask');
   await expect(inspector.consent).toContainText('Sure?');
   await inspector.button('Remount').click();

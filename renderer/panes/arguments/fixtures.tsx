@@ -1,7 +1,8 @@
 import { Bookmark, BookmarkPlus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { stringifyExactJson } from '../../../shared/exact-json';
-import { isPlaceholderTool, type FixtureSummary } from '../../../shared/fixture-api';
+import { isPlaceholderTool } from '../../../shared/fixture-api';
+import type { FixtureSummary } from '../../../shared/stored';
 import type { ServerState, Tool } from '../../../shared/servers';
 import { Button, IconButton } from '../../kit/button';
 import { Empty } from '../../kit/pane';

@@ -139,8 +139,9 @@ function takeLostFocus(button: HTMLElement | null): void {
   if (document.activeElement?.matches('body, :disabled')) button?.focus();
 }
 
-function Unmounted({ slot: { source, isClosed, isStopped } }: { slot: Slot }): ReactNode {
+function Unmounted({ slot: { source, isClosed } }: { slot: Slot }): ReactNode {
   const widgetHost = useWidgetHost();
+  const isStopped = useHostState((state) => state.isStopped);
   return (
     <div className="widget-notice">
       {isClosed ? (
