@@ -53,7 +53,7 @@ export class Judge {
     private readonly ignored: Path[],
   ) {
     this.text = new TextJudge(baseline.events, ignored);
-    this.knownErrors = new Set(baseline.trace.errors.map(({ gist }) => gist));
+    this.knownErrors = new Set(baseline.trace.errors.map(({ normalized }) => normalized));
   }
 
   /** Each attempt's differences. All are judged anew, since a late request or error belongs to the step that caused it. */
@@ -101,7 +101,7 @@ export class Judge {
         ...extras.filter((action) => blameOf(action) === position).map((action) => this.ofExtra(action)),
       ];
       const errors = live.errors
-        .filter((error) => ownerOf(error) === position && !this.knownErrors.has(error.gist))
+        .filter((error) => ownerOf(error) === position && !this.knownErrors.has(error.normalized))
         .slice(0, 3)
         .map(({ message }): Difference => ({
           kind: 'error',

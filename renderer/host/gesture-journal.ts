@@ -1,7 +1,6 @@
 import { normalizeNumbers } from '../../shared/paint';
 import type { Gesture } from '../../shared/recording/gesture';
 import type { MountPlace, RecordedConditions } from '../../shared/recording/steps';
-
 import type { MountContext } from './dialects/dialect-host';
 
 /** How many changes of a number are recorded, which is enough for a replay to tell that it is a clock. */

@@ -1,5 +1,4 @@
 import { stateOf } from '../../shared/runs';
-
 import { formatPolicy } from '../../shared/widgets/csp';
 import type { Sandbox } from '../../shared/widgets/sandbox';
 import type { MountOptions } from './mount-options';

@@ -110,6 +110,6 @@ async function render(job: WhatIfJob, whatIf: WhatIf | undefined, worker: Render
   const view = await settled.promise;
   // A script that never returns has taken its process with it.
   if (view?.isHung) worker.site = newSite();
-  void runView.end('the render is over').then(() => holder.remove());
+  void runView.end('the render is over').finally(() => holder.remove());
   return view ? renderOf(view) : { errors: [], violations: [] };
 }

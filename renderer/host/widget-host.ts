@@ -275,7 +275,8 @@ export class WidgetHost {
   }
 
   private replace(run: Run | undefined, options: RunViewOptions, reason: string): void {
-    this.lastEnded = Promise.all([this.lastEnded, this.runView?.end(reason)]);
+    // A teardown that fails is reported, and must not hold up later mounts.
+    this.lastEnded = Promise.all([this.lastEnded, this.runView?.end(reason).catch(reportError)]);
     const { frames, confirmedUrls } = this;
     this.copy = this.services.isActive() ? undefined : new WidgetCopy(this.services);
     const own = this.copy?.services ?? this.services;

@@ -2,10 +2,8 @@ import { supports, type DisplayMode } from '../../shared/hosts/profile';
 import { withRoundedNumbers } from '../../shared/exact-json';
 import type { JsonObject } from '../../shared/json';
 import { summarizeCall } from '../../shared/json-rpc';
-
 import { formatPolicy } from '../../shared/widgets/csp';
-import { sandboxOf, type Sandbox } from '../../shared/widgets/sandbox';
-
+import { allowsRemoteScripts, sandboxOf } from '../../shared/widgets/sandbox';
 import type { PendingWork } from '../sandbox/probe-report';
 import { AppsSdkHost } from './dialects/apps-sdk';
 import type { DialectHost, MountContext, Situation, Surface } from './dialects/dialect-host';
@@ -260,11 +258,13 @@ export class WidgetMount {
     this.probe.close();
     if (this.frame) this.owner.frames.withdraw(this.frame);
     this.context.actions.withdrawQuestions();
-    // A fault in one teardown is reported, and must not hold up the next mount.
-    await Promise.all(this.hosts.map(async (host) => host.close?.(reason))).catch(reportError);
-    this.context.actions.cancelCalls();
-    this.frame?.destroy();
-    await this.owner.services.backend.retireWidget(this.id);
+    try {
+      await Promise.all(this.hosts.map(async (host) => host.close?.(reason)));
+    } finally {
+      this.context.actions.cancelCalls();
+      this.frame?.destroy();
+      await this.owner.services.backend.retireWidget(this.id);
+    }
   }
 
   private createReader(): FrameReader {
@@ -361,9 +361,4 @@ export class WidgetMount {
   private noteProgress(): void {
     this.idleWatcher.note(progressOf(this.observed, this.context));
   }
-}
-
-function allowsRemoteScripts({ directives }: Sandbox): boolean {
-  const { declared = [], host = [] } = directives.find(({ name }) => name === 'script-src') ?? {};
-  return [...declared, ...host].some((source) => !/^(?:'|data:|blob:)/.test(source));
 }

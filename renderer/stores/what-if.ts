@@ -2,7 +2,6 @@ import { create } from 'zustand';
 import type { WhatIfRow } from '../../shared/what-if/conditions';
 import { backend } from './backend';
 import { usePreferences } from './preferences';
-
 import { windowHost } from './window-host';
 
 /** The trial under way, if any. Its rows are kept with the run. */
@@ -16,12 +15,15 @@ export async function startWhatIf(runId: string): Promise<void> {
   const trial = { runId, host, revision: windowHost.state.run?.revision, stop: new AbortController() };
   const rows: WhatIfRow[] = [];
   useWhatIf.setState({ trial });
-  await backend.saveWhatIf(runId, { host, rows });
-  await windowHost.tryWhatIfs((row) => {
-    rows.push(row);
-    void backend.saveWhatIf(runId, { host, rows });
-  }, trial.stop.signal);
-  if (useWhatIf.getState().trial === trial) useWhatIf.setState({ trial: undefined });
+  try {
+    await backend.saveWhatIf(runId, { host, rows });
+    await windowHost.tryWhatIfs((row) => {
+      rows.push(row);
+      void backend.saveWhatIf(runId, { host, rows });
+    }, trial.stop.signal);
+  } finally {
+    if (useWhatIf.getState().trial === trial) useWhatIf.setState({ trial: undefined });
+  }
 }
 
 function stopIfOutdated(): void {

@@ -26,7 +26,7 @@ export interface Conversation {
   tools: Tool[];
   result?: JsonObject;
   widgetDescription?: string;
-  utterances: ChatMessage[];
+  chatMessages: ChatMessage[];
   widgetState?: unknown;
 }
 
@@ -34,7 +34,7 @@ const structuredTexts = new WeakMap<JsonObject, string>();
 
 /** What a model would have under this profile, in the order in which it would get it. */
 export function modelView(profile: HostProfile, conversation: Conversation): ModelEntry[] {
-  const { tools, result, widgetDescription, utterances, widgetState } = conversation;
+  const { tools, result, widgetDescription, chatMessages, widgetState } = conversation;
   const description: ModelEntry[] = widgetDescription
     ? [{ id: 'description', from: 'server', title: 'widget description', text: widgetDescription }]
     : [];
@@ -42,7 +42,7 @@ export function modelView(profile: HostProfile, conversation: Conversation): Mod
     ...toolEntries(profile, tools),
     ...(result ? resultEntries(profile, result) : []),
     ...description,
-    ...chatMessageEntries(profile, utterances),
+    ...chatMessageEntries(profile, chatMessages),
     ...stateEntries(profile, widgetState),
   ];
 }
@@ -130,7 +130,7 @@ export function describeContent(content: unknown): string {
   return asArray(content).map(asObject).map(describe).join('\n');
 }
 
-function chatMessageEntries(profile: HostProfile, utterances: ChatMessage[]): ModelEntry[] {
+function chatMessageEntries(profile: HostProfile, chatMessages: ChatMessage[]): ModelEntry[] {
   const reasonAgainst = (kind: string): string | undefined => {
     if (kind === 'notice') return 'A notice is for the host.';
     const isKnown = supports(profile, kind === 'model context' ? 'modelContext' : 'message');
@@ -138,7 +138,7 @@ function chatMessageEntries(profile: HostProfile, utterances: ChatMessage[]): Mo
       ? undefined
       : `${profile.name} does not support this.`;
   };
-  return utterances.map(({ id, kind, text }) => ({
+  return chatMessages.map(({ id, kind, text }) => ({
     id,
     from: 'widget',
     title: kind,

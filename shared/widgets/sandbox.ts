@@ -70,3 +70,8 @@ function withHotReload(
     .filter((socket) => !domains?.connectDomains.includes(socket));
   return { ...additions, 'connect-src': [...(additions['connect-src'] ?? []), ...sockets] };
 }
+
+export function allowsRemoteScripts({ directives }: Sandbox): boolean {
+  const { declared = [], host = [] } = directives.find(({ name }) => name === 'script-src') ?? {};
+  return [...declared, ...host].some((source) => !/^(?:'|data:|blob:)/.test(source));
+}

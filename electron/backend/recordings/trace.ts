@@ -26,7 +26,7 @@ export function signatureOf({ kind, tool }: WidgetRequest): string {
 export class Trace {
   readonly actions: TracedAction[] = [];
   readonly texts: TextChange[] = [];
-  readonly errors: (Placed & { message: string; gist: string })[] = [];
+  readonly errors: (Placed & { message: string; normalized: string })[] = [];
   readonly gestureIndexes = new Map<string | undefined, number>();
   /** How often each kind of request was made with no gesture behind it, by the mount that made it most. */
   readonly unprompted = new Map<string, number>();
@@ -54,7 +54,9 @@ export class Trace {
           index,
           gestureId,
           message: summary,
-          gist: normalizeNumbers(normalizeScreenText(summary.replace(/\S+\.localhost\S*|\s+at .*/g, ''))),
+          normalized: normalizeNumbers(
+            normalizeScreenText(summary.replace(/\S+\.localhost\S*|\s+at .*/g, '')),
+          ),
         });
 
       const action = readHostEvent(event, 'action');

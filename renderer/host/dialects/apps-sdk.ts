@@ -1,6 +1,5 @@
 import { asObject, asString, isObject, type JsonObject } from '../../../shared/json';
 import { summarizeCall, summarizeResult, preview, textOfContent } from '../../../shared/json-rpc';
-
 import { stateOf } from '../../../shared/runs';
 import { asWebUrl } from '../../../shared/web-url';
 import { asDisplayMode } from '../../../shared/widgets/meta';

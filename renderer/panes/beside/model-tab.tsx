@@ -31,21 +31,21 @@ export function ModelTab(): ReactNode {
   // A large result is measured after the other panes have been drawn.
   const result = useDeferredValue(useHostState((view) => view.result));
   const widgetDescription = useHostState(({ slots }) => slots[0]?.source.meta.description?.value);
-  const utterances = useChatMessages(run);
+  const chatMessages = useChatMessages(run);
   const widgetState = run && stateOf(run, profile.id).widgetState;
   const entries = useMemo(
     () =>
-      modelView(profile, { tools: tools ?? [], result, widgetDescription, utterances, widgetState }).map(
+      modelView(profile, { tools: tools ?? [], result, widgetDescription, chatMessages, widgetState }).map(
         (entry) => ({
           ...entry,
           tokens: entry.withheld ? 0 : tokensIn(entry.text),
         }),
       ),
-    [profile, tools, result, widgetDescription, utterances, widgetState],
+    [profile, tools, result, widgetDescription, chatMessages, widgetState],
   );
 
   const scroller = useRef<HTMLDivElement>(null);
-  const newestId = utterances.at(-1)?.id;
+  const newestId = chatMessages.at(-1)?.id;
   useEffect(() => {
     scroller.current?.scrollTo({ top: newestId ? scroller.current.scrollHeight : 0 });
   }, [newestId]);
@@ -84,8 +84,8 @@ const NONE: ChatMessage[] = [];
 
 /** The run's chat messages with their texts, each read from the journal once. */
 function useChatMessages(run: Run | undefined): ChatMessage[] {
-  const [read, setRead] = useState<{ runId?: string; utterances: ChatMessage[] }>({ utterances: NONE });
-  const known = useRef(read.utterances);
+  const [read, setRead] = useState<{ runId?: string; chatMessages: ChatMessage[] }>({ chatMessages: NONE });
+  const known = useRef(read.chatMessages);
   const runId = run?.id;
   const listed = run?.utterances;
   useEffect(() => {
@@ -98,12 +98,12 @@ function useChatMessages(run: Run | undefined): ChatMessage[] {
           text: (await backend.readPayload(id)) ?? '',
         },
     );
-    void Promise.all(reads).then((utterances) => {
+    void Promise.all(reads).then((chatMessages) => {
       if (!isCurrent) return;
-      known.current = utterances;
-      setRead({ runId, utterances });
+      known.current = chatMessages;
+      setRead({ runId, chatMessages });
     });
     return () => void (isCurrent = false);
   }, [runId, listed]);
-  return read.runId === runId ? read.utterances : NONE;
+  return read.runId === runId ? read.chatMessages : NONE;
 }

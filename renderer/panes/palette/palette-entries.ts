@@ -1,6 +1,5 @@
 import { WINDOW_CONSENT_MODES } from '../../../shared/backend-api';
 import { COMMAND_IDS, COMMANDS } from '../../../shared/commands';
-
 import { backend } from '../../stores/backend';
 import { runCommand, formatKeys, whyUnavailable } from '../../stores/commands';
 import { useConditions } from '../../stores/conditions';

@@ -2,7 +2,6 @@ import { FileJson } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { MAX_CONFIG_BYTES, type FileSource, type ImportPreview } from '../../../shared/stored';
 import { countOf } from '../../../shared/text';
-
 import { Banner } from '../../kit/banner';
 import { Button } from '../../kit/button';
 import { Dialog } from '../../kit/dialog';

@@ -1,5 +1,4 @@
 import { useState, type ChangeEvent, type ReactNode } from 'react';
-
 import { BLANK_FORM, type ServerForm as Fields } from '../../../shared/servers';
 import { Button } from '../../kit/button';
 import { Select } from '../../kit/select';
