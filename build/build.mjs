@@ -1,9 +1,10 @@
 // Builds everything into dist/. Each part is bundled, so the result needs no node_modules.
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { build, mergeConfig } from 'vite';
 import { viteSingleFile } from 'vite-plugin-singlefile';
+import { collectNotices, notices } from './notices.mjs';
 import { root } from './run.mjs';
 
 const dist = join(root, 'dist');
@@ -16,6 +17,8 @@ function bundle(outDir, config) {
     configFile: false,
     root,
     logLevel: 'warn',
+    plugins: [collectNotices()],
+    worker: { plugins: () => [collectNotices()] },
     build: { outDir: join(dist, outDir), emptyOutDir: false },
   };
   return build(mergeConfig(common, config));
@@ -28,8 +31,12 @@ function bundleForNode(outDir, input, output = {}) {
       ssr: true,
       target: 'node20',
       minify: true,
-      license: { fileName: 'licenses.md' },
-      rolldownOptions: { input, output },
+      rolldownOptions: {
+        input,
+        output,
+        // No backend module does work at import, so each command gets only what it uses of the backend's one entry.
+        treeshake: { moduleSideEffects: [{ test: /electron[\\/]backend[\\/]/, sideEffects: false }] },
+      },
     },
   });
 }
@@ -67,7 +74,7 @@ await Promise.all([
     root: join(root, 'renderer'),
     plugins: [react()],
     // Monaco is one large chunk, loaded on demand. An older CSS target would rewrite light-dark().
-    build: { chunkSizeWarningLimit: 5000, cssTarget: 'chrome123', license: { fileName: 'licenses.md' } },
+    build: { chunkSizeWarningLimit: 5000, cssTarget: 'chrome123' },
   }),
   bundleForNode(
     'node',
@@ -86,3 +93,4 @@ await Promise.all([
     .map(bundleExampleWidget),
   ...examples.map((name) => bundleForNode(`examples/${name}`, { server: `examples/${name}/server.ts` })),
 ]);
+writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), notices());

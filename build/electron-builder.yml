@@ -8,6 +8,10 @@ files:
 # The example servers are started as processes, which cannot run from inside the archive.
 asarUnpack:
   - dist/examples/**
+# Outside the archive, where they can be read.
+extraResources:
+  - LICENSE
+  - { from: dist/THIRD-PARTY-NOTICES.txt, to: THIRD-PARTY-NOTICES.txt }
 artifactName: ${name}-${version}-${arch}.${ext}
 
 electronFuses:

@@ -40,7 +40,7 @@ export function installAndBuild() {
   });
   whenChanged(
     'dist/.set-up',
-    ['package.json', 'package-lock.json', 'build/build.mjs', ...sourceFiles()],
+    ['package.json', 'package-lock.json', 'build/build.mjs', 'build/notices.mjs', ...sourceFiles()],
     () => {
       say('Building…');
       runOrExit(process.execPath, ['build/build.mjs']);

@@ -28,6 +28,27 @@ async function expectDemoToRun(scene, cli) {
   expect(await (await fetch(address)).text()).toContain('<title>Widgetscope</title>');
 }
 
+/** One package from each kind of bundle, and some that reach a bundle inside another. */
+const BUNDLED = {
+  page: 'react-dom',
+  editor: 'monaco-editor',
+  font: 'codicon',
+  node: 'commander',
+  sandbox: 'dom-accessibility-api',
+  'example server': '@modelcontextprotocol/server',
+  'inside the SDK': 'fast-uri',
+  'with no licence file': 'sirv',
+};
+
+function expectNotices(licencePath, noticesPath) {
+  expect(readFileSync(licencePath, 'utf8')).toMatch(/^MIT License\s+.*2026 Widgetscope contributors/);
+  const sections = readFileSync(noticesPath, 'utf8').split(/^======== /m);
+  const noticeOf = (name) => sections.find((section) => section.startsWith(`${name} (`));
+  for (const [kind, name] of Object.entries(BUNDLED)) expect(noticeOf(name), kind).toMatch(/copyright/i);
+  expect(noticeOf('monaco-editor')).toContain('markedjs NOTICES');
+  expect(noticeOf('vitest')).toBeUndefined();
+}
+
 test('the tarball installs outside the checkout, is small, and runs the demo', options, async ({ scene }) => {
   // Packing runs `prepare`, which would rebuild dist/ under the other tests.
   const [copy, home] = [scene.folder(), scene.folder()];
@@ -35,7 +56,7 @@ test('the tarball installs outside the checkout, is small, and runs the demo', o
     join(copy, 'package.json'),
     JSON.stringify({ ...JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')), scripts: {} }),
   );
-  for (const name of ['dist', 'docs', 'README.md'])
+  for (const name of ['dist', 'docs', 'README.md', 'LICENSE'])
     cpSync(join(root, name), join(copy, name), { recursive: true });
   const tarball = (await run('npm', ['pack', '--silent'], { cwd: copy })).stdout.trim();
   await run('npm', ['install', '--prefix', home, '--prefer-offline', '--no-audit', join(copy, tarball)], {
@@ -48,6 +69,8 @@ test('the tarball installs outside the checkout, is small, and runs the demo', o
     0,
   );
   expect(bytes).toBeLessThan(60e6);
+  const installed = join(home, 'node_modules', 'widgetscope');
+  expectNotices(join(installed, 'LICENSE'), join(installed, 'dist', 'THIRD-PARTY-NOTICES.txt'));
   const command = join(home, 'node_modules', '.bin', 'widgetscope');
   await expectDemoToRun(scene, command);
   const { stdout } = await run(command, ['check', '--demo', '--json'], { cwd: home });
@@ -91,6 +114,8 @@ test(
       'GrantFileProtocolExtraPrivileges',
     ];
     expect(fuses.map((name) => String.fromCharCode(wire[FuseV1Options[name]])).join('')).toBe('10110');
+
+    expectNotices(join(app, 'resources', 'LICENSE'), join(app, 'resources', 'THIRD-PARTY-NOTICES.txt'));
 
     // Plain Node cannot read an archive, so a folder takes its place, less what must be run from beside it.
     const archive = join(app, 'resources', 'app.asar');
