@@ -16,7 +16,7 @@ export {
   withoutForeignSwitches,
   type Invocation,
 } from './launch/command-line';
-export { DEMO } from './launch/examples';
+export { DEMO } from './config/examples';
 export { collect, defineTargetCommand, defineToolCommand } from './launch/flags';
 export { launch, listRequested } from './launch/launch';
 export { LAUNCH_VARIABLE, LaunchRequest } from './launch/launch-request';

@@ -14,7 +14,7 @@ import type { JsonObject } from '../../shared/json';
 import type { Run } from '../../shared/runs';
 import type { Stored } from '../../shared/stored';
 import { Journal } from './journal/journal';
-import { EXAMPLES } from './launch/examples';
+import { EXAMPLES } from './config/examples';
 import { Authorizers } from './oauth/authorizer';
 import { startRecorder } from './recordings/recorder';
 import type { RuleRunner } from './rules/rule-runner';

@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect } from 'vitest';
 import { distDir, root } from '../support/scene';
 import { test } from '../support/workspace';
@@ -19,4 +21,29 @@ test('the backend leaves the handlers of the process that it runs in as they wer
   expect(handlers()).toEqual({ ...before, exit: (before.exit ?? 0) + 1 });
   await backend.close();
   expect(handlers()).toEqual(before);
+});
+
+const nodeDir = join(distDir, 'node');
+
+/** The text of a built file, and of all that it imports before it runs. */
+function codeLoadedBy(prefix) {
+  const names = new Set(readdirSync(nodeDir).filter((name) => name.startsWith(prefix)));
+  let code = '';
+  for (const name of names) {
+    const text = readFileSync(join(nodeDir, name), 'utf8');
+    for (const [, imported] of text.matchAll(/(?:from|import)"\.\/([^"]+\.js)"/g)) names.add(imported);
+    code += text;
+  }
+  return code;
+}
+
+test('a launch loads no parser, and the launcher does not load the MCP client', () => {
+  const has = (prefix) => ({
+    parser: codeLoadedBy(prefix).includes('missing-doctype'),
+    client: codeLoadedBy(prefix).includes('server/discover'),
+  });
+  expect(has('cli.js')).toEqual({ parser: false, client: false });
+  expect(has('electron.js')).toEqual({ parser: false, client: true });
+  expect(has('browser-mode')).toEqual({ parser: false, client: true });
+  expect(has('rule-runner').parser).toBe(true);
 });

@@ -3,7 +3,7 @@ import type { JsonObject } from '../../../shared/json';
 import type { Outcome } from '../../../shared/runs';
 import type { ServerApi } from '../../../shared/server-api';
 import { excerpt } from '../../../shared/text';
-import { EXAMPLES } from '../launch/examples';
+import { EXAMPLES } from '../config/examples';
 import { openExample } from '../launch/launch';
 import { checkMock } from '../runs/mocked-call';
 import { findConfigFiles } from '../servers/host-config-files';

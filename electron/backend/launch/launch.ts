@@ -6,7 +6,7 @@ import type { LiveSession } from '../sessions/live-session';
 import { missingToolMessage } from '../sessions/missing-tool';
 import type { Session } from '../sessions/session';
 import type { Workspace } from '../workspace';
-import { DEMO, exampleTarget, type BundledExample } from './examples';
+import { DEMO, exampleTarget, type BundledExample } from '../config/examples';
 import type { LaunchRequest } from './launch-request';
 import { openRecording } from './open-recording';
 
