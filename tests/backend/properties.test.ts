@@ -261,8 +261,7 @@ describe('the recording reader', () => {
           base64: Buffer.from(withLine(index, line)).toString('base64'),
         });
         const [{ id, serverId }] = workspace.runs.all();
-        for (const { message } of ruleRunner.diagnose({ serverId: serverId, runId: id, host: 'auto' })
-          .findings)
+        for (const { message } of ruleRunner.diagnose({ serverId, runId: id, host: 'auto' }).findings)
           expect(message).toMatch(/\w/);
         expect(workspace.session(serverId).state.recording.steps).not.toEqual([]);
         workspace.removeServer(serverId);
