@@ -7,12 +7,12 @@ const INTRODUCTION = `# Host profiles
 
 \`--host\`, or **Host** in the toolbar, chooses whose behaviour Widgetscope imitates. A change mounts the widget again from the captured run; the tool is not called.
 
-**The product profiles are approximations.** They come from dated, second-hand records and have not been compared with the products. Where a record is silent, a profile follows the specification, without view state, sampling or view tools, and gives the model only \`content\`. In every profile:
+**The product profiles are approximations.** They come from dated, second-hand records and have not been compared with the products. Where the records say nothing, a profile follows the specification, without view state, sampling or view tools, and gives the model only \`content\`. In every profile:
 
 - The widget is told a fixed width, since older views would otherwise shrink to their content.
-- A host's popup flags are imitated: a popup goes through the link confirmation.
-- The server sees Widgetscope's own name and capabilities. Only \`chatgpt\` adds anything to a call: \`openai/locale\`, \`openai/userAgent\`, and stand-ins for \`openai/subject\` and \`openai/session\`.
-- A fixed height binds MCP Apps views only; an Apps SDK widget still sizes itself.
+- If a host allows popups, you confirm each one, as with a link.
+- The server sees Widgetscope's own name and capabilities. Only \`chatgpt\` adds anything to a call: \`openai/locale\`, \`openai/userAgent\`, and placeholder values for \`openai/subject\` and \`openai/session\`.
+- A fixed height applies only to MCP Apps widgets; an Apps SDK widget still sizes itself.
 
 <!-- Written from shared/hosts/profiles.ts by \`npx vitest run profile-facts --update\`. -->
 `;

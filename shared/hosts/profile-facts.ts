@@ -16,30 +16,33 @@ export function profileFacts(profile: HostProfile): [label: string, value: strin
   const injection = openAi?.isAlwaysInjected ? 'in every widget' : 'in Apps SDK widgets';
   return [
     ['Dialects', list(profile.dialects.map((dialect) => DIALECT_NAMES[dialect]))],
-    ['Template type', profile.isLenient ? 'any HTML' : 'only its dialects’ own'],
+    ['Template MIME type', profile.isLenient ? 'any HTML' : 'only the standard ones'],
     [
       'Without a handshake',
-      profile.needsHandshake ? 'hidden, and its calls wait' : 'shown, and its calls are served',
+      profile.needsHandshake ? 'hidden, and its calls wait' : 'shown, and its calls work',
     ],
     ['window.openai', openAi ? [injection, ...openAi.lacks].join(', without ') : 'absent'],
     [
       'Lacks',
       profile.lacks.length > 0 ? list(profile.lacks.map((feature) => FEATURE_NAMES[feature])) : 'nothing',
     ],
-    ['Announces', profile.announcesOnly ? `only ${list(profile.announcesOnly)}` : 'all that it handles'],
+    [
+      'Announced capabilities',
+      profile.announcesOnly ? `only ${list(profile.announcesOnly)}` : 'all that it supports',
+    ],
     [
       'Refuses a link or download with',
       profile.refusesWith === 'error' ? 'a JSON-RPC error' : 'a result with isError',
     ],
-    ['Width', axis(size.width, size.maxWidth, 'the pane’s')],
-    ['Height', axis(size.height, size.maxHeight, 'the widget’s')],
+    ['Width', axis(size.width, size.maxWidth, 'fills the pane')],
+    ['Height', axis(size.height, size.maxHeight, 'as the widget reports')],
     ['Display modes', list(profile.modes)],
     ['Adds to the CSP', list(describeAdditions(profile.cspAdditions))],
     ['Ignores in the CSP', list(profile.ignoredDomains)],
     ['Permissions', list(profile.permissions.map((permission) => PERMISSION_FEATURES[permission]))],
     ['Extra sandbox flags', list(profile.sandbox)],
     ['The model gets', list(['content', ...modelExtras.filter((extra) => extra !== false)])],
-    ['Recorded', profile.date],
+    ['Date of the sources', profile.date],
     ['Sources', profile.sources.join('; ')],
   ];
 }

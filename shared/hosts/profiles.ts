@@ -166,7 +166,7 @@ export const HOST_PROFILES = {
     name: 'Copilot',
     hostInfoName: 'Copilot',
     summary:
-      'Microsoft 365 Copilot: at most 400 px tall, with part of window.openai and little of the lifecycle.',
+      'Microsoft 365 Copilot: at most 400 px tall, with part of window.openai and few lifecycle messages.',
     sources: [`${CATALOGUE}, citing Microsoft’s documentation`],
     dialects: ['mcp-apps', 'apps-sdk'],
     lacks: [

@@ -48,7 +48,7 @@ export const appearance: Family = {
     {
       id: 'size/collapsed',
       severity: 'error',
-      summary: 'The widget has content and reports a height of next to nothing.',
+      summary: 'The widget has content and reports a height of almost 0.',
       check: ({ render }) => {
         const report = lastReport(render);
         return (
@@ -111,7 +111,7 @@ export const appearance: Family = {
       id: 'theme/unreadable',
       severity: 'warning',
       summary:
-        'Much of the text has almost no contrast. A page without a background is judged on the host’s.',
+        'Much of the text has almost no contrast. A page without a background is checked against the host’s background.',
       check: ({ render: { paint, isSettled } }) =>
         isSettled &&
         paint?.unreadable !== undefined && {

@@ -122,7 +122,7 @@ export const csp: Family = {
       id: 'csp/eval',
       severity: 'error, warning',
       summary:
-        'The widget compiles code from a string, or WebAssembly. It is a warning if the widget catches the refusal.',
+        'The widget compiles code from a string, or WebAssembly. It is a warning if the widget catches the error.',
       check: (subject) => {
         const isFatal = hasThrown(subject.render, /EvalError|unsafe-eval/);
         return blocksOf(subject)
@@ -201,7 +201,8 @@ export const csp: Family = {
     {
       id: 'csp/one-place-only',
       severity: 'warning, info',
-      summary: 'Origins are declared only on the listing (a warning) or only on the content item.',
+      summary:
+        'Origins are declared only on the `resources/list` entry (a warning) or only on the content item.',
       check: ({ metas: { content, listing } }) => {
         const [onContent, onListing] = [content, listing].map((meta) => asObject(asObject(meta?.ui).csp));
         const declares = (policy: JsonObject = {}): boolean =>

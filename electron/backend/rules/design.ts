@@ -42,7 +42,7 @@ export const design: Family = {
     {
       id: 'design/no-fallback',
       severity: 'warning',
-      summary: 'A widget’s result has no text, or text that only points at the widget.',
+      summary: 'A widget’s result has no text, or text that only says to look at the widget.',
       check: ({ result, hasWidget, run }) => {
         if (!result || !hasWidget || result.isError) return undefined;
         const text = textOfContent(result.content).trim();

@@ -179,7 +179,7 @@ export const linking: Family = {
     {
       id: 'link/mime-type',
       severity: 'error, warning',
-      summary: 'An MCP Apps template has another type than `text/html;profile=mcp-app`.',
+      summary: 'An MCP Apps template has a MIME type other than `text/html;profile=mcp-app`.',
       check: ({ profile, source, tool, template }) => {
         const isStandard = declaredDialects(tool).includes('mcp-apps');
         if (

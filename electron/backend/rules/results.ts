@@ -93,7 +93,7 @@ export const results: Family = {
     {
       id: 'server/listing',
       severity: 'error',
-      summary: 'A list fails, repeats its cursor, or has nameless or repeated entries.',
+      summary: 'A list fails, repeats its cursor, or has unnamed or duplicate entries.',
       check: ({ catalogue }) =>
         catalogue.problems.map((message) => ({
           severity: 'error',

@@ -123,7 +123,7 @@ export const scripts: Family = {
       id: 'script/error',
       severity: 'error, warning',
       summary:
-        'An uncaught error or rejection. It is a warning when it is only a refusal that the widget did not catch.',
+        'An uncaught error or rejection. It is a warning when it is only a refused request that the widget did not catch.',
       check: (subject) => {
         const duplicates = duplicatePatterns(subject);
         return scriptErrors(subject)

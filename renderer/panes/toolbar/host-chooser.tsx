@@ -33,7 +33,7 @@ function HostDialog({ profile, onClose }: { profile: HostProfile; onClose(): voi
   const facts = profileFacts(profile).map(([label, value]) => ({
     label,
     value,
-    isMarked: value !== auto.get(label) && label !== 'Recorded' && label !== 'Sources',
+    isMarked: value !== auto.get(label) && label !== 'Date of the sources' && label !== 'Sources',
   }));
   return (
     <Dialog title={`Host: ${profile.name}`} onClose={onClose}>
