@@ -3,10 +3,10 @@ import { BROWSER_ARGUMENTS, findBrowser } from './driver/find-browser';
 
 export default defineConfig({
   testDir: 'tests',
-  globalSetup: './tests/support/bundle-servers.mjs',
+  globalSetup: './tests/support/bundle.mjs',
+  build: { external: ['**/bundled/**'] },
   testMatch: '**/*.spec.ts',
   outputDir: 'test-results/browser',
-  fullyParallel: true,
   workers: 2,
   forbidOnly: Boolean(process.env.CI),
   timeout: 60_000,
@@ -19,7 +19,8 @@ export default defineConfig({
     screenshot: 'only-on-failure',
     launchOptions: {
       executablePath: findBrowser(),
-      args: BROWSER_ARGUMENTS,
+      // Few pages live long enough to gain from V8's optimising compilers.
+      args: [...BROWSER_ARGUMENTS, '--js-flags=--no-maglev'],
     },
   },
 });

@@ -1,15 +1,43 @@
-import { defineConfig } from 'vitest/config';
+import { defaultExclude, defineConfig } from 'vitest/config';
 
-export default defineConfig({
+/** These replace modules or globals, so each needs a process of its own. */
+const ISOLATED = ['tests/desktop/*.test.ts'];
+
+const project = (name, test) => ({
   test: {
-    include: ['**/*.test.ts'],
-    globalSetup: './tests/support/bundle-servers.mjs',
+    name,
     // Loading the real `electron` module under Node would start a download.
     env: { ELECTRON_OVERRIDE_DIST_PATH: 'no-runtime' },
-    // These tests spend much of their time waiting for widgets to come to rest.
-    maxWorkers: 3,
+    server: { deps: { external: [/\/bundled\//] } },
     testTimeout: 30_000,
     expect: { poll: { timeout: 10_000, interval: 20 } },
-    reporters: ['default', ['json', { outputFile: 'test-results/vitest.json' }]],
+    ...test,
   },
 });
+const globalSetup = ['./tests/support/bundle.mjs', './tests/support/shared-browser.ts'];
+
+export default defineConfig(({ mode }) => ({
+  test: {
+    // Many tests spend their time waiting for a process or a widget.
+    maxWorkers: 3,
+    reporters: ['default', ['json', { outputFile: 'test-results/vitest.json' }]],
+    projects:
+      mode === 'journals'
+        ? [project('journals', { include: ['tests/journals/make.ts'], globalSetup })]
+        : [
+            // No build, server or browser.
+            project('unit', {
+              include: ['{build,cli,driver,electron,renderer,shared,tests/unit}/**/*.test.ts'],
+              pool: 'threads',
+            }),
+            project('integration', {
+              include: ['tests/**/*.test.ts'],
+              exclude: [...defaultExclude, 'tests/unit/**', ...ISOLATED],
+              globalSetup,
+              // A worker imports the backend once, and not for each file.
+              isolate: false,
+            }),
+            project('desktop', { include: ISOLATED, globalSetup: globalSetup[0] }),
+          ],
+  },
+}));

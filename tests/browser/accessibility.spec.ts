@@ -1,17 +1,18 @@
 import { join } from 'node:path';
 import axe from 'axe-core';
-import { expect, test } from '../support/inspector';
+import { expect, OWN_LAUNCH, test } from '../support/inspector';
 import { example, root } from '../support/scene';
 
-/** Runs axe on the page as it stands, in both themes. Widgets' own frames are their authors' to check. */
+/** Runs axe on the page as it stands, and its colour rules again in the dark theme. Widgets' own frames are their authors' to check. */
 async function expectAccessible(page, state) {
   await page.evaluate(`window.axe ?? (() => { ${axe.source} })(), undefined`);
   for (const colorScheme of ['light', 'dark']) {
     await page.emulateMedia({ colorScheme });
     await expect(page.locator('html')).toHaveCSS('color-scheme', colorScheme);
-    const faults = await page.evaluate(async () => {
+    const faults = await page.evaluate(async (onlyColours) => {
       const { violations } = await window.axe.run(document.querySelector('dialog[open]') ?? document, {
         iframes: false,
+        ...(onlyColours && { runOnly: ['color-contrast', 'link-in-text-block'] }),
         resultTypes: ['violations'],
       });
       return violations
@@ -19,12 +20,12 @@ async function expectAccessible(page, state) {
         .flatMap(({ id, nodes }) =>
           nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
         );
-    });
+    }, colorScheme === 'dark');
     expect.soft(faults, `${state}, ${colorScheme}`).toEqual([]);
   }
 }
 
-test('axe finds nothing serious in the welcome page, the dialogs and a loop', async ({ inspector, page }) => {
+test('axe finds nothing serious in the welcome page, the dialogs and a loop', OWN_LAUNCH, async ({ inspector, page }) => {
   await inspector.open();
   await page.getByLabel('URL or command').waitFor();
   await expectAccessible(page, 'welcome');
@@ -42,7 +43,7 @@ test('axe finds nothing serious in the welcome page, the dialogs and a loop', as
   }
 });
 
-test('axe finds nothing serious in the tabs around a broken widget and a recording', async ({
+test('axe finds nothing serious in the tabs around a broken widget and a recording', OWN_LAUNCH, async ({
   inspector,
   page,
 }) => {

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
-import { expect, test } from '../support/inspector';
+import { expect, OWN_LAUNCH, test } from '../support/inspector';
 import { page, withTemplate } from '../support/widgets';
 
 test('the palette and the shortcuts reach tools, hosts and panes, also from inside a widget', async ({
@@ -33,7 +33,7 @@ test('the palette and the shortcuts reach tools, hosts and panes, also from insi
   await expect(window.getByRole('dialog')).toContainText('Nothing has all of those words.');
 });
 
-test('a dragged pane keeps its size in the next launch', async ({ inspector, page: window }) => {
+test('a dragged pane keeps its size in the next launch', OWN_LAUNCH, async ({ inspector, page: window }) => {
   await inspector.open('--demo');
   const height = async () => Math.round((await inspector.log.boundingBox()).height);
   const { x, y } = await inspector.log.boundingBox();

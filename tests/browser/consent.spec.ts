@@ -1,4 +1,4 @@
-import { expect, test } from '../support/inspector';
+import { expect, OWN_LAUNCH, test } from '../support/inspector';
 import { page, withEmbedded, withSkybridge, withTemplate } from '../support/widgets';
 
 const MCP_UI_ACTION = `const act = (type, payload) => new Promise((resolve, reject) => {
@@ -150,7 +150,7 @@ test('Allow is not armed at the moment when the bar appears', async ({ inspector
   });
 });
 
-test('waiting calls queue up to a limit, and one Always allow answers them all', async ({ inspector }) => {
+test('waiting calls queue up to a limit, and one Always allow answers them all', OWN_LAUNCH, async ({ inspector }) => {
   inspector.nodeFlags = ['--max-old-space-size=256'];
   const script = `Promise.allSettled(Array.from({ length: 25 }, () => call('act', {}))).then((all) => show(all.filter((one) => one.value).length))`;
   await inspector.show(widget('MCP Apps', script));

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createServer } from 'vite';
-import { expect, test } from '../support/inspector';
+import { expect, OWN_LAUNCH, test } from '../support/inspector';
 import { page, withEmbedded, withTemplate } from '../support/widgets';
 
 const widget = (version) =>
@@ -93,7 +93,7 @@ test('scripts from a Vite dev server load and hot-reload, once the widget declar
   await expect(inspector.widgetPane.getByRole('alert')).toHaveCount(0);
 });
 
-test('results, templates and fixtures are tried without the server, and marked', async ({
+test('results, templates and fixtures are tried without the server, and marked', OWN_LAUNCH, async ({
   inspector,
   scene,
   page,

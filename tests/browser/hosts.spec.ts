@@ -310,16 +310,17 @@ for (const mode of ['stdio', 'http-2026']) {
   });
 }
 
+// tests/cli/check.test.ts renders these under auto.
 for (const [name, tool, args, expected] of [
   ['system-monitor', 'get-system-info', {}, /Hostname/],
   ['customer-segmentation', 'get-customer-data', {}, /Enterprise/],
   ['debug', 'debug-tool', {}, /ontoolresult/],
   ['shadertoy', 'render-shadertoy', {}, undefined],
 ]) {
-  test(`the published ${name} server works under auto and spec`, async ({ inspector }) => {
+  test(`the published ${name} server works under spec`, async ({ inspector }) => {
     const script = join(root, 'node_modules/@modelcontextprotocol', `server-${name}`, 'dist/index.js');
     await inspector.open(
-      '--consent',
+      '--host', 'spec', '--consent',
       'allow',
       '--tool',
       tool,
@@ -330,13 +331,10 @@ for (const [name, tool, args, expected] of [
       script,
       '--stdio',
     );
-    for (const [index, host] of ['auto', 'spec'].entries()) {
-      await inspector.choose('Host profile', host);
-      await expect(await inspector.find('ui/notifications/tool-result')).toHaveCount(index + 1);
+      await expect(await inspector.find('ui/notifications/tool-result')).toHaveCount(1);
       if (expected) await expect(inspector.widget.locator('body')).toContainText(expected);
       else await expect(inspector.widget.locator('canvas')).toBeVisible();
       await expect(inspector.page.getByRole('alert')).toHaveCount(0);
-    }
     await expect(await inspector.find('as invalid')).toHaveCount(0);
   });
 }

@@ -1,4 +1,4 @@
-import { expect, test } from '../support/inspector';
+import { expect, OWN_LAUNCH, test } from '../support/inspector';
 import { page, withEmbedded, withSkybridge, withTemplate } from '../support/widgets';
 
 /** Ways to a forbidden origin that leave the widget running. `url` is the test's own listener. */
@@ -251,7 +251,7 @@ for (const [name, loop] of [
   });
 }
 
-test('a page without the token is told so and sees nothing', async ({ inspector, page: browserPage }) => {
+test('a page without the token is told so and sees nothing', OWN_LAUNCH, async ({ inspector, page: browserPage }) => {
   await inspector.open('--demo');
   await browserPage.goto('about:blank');
   await browserPage.goto(new URL(inspector.address).origin);

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { DrivenWidget } from '../../driver/recorded-input';
-import { expect, test } from '../support/inspector';
+import { expect, OWN_LAUNCH, test } from '../support/inspector';
 import { isRunning, testServer } from '../support/scene';
 import { page, withTemplate } from '../support/widgets';
 
@@ -41,7 +41,7 @@ async function expectToCarryOn(inspector) {
 }
 
 for (const mode of ['stdio', 'http']) {
-  test(`over ${mode}, each kind of broken answer is named`, async ({ inspector }) => {
+  test(`over ${mode}, each kind of broken answer is named`, OWN_LAUNCH, async ({ inspector }) => {
     inspector.timeoutSeconds = 2;
     await openCapped(inspector, mode);
     await inspector.run('garbage');
@@ -56,7 +56,7 @@ for (const mode of ['stdio', 'http']) {
     await expectToCarryOn(inspector);
   });
 
-  test(`over ${mode}, what is too deep, too much, too many or endless is refused within a memory cap`, async ({
+  test(`over ${mode}, what is too deep, too much, too many or endless is refused within a memory cap`, OWN_LAUNCH, async ({
     inspector,
   }) => {
     test.slow();
@@ -81,7 +81,7 @@ for (const [listing, reason] of [
   ['pages', 'has over 1000 pages'],
   ['heavy-pages', 'is larger than 16.0 MB'],
 ]) {
-  test(`an endless list is cut off when it ${reason}`, async ({ inspector }) => {
+  test(`an endless list is cut off when it ${reason}`, OWN_LAUNCH, async ({ inspector }) => {
     await openCapped(inspector, 'stdio', listing);
     await expect(inspector.region('Tools')).toContainText('tool_0');
     await expect(await inspector.find(reason)).toContainText(/listing stopped there, at [\d,]+ items/);
@@ -89,7 +89,7 @@ for (const [listing, reason] of [
   });
 }
 
-test('a widget that posts cyclic, deep or enormous values, floods or hangs is named, and works afterwards', async ({
+test('a widget that posts cyclic, deep or enormous values, floods or hangs is named, and works afterwards', OWN_LAUNCH, async ({
   inspector,
 }) => {
   const script = `connect();
@@ -147,7 +147,7 @@ test('a remount replaces a widget that is always busy, and those who watch it lo
   await expect(inspector.output).toContainText('.localhost');
 });
 
-test('closed widgets and removed servers leave no frames, listeners or processes', async ({
+test('closed widgets and removed servers leave no frames, listeners or processes', OWN_LAUNCH, async ({
   inspector,
   page: window,
 }) => {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { expect, test } from '../support/inspector';
+import { expect, OWN_LAUNCH, test } from '../support/inspector';
 import { example, root, testServer } from '../support/scene';
 import { page, withTemplate } from '../support/widgets';
 
@@ -8,7 +8,7 @@ const SERVER_CALL = ['host consent', 'host → server tools/call', 'server → h
 const EXAMPLES = [
   {
     name: 'deploy-panel',
-    dialect: 'MCP-UI',
+    dialect: 'MCP-UI', mode: 'http',
     tool: 'show_deploy_panel',
     fallback: 'search 1.8.3: unhealthy',
     click: (widget) => widget.getByRole('listitem').filter({ hasText: 'search' }).getByRole('button').click(),
@@ -23,7 +23,7 @@ const EXAMPLES = [
   },
   {
     name: 'approval-panel',
-    dialect: 'MCP Apps',
+    dialect: 'MCP Apps', mode: 'stdio-2026',
     tool: 'request_approval',
     fallback: 'checkout 4.2.0 is waiting',
     click: (widget) => widget.getByRole('button', { name: 'Approve' }).click(),
@@ -33,7 +33,7 @@ const EXAMPLES = [
   },
   {
     name: 'release-checklist',
-    dialect: 'Apps SDK',
+    dialect: 'Apps SDK', mode: 'http-2026',
     tool: 'show_checklist',
     fallback: 'Before 4.2.0 ships',
     click: async (widget) => {
@@ -47,18 +47,14 @@ const EXAMPLES = [
   },
 ];
 
-for (const [index, { name, dialect, tool, fallback, click, call, answer, chain }] of EXAMPLES.entries()) {
-  for (const mode of [
-    'stdio',
-    index === 2 ? 'http-sessions' : 'http',
-    index === 1 ? 'stdio-2026' : 'http-2026',
-  ]) {
+// A dialect knows nothing of the transport, so each takes a different one. Most other tests use stdio.
+for (const { name, dialect, mode, tool, fallback, click, call, answer, chain } of EXAMPLES) {
     test(`${dialect} renders, is clicked, calls a tool and gets the result over ${mode}`, async ({
       inspector,
       scene,
     }) => {
-      const own = { stdio: [example(name)], http: [example(name), '--http', '0'] }[mode];
-      await inspector.open(...(await scene.target(mode, own ?? [testServer('relay'), mode, example(name)])));
+      const server = mode === 'http' ? [example(name), '--http', '0'] : [testServer('relay'), mode, example(name)];
+      await inspector.open(...(await scene.target(mode, server)));
       await expect(
         await inspector.find(`protocol ${mode.endsWith('2026') ? '2026-07-28' : '2025-11-25'}`),
       ).toBeVisible();
@@ -76,10 +72,9 @@ for (const [index, { name, dialect, tool, fallback, click, call, answer, chain }
       await expect(inspector.rows.filter({ hasText: 'server → host' }).last()).toContainText(answer);
       await expect(inspector.page.getByRole('alert')).toHaveCount(0);
     });
-  }
 }
 
-test('--demo opens with the widget, its fallback and the log on one screen', async ({ inspector }) => {
+test('--demo opens with the widget, its fallback and the log on one screen', OWN_LAUNCH, async ({ inspector }) => {
   await inspector.open('--demo');
   await expect(inspector.widget.getByRole('button', { name: 'Redeploy' })).toHaveCount(3);
   for (const part of [inspector.frame, inspector.fallback, inspector.log])

@@ -1,5 +1,5 @@
 // What the MCP Apps specification demands of a host, under the `spec` profile. The numbers run through its MUSTs.
-import { expect, test } from '../support/inspector';
+import { expect, OWN_LAUNCH, test } from '../support/inspector';
 import { MCP_APP, page, withTemplate } from '../support/widgets';
 
 const SPEC = ['--host', 'spec', '--consent', 'allow'];
@@ -84,7 +84,7 @@ test('4, 5. the model is not offered app-only tools, and a view calls neither mo
   await expect(offered).not.toContainText('for_app');
 });
 
-test('10, 11, 12, 13. nothing comes before initialized; then partials, one input, and the result', async ({
+test('10, 11, 12, 13. nothing comes before initialized; then partials, one input, and the result', OWN_LAUNCH, async ({
   inspector,
 }) => {
   const script = `${LISTEN}

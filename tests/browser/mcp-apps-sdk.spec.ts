@@ -1,6 +1,6 @@
 // Views built on the official SDK, which validates all that a host sends.
 import { readFileSync } from 'node:fs';
-import { expect, test } from '../support/inspector';
+import { expect, OWN_LAUNCH, test } from '../support/inspector';
 import { base64, page, sdkPage, SDKS, withTemplate } from '../support/widgets';
 
 const view = (script, packageName, capabilities = {}) =>
@@ -14,7 +14,7 @@ const view = (script, packageName, capabilities = {}) =>
 
 for (const [version, packageName] of Object.entries(SDKS)) {
   test.describe(`ext-apps ${version}`, () => {
-    test('conditions change live, through the protocol, without a reload', async ({
+    test('conditions change live, through the protocol, without a reload', OWN_LAUNCH, async ({
       inspector,
       page: window,
     }) => {
@@ -129,7 +129,7 @@ for (const [version, packageName] of Object.entries(SDKS)) {
   });
 }
 
-test('downloads are confirmed and safely named, and links are fetched by the host', async ({
+test('downloads are confirmed and safely named, and links are fetched by the host', OWN_LAUNCH, async ({
   inspector,
   scene,
   page: window,

@@ -1,12 +1,12 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from '../support/inspector';
+import { expect, OWN_LAUNCH, test } from '../support/inspector';
 import { exportRecording, panel, redeploy, serverWith } from '../support/recordings';
 import { root } from '../support/scene';
 
 const CHECKLIST = join(root, 'examples', 'release-checklist', 'recording.jsonl');
 
-test('a recording that was cut short opens with no server, and its widget is answered from it', async ({
+test('a recording that was cut short opens with no server, and its widget is answered from it', OWN_LAUNCH, async ({
   inspector,
   scene,
   page,

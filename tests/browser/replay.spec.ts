@@ -1,8 +1,25 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from '../support/inspector';
-import { DIALECT_NAMES, exportRecording, panel, redeploy, replay, serverWith } from '../support/recordings';
+import { expect, test as base } from '../support/inspector';
+import { DIALECT_NAMES, exportRecording, panel, redeploy, serverWith } from '../support/recordings';
+import { Scene } from '../support/scene';
+import { IMPATIENT, Unattended } from '../support/unattended';
 import { text } from '../support/widgets';
+
+// Recorded in the window and replayed for real. tests/unit/replay-judge.test.ts has more kinds of difference.
+const test = base.extend({
+  unattended: [
+    async ({ browser }, use) => {
+      const scene = new Scene();
+      await use(await Unattended.start(scene, browser));
+      await scene.end();
+    },
+    { scope: 'worker' },
+  ],
+  /** Replays a recording against a scripted server. */
+  against: async ({ unattended, scene }, use) =>
+    use(async (path, script, flags = [], settings = {}) => unattended.replay([path, ...flags, ...(await scene.scripted(script))], settings)),
+});
 
 const GREEN_REPLAYS = Number(process.env.WIDGETSCOPE_REPLAYS ?? 1);
 test.describe.configure({ timeout: 120_000 + GREEN_REPLAYS * 15_000 });
@@ -11,7 +28,7 @@ async function record(inspector, script, act, ...awaited) {
   await inspector.show(script, '--consent', 'allow');
   await act();
   const path = await exportRecording(inspector, ...awaited);
-  await inspector.page.goto('about:blank');
+  await inspector.sharedWindow.empty();
   return path;
 }
 
@@ -25,44 +42,23 @@ const recordPanel = (inspector, options) =>
     'Done with search',
   );
 
-const against = async (scene, path, script, ...flags) =>
-  replay(scene, [path, ...flags, ...(await scene.scripted(script))]);
-
 for (const dialect of DIALECT_NAMES) {
-  test(`${dialect}: a recorded loop replays, and fails at the right step when the server changes`, async ({
-    inspector,
-    scene,
-  }) => {
+  test(`${dialect}: a recorded loop replays, and fails at the right step when a call fails`, async ({ inspector, against }) => {
     const path = await recordPanel(inspector, { dialect });
-    const changed = (change) => against(scene, path, panel({ dialect, ...change }));
-
     for (let round = 0; round < GREEN_REPLAYS; round++) {
-      const { code, steps } = await changed({});
+      const { passed, steps } = await against(path, panel({ dialect }));
       expect(steps.map(({ title, status }) => `${status} ${title}`)).toEqual([
         'passed run show',
         'passed click button "Redeploy" in billing',
         'passed click button "Redeploy" in search',
       ]);
-      expect(code).toBe(0);
+      expect(passed).toBe(true);
     }
 
-    expect(await changed({ services: ['api', 'billing'] })).toMatchObject({
-      code: 1,
-      failed: {
-        number: 3,
-        differences: [{ kind: 'element', actual: expect.stringContaining('only in: api; billing') }],
-      },
-    });
-    expect(scene.callCount('deploy')).toBe(1);
-
-    expect(await changed({ args: '{ service: service.replace("search", "find") }' })).toMatchObject({
-      code: 1,
-      failed: { number: 3, differences: [{ kind: 'arguments', expected: '"search"', actual: '"find"' }] },
-    });
-
-    const broken = await changed({ deploy: { result: { content: [text('No capacity')], isError: true } } });
+    const deploy = { result: { content: [text('No capacity')], isError: true } };
+    const broken = await against(path, panel({ dialect, deploy }), [], IMPATIENT);
     expect(broken).toMatchObject({
-      code: 1,
+      passed: false,
       failed: {
         number: 2,
         differences: [{ kind: 'outcome', expected: 'success', actual: 'failure: No capacity' }],
@@ -71,7 +67,6 @@ for (const dialect of DIALECT_NAMES) {
     expect(broken.steps[2].status).toBe('unreached');
     const { screenshot, recording } = broken.recordings[0].failure;
     expect(readFileSync(screenshot).subarray(1, 4).toString()).toBe('PNG');
-    if (dialect !== DIALECT_NAMES[0]) return;
     await inspector.open(recording);
     await expect(await inspector.find('No capacity')).not.toHaveCount(0);
   });
@@ -80,6 +75,7 @@ for (const dialect of DIALECT_NAMES) {
 test('a new order, new ids and times, and polling break nothing, and --ignore-path covers the rest', async ({
   inspector,
   scene,
+  against,
 }) => {
   const args = '{ service, key: crypto.randomUUID(), at: new Date().toISOString(), nonce: Math.random() }';
   const polling = (change, everyMs) => {
@@ -106,41 +102,34 @@ test('a new order, new ids and times, and polling break nothing, and --ignore-pa
     90,
   );
 
-  expect((await against(scene, path, changed)).failed.differences).toMatchObject([
-    { message: 'The call to deploy differs at arguments.nonce.' },
-  ]);
   expect(
-    await against(scene, path, changed, '--ignore-path', 'arguments.nonce', '--host', 'claude'),
-  ).toMatchObject({ code: 0 });
+    await against(path, changed, ['--ignore-path', 'arguments.nonce', '--host', 'claude']),
+  ).toMatchObject({ passed: true });
 });
 
-test('a new error, lost text and a tool that was never allowed each fail, and --update accepts what it may', async ({
+test('a missing row, lost text and a tool that was never allowed each fail, and --update accepts what it may', async ({
   inspector,
   scene,
+  against,
 }) => {
   const path = await recordPanel(inspector, {});
-  const junit = join(scene.folder(), 'junit.xml');
-  const erring = await against(
-    scene,
-    path,
-    panel({ also: `setTimeout(() => { throw new Error('<Late>'); }, 100);` }),
-    '--junit',
-    junit,
-  );
-  expect(erring.failed).toMatchObject({
-    number: 3,
-    differences: [{ kind: 'error', actual: expect.stringContaining('<Late>') }],
+  expect(await against(path, panel({ services: ['api', 'billing'] }), [], IMPATIENT)).toMatchObject({
+    passed: false,
+    failed: {
+      number: 3,
+      differences: [{ kind: 'element', actual: expect.stringContaining('only in: api; billing') }],
+    },
   });
-  expect(readFileSync(junit, 'utf8')).toMatch(/tests="3" failures="1"[^]*actual +.*&lt;Late&gt;/);
+  expect(scene.callCount('deploy')).toBe(1);
 
   const before = readFileSync(path, 'utf8');
-  const wiping = await against(scene, path, panel({ also: `call('wipe').catch(() => {});` }), '--update');
-  expect(wiping).toMatchObject({ code: 1, failed: { number: 3, differences: [{ kind: 'consent' }] } });
+  const wiping = await against(path, panel({ also: `call('wipe').catch(() => {});` }), ['--update']);
+  expect(wiping).toMatchObject({ passed: false, failed: { number: 3, differences: [{ kind: 'consent' }] } });
   expect(scene.callCount('wipe')).toBe(0);
   expect(readFileSync(path, 'utf8')).toBe(before);
 
   const reworded = JSON.parse(JSON.stringify(panel()).replace('Done with', 'Not done with'));
-  expect((await against(scene, path, reworded, '--update')).steps).toMatchObject([
+  expect((await against(path, reworded, ['--update'], IMPATIENT)).steps).toMatchObject([
     { status: 'passed' },
     {
       status: 'updated',
@@ -149,14 +138,14 @@ test('a new error, lost text and a tool that was never allowed each fail, and --
     { status: 'updated' },
   ]);
   const screenshots = scene.folder();
-  const twice = await against(scene, path, reworded, path, '--screenshots', screenshots);
+  const twice = await against(path, reworded, [path, '--screenshots', screenshots]);
   expect(twice.recordings.map(({ passed }) => passed)).toEqual([true, true]);
   expect(existsSync(join(screenshots, 'loop-2.step-3.png'))).toBe(true);
 });
 
 test('a form in a shadow root is filled with real input, its password stays out of the file, and a drag is skipped', async ({
   inspector,
-  scene,
+  against,
   page,
 }) => {
   const script = `const root = document.querySelector('div').attachShadow({ mode: 'open' });
@@ -193,9 +182,7 @@ test('a form in a shadow root is filled with real input, its password stays out 
   for (const secret of ['hunter2', btoa('a:hunter2&co')])
     expect(readFileSync(path, 'utf8')).not.toContain(secret);
 
-  const { code, steps } = await replay(scene, [path, ...(await scene.scripted(server))], {
-    WIDGETSCOPE_PASSWORD: 'ten-chars!',
-  });
+  const { passed, steps } = await against(path, server, [], { password: 'ten-chars!' });
   expect(steps.map(({ title, status, differences }) => [status, title, ...differences])).toEqual([
     ['passed', 'run show'],
     ['skipped', 'drag canvas'],
@@ -205,12 +192,13 @@ test('a form in a shadow root is filled with real input, its password stays out 
     ['passed', 'check checkbox "Force"'],
     ['passed', 'press Enter in textbox "User"'],
   ]);
-  expect(code).toBe(0);
+  expect(passed).toBe(true);
 });
 
 test('denials, links, messages and a remount replay as they were, and a slow answer is waited for', async ({
   inspector,
   scene,
+  against,
 }) => {
   const script = (url) => `button('Wipe', () => call('wipe')); button('Deploy', () => call('deploy'));
     button('Docs', () => request('ui/open-link', { url: '${url}' }).then(() => 'opened'));
@@ -231,26 +219,23 @@ test('denials, links, messages and a remount replay as they were, and a slow ans
   await inspector.press('Tell');
   const path = await exportRecording(inspector, 'told it');
 
-  const slow = await against(
-    scene,
-    path,
-    serverWith(script(`${origin}/docs`), { deploy: { delayMs: 5000 } }),
-  );
+  const slow = await against(path, serverWith(script(`${origin}/docs`), { deploy: { delayMs: IMPATIENT.patienceMs + 1000 } }), [], IMPATIENT);
   expect(slow.steps.map(({ status, differences }) => [status, ...differences]).flat()).toEqual(
     Array(6).fill('passed'),
   );
   expect(slow.steps[4].title).toBe('show show again');
   expect(scene.callCount('wipe')).toBe(0);
-  expect((await against(scene, path, serverWith(script(`${origin}/moved`)))).failed).toMatchObject({
+  expect((await against(path, serverWith(script(`${origin}/moved`)), [], IMPATIENT)).failed).toMatchObject({
     number: 3,
     differences: [{ message: 'The link request differs at url.' }],
   });
   expect(hits).toEqual([]);
 });
 
-test('a slow debounce is compared, another row is never acted on, and a repeat is put down to its own step', async ({
+test('a slow debounce is compared, and another row is never acted on', async ({
   inspector,
   scene,
+  against,
 }) => {
   const server = ({ query = 'target.value', ...change } = {}) => {
     const script = panel({ body: '<input aria-label=Find>', ...change });
@@ -264,30 +249,19 @@ test('a slow debounce is compared, another row is never acted on, and a repeat i
   };
   const path = await record(inspector, server(), act, 'Done with api');
 
-  expect((await against(scene, path, server({ query: '""' }))).failed).toMatchObject({
+  expect((await against(path, server({ query: '""' }))).failed).toMatchObject({
     number: 2,
     differences: [{ expected: '"fig"', actual: '""' }],
   });
   expect(
-    (await against(scene, path, server({ services: ['api', 'mail', 'billing'] }), '--update')).failed,
+    (await against(path, server({ services: ['api', 'mail', 'billing'] }), ['--update'])).failed,
   ).toMatchObject({ number: 3, differences: [{ message: 'The row has gone.' }] });
   expect(scene.callCount('deploy')).toBe(0);
-  expect(
-    (
-      await against(
-        scene,
-        path,
-        server({
-          also: `document.addEventListener('click', () => setTimeout(() => call('deploy', { service }), 250), { once: true });`,
-        }),
-      )
-    ).failed,
-  ).toMatchObject({ number: 3, differences: [{ kind: 'request' }] });
 });
 
 test('a recording made after Clear has only the run in use, with its gestures, and a row that they removed must go', async ({
   inspector,
-  scene,
+  against,
 }) => {
   const [removing, keeping] = ['row.remove();', ''].map((step) =>
     panel({ also: `${step} document.body.append('Removed');` }),
@@ -305,10 +279,10 @@ test('a recording made after Clear has only the run in use, with its gestures, a
     },
     'Removed',
   );
-  const { steps } = await against(scene, path, keeping);
+  const { steps } = await against(path, keeping, [], IMPATIENT);
   expect(steps).toMatchObject([
     { title: 'run show', status: 'passed' },
     { title: 'click button "Redeploy" in search', differences: [{ message: 'The row did not go.' }] },
   ]);
-  expect((await against(scene, path, removing)).code).toBe(0);
+  expect((await against(path, removing)).passed).toBe(true);
 });

@@ -1,10 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from '../support/inspector';
+import { expect, OWN_LAUNCH, test } from '../support/inspector';
 import { serverWith } from '../support/recordings';
 import { base64, page as widgetPage, withTemplate } from '../support/widgets';
 
-test('a password that was revealed before it was typed stays out of both kinds of recording, and a kept value stays in', async ({
+test('a password that was revealed before it was typed stays out of both kinds of recording, and a kept value stays in', OWN_LAUNCH, async ({
   inspector,
   scene,
   page,
@@ -60,7 +60,7 @@ test('a password that was revealed before it was typed stays out of both kinds o
   await expect(widget.getByText('The key is ••••••')).toBeVisible();
 });
 
-test('a fixture shows what it leaves out, and opens while the server fails to start', async ({
+test('a fixture shows what it leaves out, and opens while the server fails to start', OWN_LAUNCH, async ({
   inspector,
   scene,
   page,

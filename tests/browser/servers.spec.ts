@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startAuthorizing } from '../servers/authorizing.mjs';
-import { expect, test } from '../support/inspector';
+import { expect, OWN_LAUNCH, test } from '../support/inspector';
 import { page as widgetPage, withTemplate } from '../support/widgets';
 
-test('an imported server asks for its input, keeps it out of the log and the clipboard, and keeps a consent until it is revoked', async ({
+test('an imported server asks for its input, keeps it out of the log and the clipboard, and keeps a consent until it is revoked', OWN_LAUNCH, async ({
   inspector,
   scene,
   page,
@@ -86,7 +86,7 @@ test('signing in goes through the browser, and signing out disconnects', async (
   await expect(inspector.button('Sign in')).toBeVisible();
 });
 
-test('a tool’s result offers a sign-in, and Recent brings the server back signed in, with its settings', async ({
+test('a tool’s result offers a sign-in, and Recent brings the server back signed in, with its settings', OWN_LAUNCH, async ({
   inspector,
   scene,
   page,

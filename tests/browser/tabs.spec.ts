@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from '../support/inspector';
+import { expect, OWN_LAUNCH, test } from '../support/inspector';
 import { cli } from '../support/scene';
 import { page, withSkybridge, withTemplate, withEmbedded } from '../support/widgets';
 
@@ -13,7 +13,7 @@ const tools = [
   { name: 'refuse', behaviour: 'refuse', _meta: { 'openai/widgetAccessible': true } },
 ];
 
-test('a call whose widget is gone is cancelled with its question, and the backend outlives the page', async ({
+test('a call whose widget is gone is cancelled with its question, and the backend outlives the page', OWN_LAUNCH, async ({
   inspector,
 }) => {
   const question = {
@@ -52,7 +52,7 @@ test('a call whose widget is gone is cancelled with its question, and the backen
   );
 });
 
-test('a reload and a second tab keep the run, the conditions and the typing, repeat no call, and leave a recording that replays', async ({
+test('a reload and a second tab keep the run, the conditions and the typing, repeat no call, and leave a recording that replays', OWN_LAUNCH, async ({
   inspector,
   scene,
 }) => {

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test } from '../support/inspector';
+import { expect, OWN_LAUNCH, test } from '../support/inspector';
 import { SEED } from '../support/seed';
 import { page, withSkybridge } from '../support/widgets';
 
@@ -38,7 +38,7 @@ const DIALECTS = {
   },
 };
 
-test('in every dialect, any request gets exactly one answer, and a denied call never reaches the server', async ({
+test('in every dialect, any request gets exactly one answer, and a denied call never reaches the server', OWN_LAUNCH, async ({
   inspector,
   scene,
 }) => {

@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { expect, test } from '../support/inspector';
+import { expect, OWN_LAUNCH, test } from '../support/inspector';
 import { testServer } from '../support/scene';
 import { base64, text, withTemplate } from '../support/widgets';
 
@@ -18,7 +18,7 @@ for (const [title, button] of [
   });
 }
 
-test('servers are added by pasting a URL or a command line, run side by side, and are offered again', async ({
+test('servers are added by pasting a URL or a command line, run side by side, and are offered again', OWN_LAUNCH, async ({
   inspector,
   scene,
 }) => {
@@ -182,7 +182,7 @@ test('resources are listed and read', async ({ inspector }) => {
   );
 });
 
-test('the page asks for nothing beyond its own port, and says when the backend has gone', async ({
+test('the page asks for nothing beyond its own port, and says when the backend has gone', OWN_LAUNCH, async ({
   inspector,
   page,
 }) => {
@@ -196,7 +196,7 @@ test('the page asks for nothing beyond its own port, and says when the backend h
   await expect(page.getByRole('alert').first()).toContainText('Widgetscope has stopped.');
 });
 
-test('in the smallest window, every control of the toolbar and the panes is in view', async ({
+test('in the smallest window, every control of the toolbar and the panes is in view', OWN_LAUNCH, async ({
   inspector,
   page,
 }) => {
@@ -226,7 +226,7 @@ test('in the smallest window, every control of the toolbar and the panes is in v
 });
 
 // One loose `:has()` rule is enough to have every change restyle the whole window.
-test('a new element in one pane does not restyle the others', async ({ inspector, page, browser }) => {
+test('a new element in one pane does not restyle the others', OWN_LAUNCH, async ({ inspector, page, browser }) => {
   await inspector.open('--demo');
   await expect(inspector.widget.getByText('Production')).toBeVisible();
   await browser.startTracing(page, { categories: ['devtools.timeline'] });

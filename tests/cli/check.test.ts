@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { XMLParser, XMLValidator } from 'fast-xml-parser';
 import { expect, vi } from 'vitest';
 import { check } from '../support/check';
+import { test } from '../support/driven';
 import { HELPER_TOOLS, serverOf, SIZE, sound } from '../support/rule-cases';
 import { example, root } from '../support/scene';
 import { afterFrames, page, withEmbedded } from '../support/widgets';
-import { test } from '../support/workspace';
 
 vi.setConfig({ testTimeout: 120_000 });
 
@@ -22,6 +22,7 @@ async function callsTo(open, url) {
 test('it runs only read-only widget tools that need nothing, and lets a widget call only read-only tools', async ({
   scene,
   open,
+  unattended,
 }) => {
   const html = sound(
     `for (const name of ['look', 'change']) await request('tools/call', { name }).catch(() => {})`,
@@ -42,13 +43,13 @@ test('it runs only read-only widget tools that need nothing, and lets a widget c
   ]);
   expect(await callsTo(open, url)).toEqual(['safe', 'look']);
 
-  await check(scene, ['--tool', 'safe', '--consent', 'allow', url]);
-  const named = await check(scene, ['--json', '--tool', 'needy', '--args', '{"city":"Oslo"}', url]);
-  expect(named.report.tools).toMatchObject([{ name: 'needy', rendered: true }]);
+  await unattended.check('--tool', 'safe', '--consent', 'allow', url);
+  const named = await unattended.check('--tool', 'needy', '--args', '{"city":"Oslo"}', url);
+  expect(named.tools).toMatchObject([{ name: 'needy', rendered: true }]);
   expect((await callsTo(open, url)).slice(2)).toEqual(['safe', 'look', 'change', 'needy']);
 });
 
-test('an empty pass is refused, and --static needs no browser', async ({ scene }) => {
+test('an empty pass is refused, and --static needs no browser', async ({ scene, unattended }) => {
   const target = await scene.scripted(withEmbedded('<p>Oslo</p>'));
   const empty = await check(scene, ['--json', ...target]);
   expect([empty.code, empty.report.passed, empty.stderr]).toEqual([
@@ -62,7 +63,7 @@ test('an empty pass is refused, and --static needs no browser', async ({ scene }
     stdout: '',
     stderr: expect.stringContaining('No Chrome'),
   });
-  expect((await check(scene, ['--json', '--tool', 'show', ...target])).report.tools).toMatchObject([
+  expect((await unattended.check('--tool', 'show', ...target)).tools).toMatchObject([
     { dialect: 'mcp-ui', rendered: true },
   ]);
 });
@@ -83,15 +84,16 @@ for (const [args, message] of [
   });
 }
 
-test('--host, --fail-on and --ignore decide the exit code', async ({ scene }) => {
+test('--host, --fail-on and --ignore decide whether it passes', async ({ scene, unattended }) => {
   const target = await scene.scripted(serverOf({ plain: { resource: { mimeType: 'text/html' } } }));
-  const codes = [
+  const passes = [];
+  for (const flags of [
     [],
     ['--fail-on', 'warning'],
     ['--host', 'claude'],
     ['--host', 'claude', '--ignore', 'link/mime-type'],
-  ].map(async (flags) => (await check(scene, ['--static', ...flags, ...target])).code);
-  expect(await Promise.all(codes)).toEqual([0, 1, 1, 0]);
+  ]) passes.push((await unattended.check('--static', ...flags, ...target)).passed);
+  expect(passes).toEqual([true, false, false, true]);
 });
 
 test('the reports carry the fix and its evidence, and keep a server’s words as text', async ({ scene }) => {
@@ -142,7 +144,7 @@ const brokenConditions = ({ whatIf }) =>
 
 test('--what-if finds each weakness, passes a sturdy widget with a clock, and never reaches the server', async ({
   scene,
-  open,
+ unattended,  open,
 }) => {
   const result = { structuredContent: { city: 'Bergen' }, _meta: { wind: 'gale' } };
   const fragile = page(
@@ -166,8 +168,8 @@ test('--what-if finds each weakness, passes a sturdy widget with a clock, and ne
     ]),
     'http-sessions',
   );
-  const { code, report } = await check(scene, ['--json', '--what-if', url]);
-  expect(code).toBe(0);
+  const report = await unattended.check('--what-if', url);
+  expect(report.passed).toBe(true);
   expect(brokenConditions(report.tools[0])).toEqual([
     'no-structured-content',
     'no-meta',
@@ -185,7 +187,7 @@ test('--what-if finds each weakness, passes a sturdy widget with a clock, and ne
 });
 
 test('--what-if finds data read only at load behind an animation, and code that needs a host’s own CSP', async ({
-  scene,
+  scene, unattended,
 }) => {
   const once = {
     html: page(`const city = openai.toolOutput?.city ?? ''; ${afterFrames(10, 'show(city)')}`),
@@ -195,46 +197,23 @@ test('--what-if finds data read only at load behind an animation, and code that 
   const target = await scene.scripted(
     serverOf({ once, compiles: { html: sound(`show(new Function('return 6 * 7')())`) } }),
   );
-  const late = await check(scene, [
-    '--json',
-    '--what-if',
-    '--fail-on',
-    'warning',
-    '--tool',
-    'once',
-    ...target,
-  ]);
-  expect([late.code, brokenConditions(late.report.tools[0])]).toEqual([
-    1,
-    expect.arrayContaining(['late-result']),
-  ]);
-  const strict = await check(scene, [
-    '--json',
-    '--what-if',
-    '--host',
-    'claude',
-    '--tool',
-    'compiles',
-    ...target,
-  ]);
-  expect(brokenConditions(strict.report.tools[0])).toContain('strict-csp');
+  const late = await unattended.check('--what-if', '--fail-on', 'warning', '--tool', 'once', ...target);
+  expect([late.passed, brokenConditions(late.tools[0])]).toEqual([false, expect.arrayContaining(['late-result'])]);
+  const strict = await unattended.check('--what-if', '--host', 'claude', '--tool', 'compiles', ...target);
+  expect(brokenConditions(strict.tools[0])).toContain('strict-csp');
 });
 
-test('our examples have nothing above info', async ({ scene }) => {
+test('our examples have nothing above info', async ({ unattended }) => {
   for (const target of [['--demo'], stdio(example('approval-panel')), stdio(example('release-checklist'))]) {
-    const { code, report } = await check(scene, ['--json', '--fail-on', 'warning', ...target]);
-    expect([
-      code,
-      report.tools[0].rendered,
-      report.findings.filter(({ severity }) => severity !== 'info'),
-    ]).toEqual([0, true, []]);
+    const { passed, tools, findings } = await unattended.check('--fail-on', 'warning', ...target);
+    expect([passed, tools[0].rendered, findings.filter(({ severity }) => severity !== 'info')]).toEqual([true, true, []]);
   }
 });
 
-test('each of the broken examples gets its own one finding', async ({ scene }) => {
-  const { code, report } = await check(scene, ['--json', ...stdio(example('broken-widgets'))]);
-  expect(code).toBe(1);
-  expect(report.findings.map(({ tool, rule }) => `${tool} ${rule}`)).toEqual([
+test('each of the broken examples gets its own one finding', async ({ unattended }) => {
+  const { passed, findings } = await unattended.check(...stdio(example('broken-widgets')));
+  expect(passed).toBe(false);
+  expect(findings.map(({ tool, rule }) => `${tool} ${rule}`)).toEqual([
     'undeclared_script csp/undeclared-origin',
     'relative_bundle asset/relative-url',
     'script_error script/error',
@@ -253,16 +232,9 @@ for (const [name, tool, args = {}] of [
   ['debug', 'debug-tool'],
   ['shadertoy', 'render-shadertoy'],
 ]) {
-  test(`the published ${name} server has no errors`, async ({ scene }) => {
+  test(`the published ${name} server has no errors`, async ({ unattended }) => {
     const script = join(root, 'node_modules/@modelcontextprotocol', `server-${name}`, 'dist/index.js');
-    const { report } = await check(scene, [
-      '--json',
-      '--tool',
-      tool,
-      '--args',
-      JSON.stringify(args),
-      ...stdio(script, '--stdio'),
-    ]);
+    const report = await unattended.check('--tool', tool, '--args', JSON.stringify(args), ...stdio(script, '--stdio'));
     expect(report.findings.filter(({ severity }) => severity === 'error')).toEqual([]);
     expect(report.tools[0].rendered).toBe(true);
   });

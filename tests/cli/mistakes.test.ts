@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { check } from '../support/check';
+import { startUnattended } from '../support/driven';
 import { serverOf, sound } from '../support/rule-cases';
 import { Scene } from '../support/scene';
 import { page, sdkPage, SDKS, text } from '../support/widgets';
@@ -173,9 +173,8 @@ beforeAll(async () => {
     result: { isError: true, content: [text('Input validation error: Required at title')] },
   };
   const cases = Object.fromEntries(Object.entries(MISTAKES).map(([name, [mistake]]) => [name, mistake]));
-  ({ findings } = (
-    await check(scene, ['--json', ...(await scene.scripted(serverOf(cases, [strict])))])
-  ).report);
+  const unattended = await startUnattended(scene);
+  ({ findings } = await unattended.check(...(await scene.scripted(serverOf(cases, [strict])))));
 }, 120_000);
 
 test.each(Object.keys(MISTAKES))('%s gets its own cause and fix', (name) => {

@@ -1,14 +1,15 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { describe, expect } from 'vitest';
+import { describe, expect, vi } from 'vitest';
+import { parseTestOptions } from '../../cli/replay/options';
 import { parseRecording } from '../../electron/backend/recordings/read';
 import { allowedToolsOf, stepsOf } from '../../electron/backend/recordings/steps';
 import { Trace } from '../../electron/backend/recordings/trace';
 import { check } from '../support/check';
+import { test } from '../support/driven';
 import { replay } from '../support/recordings';
 import { cli, example, root } from '../support/scene';
 import { base64, withTemplate } from '../support/widgets';
-import { test } from '../support/workspace';
 
 const SAMPLE = join(root, 'tests', 'formats', 'recording-1.jsonl');
 const sample = readFileSync(SAMPLE, 'utf8');
@@ -22,16 +23,12 @@ function saved(scene, content) {
 test.for(['deploy-panel', 'approval-panel', 'release-checklist'])(
   'the recording of %s replays',
   { timeout: 60_000 },
-  async (name, { scene }) => {
-    const { code, steps } = await replay(scene, [
-      join(root, 'examples', name, 'recording.jsonl'),
-      '--',
-      process.execPath,
-      example(name),
-    ]);
+  async (name, { unattended }) => {
+    const path = join(root, 'examples', name, 'recording.jsonl');
+    const { passed, steps } = await unattended.replay([path, '--', process.execPath, example(name)]);
     expect(steps.length).toBeGreaterThan(1);
     expect(steps.filter(({ status }) => status !== 'passed')).toEqual([]);
-    expect(code).toBe(0);
+    expect(passed).toBe(true);
   },
 );
 
@@ -134,6 +131,13 @@ test.for(
   expect(inspector.output.stderr).toContain(reason);
 });
 
+test('test takes its password from the environment', () => {
+  vi.stubEnv('WIDGETSCOPE_PASSWORD', 'ten-chars!');
+  const { password } = parseTestOptions([SAMPLE, '--demo'], root);
+  vi.unstubAllEnvs();
+  expect(password).toBe('ten-chars!');
+});
+
 test('with no target, test shows the recorded one and runs nothing', async ({ scene }) => {
   const proof = join(scene.folder(), 'proof');
   const address = `touch '${proof}'`;
@@ -208,12 +212,14 @@ test('test sends the digits that were recorded, and its report holds no secret',
   const path = saved(scene, sample.replace(/^({"type":"run".*"args":){}/m, `$1${args}`));
   const result = { isError: true, content: [{ type: 'text', text: 'Wrong: {"key":"k3y\\u0026Zq81-leak"}' }] };
   const target = await scene.scripted({ tools: [{ name: 'show_deploy_panel', result }] });
-  const { failed, recordings, stdout } = await replay(scene, [
-    path,
+  const junit = join(scene.folder(), 'junit.xml');
+  const { code, failed, recordings, stdout } = await replay(scene, [
+    path, '--junit', junit,
     '--env',
     'API_KEY=k3y&Zq81-leak',
     ...target,
   ]);
+  expect(code).toBe(1);
   expect(failed).toMatchObject({
     title: `run show_deploy_panel ${args}`,
     differences: [{ actual: 'failure: Wrong: {"key":"••••••"}' }],
@@ -223,5 +229,6 @@ test('test sends the digits that were recorded, and its report holds no secret',
     ({ kind, method }) => kind === 'request' && method === 'tools/call',
   );
   expect(sent.payload).toContain(`"arguments":${args}`);
+  expect(readFileSync(junit, 'utf8')).toContain('failures="1"');
   expect(stdout + recording).not.toContain('Zq81');
 }, 30_000);

@@ -1,73 +1,82 @@
-import { format } from 'prettier';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { FAMILIES, RULE_IDS, rulesOf } from '../../electron/backend/rules/families';
-import { check } from '../support/check';
-import { HELPER_TOOLS, renderCases, serverOf, STATIC_CASES, TESTED_APART } from '../support/rule-cases';
+import { terminalReport } from '../../cli/check/terminal-report';
+import { FAMILIES, rulesOf } from '../../electron/backend/rules/families';
+import { startUnattended } from '../support/driven';
+import { expectQuiet, expectToFireAlone } from '../support/findings';
+import { HELPER_TOOLS, renderCases, serveAssets, serverOf, STATIC_CASES } from '../support/rule-cases';
 import { Scene, testServer } from '../support/scene';
 
 const scene = new Scene();
 afterAll(() => scene.end());
+const unattended = await startUnattended(scene);
 
-/** Checks all the rows in two servers at once. A near miss that rows share is rendered once. */
-async function findingsOf(rows, flags) {
-  const subjects = [...new Set(rows.flatMap(([, , ...pair]) => pair))];
-  const nameOf = (subject) => `case${subjects.indexOf(subject)}`;
-  const named = subjects.map((subject) => [nameOf(subject), subject]);
-  const halves = [0, 1].map((half) =>
-    Object.fromEntries(named.filter((_, index) => (index % 4) >> 1 === half)),
-  );
-  const runs = await Promise.all(
-    halves.map(async (cases) =>
-      check(scene, ['--json', ...flags, ...(await scene.scripted(serverOf(cases, HELPER_TOOLS)))]),
-    ),
-  );
-  expect(runs.map(({ code, stderr }) => (code === 2 ? stderr : 'ran'))).toEqual(['ran', 'ran']);
-  const findings = runs.flatMap(({ report }) => report.findings);
+/** Checks the cases as the tools of one server. Returns a function that gives a case's findings. */
+async function findingsOf(cases, ...flags) {
+  const nameOf = (subject) => `case${cases.indexOf(subject)}`;
+  const script = serverOf(Object.fromEntries(cases.map((subject) => [nameOf(subject), subject])), HELPER_TOOLS);
+  const { findings } = await unattended.check(...flags, ...(await scene.scripted(script)));
   return (subject) => findings.filter(({ tool }) => tool === nameOf(subject));
 }
 
-function describeCases(title, rowsFor, flags) {
-  describe(title, () => {
-    let rows, found;
-    beforeAll(async () => {
-      const { origin } = await scene.listen((request, response) => {
-        const headers = { 'Content-Type': 'text/javascript', 'Access-Control-Allow-Origin': '*' };
-        if (request.url === '/private') response.end();
-        else if (request.url !== '/hang')
-          response.writeHead(request.url === '/ok.js' ? 200 : 404, headers).end();
-      });
-      rows = rowsFor(origin);
-      found = await findingsOf(rows, flags);
-    }, 300_000);
+describe('from the definition and the HTML', () => {
+  let found;
+  beforeAll(async () => {
+    found = await findingsOf(STATIC_CASES.flatMap(([, , ...pair]) => pair), '--static');
+  }, 60_000);
 
-    rowsFor('').forEach(([rule, severity], index) => {
-      test(`${rule} fires alone as ${severity}, and not on its near miss`, () => {
-        const [, , fires, quiet] = rows[index];
-        // A test's own listener is on the loopback address, which is a finding of its own.
-        const telling = (subject) =>
-          found(subject).filter(
-            (finding) =>
-              finding.rule === rule || (finding.severity !== 'info' && finding.rule !== 'asset/loopback'),
-          );
-        expect(telling(fires).map((finding) => `${finding.severity} ${finding.rule}`)).toEqual([
-          `${severity} ${rule}`,
-        ]);
-        expect(telling(fires)[0]).toMatchObject({
-          message: expect.stringMatching(/\w{3}/),
-          fix: expect.stringMatching(/\w{3}/),
-        });
-        expect(telling(quiet)).toEqual([]);
-      });
-    });
+  test.each(STATIC_CASES)('%s fires alone as %s, and not on its near miss', (rule, severity, fires, quiet) => {
+    expectToFireAlone(found(fires), rule, severity);
+    expectQuiet(found(quiet), rule);
   });
-}
+});
 
-describeCases('from the definition and the HTML', () => STATIC_CASES, ['--static']);
-describeCases('from a render', renderCases, []);
+/** One of each family, and those that rest on something that no other test sees the probe or the host report. */
+const RENDERED = [
+  'data/not-shown',
+  'csp/blocked-scheme',
+  'asset/failed-load',
+  'script/stuck',
+  'paint/blank',
+  'message/flood',
+  'visibility/refused',
+  'sandbox/clipboard',
+  'sandbox/form',
+  'size/collapsed',
+  'size/clipped',
+  'theme/unreadable',
+  'design/local-storage',
+];
+/** These near misses are slow, and stay quiet only if the host waits for them. */
+const AWAITED = ['data/not-shown', 'paint/blank', 'handshake/missing', 'asset/failed-load'];
+
+const rows = renderCases((await scene.listen(serveAssets)).origin);
+const rowsOf = (rules) => rules.map((rule) => rows.find(([id]) => id === rule));
+
+// tests/unit/rules.test.ts judges every case on a saved journal.
+describe('from a real render', () => {
+  let found;
+  beforeAll(async () => {
+    found = await findingsOf([...rowsOf(RENDERED).map(([, , fires]) => fires), ...rowsOf(AWAITED).map(([, , , quiet]) => quiet)]);
+  }, 180_000);
+
+  test.each(rowsOf(RENDERED))('%s fires alone as %s', (rule, severity, fires) => {
+    expectToFireAlone(found(fires), rule, severity);
+  });
+
+  test.each(rowsOf(AWAITED))('%s stays quiet for a widget that is only slow', (rule, _severity, _fires, quiet) => {
+    expectQuiet(found(quiet), rule);
+  });
+
+  test('each family that watches a render has one', () => {
+    const has = (family, rules) => rulesOf(family).some(({ id }) => rules.includes(id));
+    const watching = FAMILIES.filter((family) => has(family, rows.map(([rule]) => rule)));
+    expect(watching.filter((family) => !has(family, RENDERED)).map(({ title }) => title)).toEqual([]);
+  });
+});
 
 describe('about the whole server', () => {
   const rulesFor = async (target) =>
-    (await check(scene, ['--json', '--static', ...target])).report.findings.map(
+    (await unattended.check('--static', ...target)).findings.map(
       ({ rule, severity }) => `${severity} ${rule}`,
     );
 
@@ -81,7 +90,7 @@ describe('about the whole server', () => {
   test('server/stray-output fires for a banner on stdout, and not for CRLF', async () => {
     const handWritten = (quirk) => ['--', process.execPath, testServer('hand-written'), quirk];
     expect(await rulesFor(handWritten('banner'))).toContain('warning server/stray-output');
-    expect((await check(scene, ['--static', ...handWritten('watcher')])).stdout).toContain('--watch');
+    expect(terminalReport(await unattended.check('--static', ...handWritten('watcher')))).toContain('--watch');
     expect(await rulesFor(handWritten('crlf'))).not.toContain('warning server/stray-output');
   });
 
@@ -90,7 +99,7 @@ describe('about the whole server', () => {
       listError: 'Date cannot be represented',
       resources: [{ uri: 'ui://a', text: 'x' }],
     });
-    expect((await check(scene, ['--json', '--static', ...target])).report.findings).toMatchObject([
+    expect((await unattended.check('--static', ...target)).findings).toMatchObject([
       { rule: 'server/listing', fix: expect.stringContaining('z.date()') },
     ]);
   });
@@ -104,34 +113,3 @@ describe('about the whole server', () => {
   });
 });
 
-test('every rule has a test', () => {
-  const tested = new Set([...[...STATIC_CASES, ...renderCases('')].map(([rule]) => rule), ...TESTED_APART]);
-  expect([...tested].sort()).toEqual(RULE_IDS.toSorted());
-});
-
-test('docs/rules.md says what the rules do', async () => {
-  const introduction = `# Rules
-
-The window lists findings under **Problems**, and [\`widgetscope check\`](check.md) prints them. A rule's id is stable.
-
-| Severity | Meaning |
-| - | - |
-| error | The widget is broken under the chosen [host](hosts.md). |
-| warning | Some real host would break it, or the rule is making a guess. |
-| info | Worth knowing before you ship. |
-
-Repeats fold into one finding, and a cause replaces its symptoms: a blocked script is not also reported as a missing handshake. A finding that says "reported" rests on the public bug report that it cites, and has not been reproduced in that host. A rule that itself fails is reported as the error \`widgetscope/rule-failed\`, so that what was not checked never passes for healthy.
-
-<!-- Written from electron/backend/rules by \`npx vitest run rules -t docs --update\`. -->`;
-  const sections = FAMILIES.map((family) => {
-    const rows = rulesOf(family).map(
-      ({ id, severity, summary }) => `| \`${id}\` | ${severity} | ${summary} |`,
-    );
-    return [`## ${family.title}`, '', '| Rule | Severity | Fires when |', '| - | - | - |', ...rows].join(
-      '\n',
-    );
-  });
-  await expect(
-    await format([introduction, ...sections].join('\n\n'), { parser: 'markdown' }),
-  ).toMatchFileSnapshot('../../docs/rules.md');
-});

@@ -35,7 +35,7 @@ const BUNDLED = {
   font: 'codicon',
   node: 'commander',
   sandbox: 'dom-accessibility-api',
-  'example server': '@modelcontextprotocol/server',
+  'example server': '@mcp-ui/server',
   'inside the SDK': 'fast-uri',
   'with no licence file': 'sirv',
 };

@@ -1,11 +1,15 @@
 import { test as base } from '@playwright/test';
 import { acrossRemounts, expect } from './expect';
 import { cli, Scene } from './scene';
+import { SharedWindow } from './shared-window';
+
+/** For a test that needs the built command as a process, its stored files, or a page that it may leave changed. */
+export const OWN_LAUNCH = { tag: '@own-launch' };
 
 /** The built product in browser mode, as a user sees it. */
 class Inspector {
-  constructor(page, scene) {
-    Object.assign(this, { page, scene });
+  constructor(page, scene, sharedWindow) {
+    Object.assign(this, { page, scene, sharedWindow });
     this.widgetPane = this.region('Widget');
     this.fallback = this.region('Text fallback');
     this.model = this.region('Model');
@@ -27,6 +31,10 @@ class Inspector {
   }
 
   async open(...args) {
+    if (this.sharedWindow) {
+      this.address = await this.sharedWindow.open(args);
+      return;
+    }
     this.dataDir ??= this.scene.folder();
     this.process = this.scene.start([
       ...(this.nodeFlags ?? []),
@@ -135,20 +143,41 @@ class Inspector {
 }
 
 export const test = base.extend({
-  // A context takes longer to make than most tests take to run. Each test has its own port, and so its own storage.
+  // A context takes longer to make than most tests take to run. Each backend has its own port, and so its own storage.
   sharedContext: [
     async ({ browser }, use, { project }) => {
       const { viewport, colorScheme } = project.use;
-      await use(await browser.newContext({ viewport, colorScheme }));
+      const context = await browser.newContext({ viewport, colorScheme });
+      // The first page keeps the browser's window open.
+      await context.newPage();
+      await use(context);
     },
     { scope: 'worker' },
   ],
-  context: async ({ sharedContext }, use) => {
-    const keepsWindowOpen = sharedContext.pages()[0] ?? (await sharedContext.newPage());
+  held: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's dependencies from this pattern
+    async ({}, use) => {
+      const held = {};
+      await use(held);
+      await held.window?.close();
+    },
+    { scope: 'worker' },
+  ],
+  // Each file starts with a new one, so what a test finds does not depend on which worker runs it.
+  sharedWindow: async ({ sharedContext, held }, use, { file, tags }) => {
+    if (held.window && held.window.file !== file) {
+      await held.window.close();
+      held.window = undefined;
+    }
+    if (tags.includes(OWN_LAUNCH.tag)) return use(undefined);
+    await use((held.window ??= new SharedWindow(await sharedContext.newPage(), file)));
+  },
+  context: async ({ sharedContext, held }, use) => {
     await use(sharedContext);
     await sharedContext.clearPermissions();
-    for (const page of sharedContext.pages()) if (page !== keepsWindowOpen) await page.close();
+    for (const page of sharedContext.pages().slice(1)) if (page !== held.window?.page) await page.close();
   },
+  page: async ({ context, sharedWindow }, use) => use(sharedWindow?.page ?? (await context.newPage())),
 
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's dependencies from this pattern
   scene: async ({}, use) => {
@@ -156,12 +185,15 @@ export const test = base.extend({
     await use(scene);
     await scene.end();
   },
-  inspector: async ({ page, scene }, use) => {
+  inspector: async ({ page, scene, sharedWindow }, use, testInfo) => {
     const pageErrors = [];
-    page.on('pageerror', (error) => error.stack?.includes('/assets/') && pageErrors.push(error.stack));
-    await use(new Inspector(page, scene));
+    const noteError = (error) => error.stack?.includes('/assets/') && pageErrors.push(error.stack);
+    page.on('pageerror', noteError);
+    await use(new Inspector(page, scene, sharedWindow));
     expect(pageErrors).toEqual([]);
-    await page.close();
+    page.off('pageerror', noteError);
+    // After a failure the worker is replaced, and the page is left as it is for the screenshot.
+    if (testInfo.status === 'passed') await (sharedWindow ? sharedWindow.empty() : page.close());
   },
 });
 

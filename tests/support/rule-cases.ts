@@ -186,6 +186,16 @@ export const HELPER_TOOLS = [
   { name: 'hidden', annotations: { readOnlyHint: true }, _meta: { ui: { visibility: ['model'] } } },
 ];
 
+/** A server whose tool `show` is this case. */
+export const scriptOf = (subject) => serverOf({ show: subject }, HELPER_TOOLS);
+
+/** The listener behind the `origin` of `renderCases`. */
+export function serveAssets(request, response) {
+  const headers = { 'Content-Type': 'text/javascript', 'Access-Control-Allow-Origin': '*' };
+  if (request.url === '/private') response.end();
+  else if (request.url !== '/hang') response.writeHead(request.url === '/ok.js' ? 200 : 404, headers).end();
+}
+
 const running = (script, body) => ({ html: sound(script, body) });
 const calling = (name) => running(`await request('tools/call', { name: '${name}' }).catch(() => {})`);
 const saying = (content) => running(`await request('ui/message', { role: 'user', content: ${content} })`);

@@ -1,0 +1,34 @@
+// `check` and `test` inside the test's own process, on a browser that is already running.
+import { check, Driver, parseCheckOptions, parseTestOptions, readBaseline, replayAll } from '../servers/bundled/product.js';
+import { distDir, root } from './scene';
+
+/** For a replay that is meant to fail, in place of the 4 s that it would wait for what never comes. */
+export const IMPATIENT = { patienceMs: 2000 };
+
+/** One driver, and so one page, for any number of commands. Without a browser it can do `--static`. */
+export class Unattended {
+  static async start(scene, browser) {
+    const driver = await Driver.start({ distDir, cwd: root, browser });
+    scene.cleanUps.push(() => driver.close());
+    return Object.assign(new Unattended(), { scene, driver });
+  }
+
+  /** The report of `widgetscope check`, with what it said on the way as `progress`. */
+  async check(...args) {
+    const progress = [];
+    const { report } = await check(this.driver, parseCheckOptions(args, root), (line) => progress.push(line));
+    const { workspace } = this.driver.backend;
+    for (const { state } of workspace.servers.all()) workspace.removeServer(state.id);
+    return { ...report, progress };
+  }
+
+  /** The report of `widgetscope test`. `failed` is the step that failed. */
+  async replay(args, settings = {}) {
+    const cwd = this.scene.folder();
+    const options = { ...parseTestOptions(args, cwd), ...settings };
+    const baselines = options.request.recordings.map((path) => readBaseline(path, cwd));
+    const report = await replayAll(this.driver, options, baselines, () => undefined);
+    const steps = report.recordings.flatMap((recording) => recording.steps);
+    return { ...report, steps, failed: steps.find(({ status }) => status === 'failed') };
+  }
+}
