@@ -220,7 +220,7 @@ export class Judge {
       ? [
           {
             kind: 'text',
-            message: 'The row did not go.',
+            message: 'The row was not removed.',
             expected: `no ${quoted([removedRow])}`,
             actual: quoted([removedRow]),
             isRetryable: true,

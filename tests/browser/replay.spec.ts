@@ -282,7 +282,7 @@ test('a recording made after Clear has only the run in use, with its gestures, a
   const { steps } = await against(path, keeping, [], IMPATIENT);
   expect(steps).toMatchObject([
     { title: 'run show', status: 'passed' },
-    { title: 'click button "Redeploy" in search', differences: [{ message: 'The row did not go.' }] },
+    { title: 'click button "Redeploy" in search', differences: [{ message: 'The row was not removed.' }] },
   ]);
   expect((await against(path, removing)).passed).toBe(true);
 });

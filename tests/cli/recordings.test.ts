@@ -42,7 +42,7 @@ describe('a recording of version 1', () => {
     expect(session.state.recording).toMatchObject({
       allowedTools: ['redeploy_service'],
       steps: [
-        { title: 'run show_deploy_panel', scene: { host: 'auto', theme: 'light' } },
+        { title: 'run show_deploy_panel', conditions: { host: 'auto', theme: 'light' } },
         {
           title: 'click button "Redeploy" in search',
           requests: [

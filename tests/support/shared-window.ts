@@ -1,6 +1,9 @@
 import { launch, mountControlSocket, parseInvocation, startBackend } from '../servers/bundled/product.js';
 import { distDir, root, Scene } from './scene';
 
+// Playwright sets it, servers inherit it, and beside a user's NO_COLOR it makes Node warn on stderr.
+delete process.env.FORCE_COLOR;
+
 /** Runs in the page. Puts back what tests commonly change there. */
 function resetControls() {
   const all = (selector) => [...document.querySelectorAll(selector)];
