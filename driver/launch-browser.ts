@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
-import type { Browser } from 'playwright-core';
+import { createRequire } from 'node:module';
+import type { Browser, BrowserType } from 'playwright-core';
 import { errorMessage } from '../shared/text';
 import { BROWSER_ARGUMENTS, findBrowser } from './find-browser';
 
 /** Starts the machine's browser, headless. It takes no signal, since the process may be someone else's. */
 export async function launchBrowser(warn: (message: string) => void): Promise<Browser> {
-  const { chromium } = await import('playwright-core');
+  // An import would first scan all of its source for exports, which doubles the time.
+  const { chromium }: { chromium: BrowserType } = createRequire(import.meta.url)('playwright-core');
   const executablePath = findBrowser() ?? chromium.executablePath();
   if (!existsSync(executablePath)) {
     throw new Error(

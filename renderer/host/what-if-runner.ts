@@ -2,7 +2,7 @@ import type { HostProfile } from '../../shared/hosts/profile';
 import type { JsonObject } from '../../shared/json';
 import { newSite } from '../../shared/sandbox-site';
 import type { Run } from '../../shared/runs';
-import { WHAT_IFS, type WhatIf, type WhatIfRow } from '../../shared/what-if/conditions';
+import { changesNothing, WHAT_IFS, type WhatIf, type WhatIfRow } from '../../shared/what-if/conditions';
 import { judge, wordsOf, type Render } from '../../shared/what-if/judge';
 import type { WidgetSource } from '../../shared/widgets/source';
 import type { FramePool } from './frame-pool';
@@ -56,9 +56,11 @@ export async function runWhatIfs(job: WhatIfJob): Promise<void> {
         (baseline !== ordinary &&
           ordinary.every(({ paint }) => !wordsOf(paint?.text).includes(word)) &&
           !/:/.test(word));
+      // The ordinary renders are remounts too.
+      const reused = changesNothing(whatIf, job.profile) ? ordinary[0] : undefined;
       const verdict = notApplicable
         ? { holds: true, reason: notApplicable }
-        : judge(id, await render(job, whatIf, worker), baseline, isVital);
+        : judge(id, reused ?? (await render(job, whatIf, worker)), baseline, isVital);
       if (!job.signal.aborted) job.onRow({ id, ...verdict });
     }
   }

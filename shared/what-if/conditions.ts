@@ -18,6 +18,17 @@ export interface WhatIf {
   width?: number;
 }
 
+/** Under this profile the condition is the usual one, so it needs no render of its own. */
+export function changesNothing(
+  { id: _id, title: _title, profile: change, ...others }: WhatIf,
+  profile: HostProfile,
+): boolean {
+  return (
+    Object.keys(others).length === 0 &&
+    JSON.stringify(change?.(profile) ?? profile) === JSON.stringify(profile)
+  );
+}
+
 export interface WhatIfRow {
   id: string;
   /** Absent until it has been rendered. */
