@@ -1,5 +1,6 @@
 import { defineConfig } from '@playwright/test';
-import { BROWSER_ARGUMENTS, findBrowser } from './driver/find-browser';
+import { findBrowser } from './driver/find-browser';
+import { TEST_BROWSER_ARGUMENTS } from './tests/support/browser-arguments';
 
 export default defineConfig({
   testDir: 'tests',
@@ -19,8 +20,7 @@ export default defineConfig({
     screenshot: 'only-on-failure',
     launchOptions: {
       executablePath: findBrowser(),
-      // Few pages live long enough to gain from V8's optimising compilers.
-      args: [...BROWSER_ARGUMENTS, '--js-flags=--no-maglev'],
+      args: TEST_BROWSER_ARGUMENTS,
     },
   },
 });

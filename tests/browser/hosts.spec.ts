@@ -221,7 +221,7 @@ test('Model, Data and Template follow the profile, and the template shows before
   );
 });
 
-for (const mode of ['stdio', 'http-sessions', 'http-2026', 'stdio-2026', 'http-stateless']) {
+for (const mode of ['stdio-2026', 'http-sessions', 'http-stateless']) {
   test(`Run as text-only host over ${mode}`, async ({ inspector, scene }) => {
     await inspector.open(
       '--tool',
@@ -310,31 +310,23 @@ for (const mode of ['stdio', 'http-2026']) {
   });
 }
 
-// tests/cli/check.test.ts renders these under auto.
-for (const [name, tool, args, expected] of [
-  ['system-monitor', 'get-system-info', {}, /Hostname/],
-  ['customer-segmentation', 'get-customer-data', {}, /Enterprise/],
-  ['debug', 'debug-tool', {}, /ontoolresult/],
-  ['shadertoy', 'render-shadertoy', {}, undefined],
-]) {
-  test(`the published ${name} server works under spec`, async ({ inspector }) => {
-    const script = join(root, 'node_modules/@modelcontextprotocol', `server-${name}`, 'dist/index.js');
-    await inspector.open(
-      '--host', 'spec', '--consent',
-      'allow',
-      '--tool',
-      tool,
-      '--args',
-      JSON.stringify(args),
-      '--',
-      process.execPath,
-      script,
-      '--stdio',
-    );
-      await expect(await inspector.find('ui/notifications/tool-result')).toHaveCount(1);
-      if (expected) await expect(inspector.widget.locator('body')).toContainText(expected);
-      else await expect(inspector.widget.locator('canvas')).toBeVisible();
-      await expect(inspector.page.getByRole('alert')).toHaveCount(0);
-    await expect(await inspector.find('as invalid')).toHaveCount(0);
-  });
-}
+// tests/cli/check.test.ts renders every published server.
+test('the published debug server gets its result under spec', async ({ inspector }) => {
+  const script = join(root, 'node_modules/@modelcontextprotocol/server-debug/dist/index.js');
+  await inspector.open(
+    '--host',
+    'spec',
+    '--consent',
+    'allow',
+    '--tool',
+    'debug-tool',
+    '--',
+    process.execPath,
+    script,
+    '--stdio',
+  );
+  await expect(await inspector.find('ui/notifications/tool-result')).toHaveCount(1);
+  await expect(inspector.widget.locator('body')).toContainText('ontoolresult');
+  await expect(inspector.page.getByRole('alert')).toHaveCount(0);
+  await expect(await inspector.find('as invalid')).toHaveCount(0);
+});

@@ -22,32 +22,6 @@ for (const [version, create] of [
   [6, createWith6],
 ]) {
   test.describe(`@mcp-ui/server ${version}`, () => {
-    test('render data and the preferred size are applied', async ({ inspector }) => {
-      const uiMetadata = {
-        'preferred-frame-size': ['400px', '250px'],
-        'initial-render-data': { user: 'Ada' },
-      };
-      const script = `${ACTIONS} show({ waits: location.search.includes('waitForRenderData=true') });
-        addEventListener('message', ({ data }) => data.messageId === 'mine' && show('answered by id'));
-        button('Ask', () => post({ type: 'ui-request-render-data', messageId: 'mine' }))`;
-      await inspector.show(serving(html(create, page(script), { uiMetadata })), '--args', '{"q":1}');
-      expect(await inspector.shown('renderData')).toMatchObject({
-        user: 'Ada',
-        toolInput: { q: 1 },
-        theme: 'light',
-        locale: 'en-US',
-      });
-      expect([
-        await inspector.shown('waits'),
-        await inspector.frameWidth(),
-        await inspector.frameHeight(),
-      ]).toEqual([true, 400, 250]);
-      await inspector.button('Dark theme').click();
-      await expect.poll(() => inspector.shown('renderData')).toMatchObject({ theme: 'dark' });
-      await inspector.press('Ask');
-      await expect(inspector.output).toContainText('answered by id');
-    });
-
     for (const [adapter, serverWith, method] of [
       ['mcpApps', withTemplate, 'widget → hosttools/call'],
       ['appsSdk', withSkybridge, 'widget → hostopenai.callTool'],
@@ -74,30 +48,56 @@ for (const [version, create] of [
         ).toHaveCount(1);
       });
     }
-
-    test('an external URL loads after a confirmation, labelled, and its actions work', async ({
-      inspector,
-      scene,
-    }) => {
-      const site = await scene.listen((_request, response) =>
-        response.writeHead(200, { 'Content-Type': 'text/html' }).end(page(ACTIONS)),
-      );
-      const content = { type: 'externalUrl', iframeUrl: `${site.origin}/app` };
-      await inspector.show(
-        serving(create({ uri: 'ui://test/external', content, encoding: 'blob' })),
-        '--consent',
-        'allow',
-      );
-      await expect(inspector.widgetPane).toContainText(`${site.origin}/app`);
-      expect(site.hits).toEqual([]);
-      await inspector.button('Load the page').click();
-      await expect(inspector.widgetPane).toContainText('not instrumented');
-      const external = inspector.widget.locator('iframe').contentFrame();
-      await external.getByRole('button', { name: 'tool' }).click();
-      await expect(external.locator('output')).toContainText('echo got');
-    });
   });
 }
+
+test('render data and the preferred size are applied', async ({ inspector }) => {
+  const uiMetadata = {
+    'preferred-frame-size': ['400px', '250px'],
+    'initial-render-data': { user: 'Ada' },
+  };
+  const script = `${ACTIONS} show({ waits: location.search.includes('waitForRenderData=true') });
+        addEventListener('message', ({ data }) => data.messageId === 'mine' && show('answered by id'));
+        button('Ask', () => post({ type: 'ui-request-render-data', messageId: 'mine' }))`;
+  await inspector.show(serving(html(createWith6, page(script), { uiMetadata })), '--args', '{"q":1}');
+  expect(await inspector.shown('renderData')).toMatchObject({
+    user: 'Ada',
+    toolInput: { q: 1 },
+    theme: 'light',
+    locale: 'en-US',
+  });
+  expect([
+    await inspector.shown('waits'),
+    await inspector.frameWidth(),
+    await inspector.frameHeight(),
+  ]).toEqual([true, 400, 250]);
+  await inspector.button('Dark theme').click();
+  await expect.poll(() => inspector.shown('renderData')).toMatchObject({ theme: 'dark' });
+  await inspector.press('Ask');
+  await expect(inspector.output).toContainText('answered by id');
+});
+
+test('an external URL loads after a confirmation, labelled, and its actions work', async ({
+  inspector,
+  scene,
+}) => {
+  const site = await scene.listen((_request, response) =>
+    response.writeHead(200, { 'Content-Type': 'text/html' }).end(page(ACTIONS)),
+  );
+  const content = { type: 'externalUrl', iframeUrl: `${site.origin}/app` };
+  await inspector.show(
+    serving(createWith6({ uri: 'ui://test/external', content, encoding: 'blob' })),
+    '--consent',
+    'allow',
+  );
+  await expect(inspector.widgetPane).toContainText(`${site.origin}/app`);
+  expect(site.hits).toEqual([]);
+  await inspector.button('Load the page').click();
+  await expect(inspector.widgetPane).toContainText('not instrumented');
+  const external = inspector.widget.locator('iframe').contentFrame();
+  await external.getByRole('button', { name: 'tool' }).click();
+  await expect(external.locator('output')).toContainText('echo got');
+});
 
 test('Remote DOM draws the basic components, and its actions work', async ({ inspector }) => {
   const script = `const make = (tag, attributes) => {

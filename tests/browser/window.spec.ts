@@ -6,52 +6,41 @@ import { base64, text, withTemplate } from '../support/widgets';
 const PIXEL =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==';
 
-for (const [title, button] of [
-  ['Deploy panel', 'Redeploy'],
-  ['Approval panel', 'Approve'],
-  ['Release checklist', 'Sign off'],
-]) {
-  test(`with no server, the window offers the ${title}`, async ({ inspector }) => {
+test(
+  'servers are added by pasting a URL or a command line, run side by side, and are offered again',
+  OWN_LAUNCH,
+  async ({ inspector, scene }) => {
+    const [url] = await scene.scripted({ name: 'over-http', tools: [{ name: 'first' }] }, 'http-sessions');
+    const [, ...command] = await scene.scripted({
+      name: 'over-stdio',
+      tools: [{ name: 'report', behaviour: 'report' }],
+    });
     await inspector.open();
-    await inspector.page.getByRole('button', { name: title }).click();
-    await expect(inspector.widget.getByRole('button', { name: button }).first()).toBeEnabled();
-  });
-}
+    const address = inspector.page.getByLabel('URL or command');
+    await address.fill('cd here && node server.js');
+    await address.press('Enter');
+    await expect(inspector.page.getByRole('alert')).toContainText('"&&" needs a shell');
+    await address.fill(url.replace('http://', ''));
+    await address.press('Enter');
+    await expect(inspector.region('Servers')).toContainText('over-http');
 
-test('servers are added by pasting a URL or a command line, run side by side, and are offered again', OWN_LAUNCH, async ({
-  inspector,
-  scene,
-}) => {
-  const [url] = await scene.scripted({ name: 'over-http', tools: [{ name: 'first' }] }, 'http-sessions');
-  const [, ...command] = await scene.scripted({
-    name: 'over-stdio',
-    tools: [{ name: 'report', behaviour: 'report' }],
-  });
-  await inspector.open();
-  const address = inspector.page.getByLabel('URL or command');
-  await address.fill('cd here && node server.js');
-  await address.press('Enter');
-  await expect(inspector.page.getByRole('alert')).toContainText('"&&" needs a shell');
-  await address.fill(url.replace('http://', ''));
-  await address.press('Enter');
-  await expect(inspector.region('Servers')).toContainText('over-http');
+    await inspector.button('Add server').click();
+    await address.fill(`TEST_VARIABLE='a b' ${command.map((word) => `"${word}"`).join(' \\\n  ')}`);
+    await inspector.button('Connect').click();
+    expect((await inspector.serverReport()).variable).toBe('a b');
+    await inspector.region('Servers').getByRole('button', { name: 'over-http' }).click();
+    await inspector.run('first');
+    await expect(inspector.fallback).toContainText('first got {}');
+    await expect(inspector.region('Servers').getByRole('img', { name: 'connected' })).toHaveCount(2);
 
-  await inspector.button('Add server').click();
-  await address.fill(`TEST_VARIABLE='a b' ${command.map((word) => `"${word}"`).join(' \\\n  ')}`);
-  await inspector.button('Connect').click();
-  expect((await inspector.serverReport()).variable).toBe('a b');
-  await inspector.region('Servers').getByRole('button', { name: 'over-http' }).click();
-  await inspector.run('first');
-  await expect(inspector.fallback).toContainText('first got {}');
-  await expect(inspector.region('Servers').getByRole('img', { name: 'connected' })).toHaveCount(2);
-
-  await inspector.button('Dark theme').click();
-  await expect(inspector.button('Dark theme')).toHaveAttribute('aria-pressed', 'true');
-  await inspector.open();
-  await inspector.page.getByRole('button', { name: url }).click();
-  await expect(inspector.region('Tools')).toContainText('first');
-  await expect(inspector.button('Dark theme')).toHaveAttribute('aria-pressed', 'true');
-});
+    await inspector.button('Dark theme').click();
+    await expect(inspector.button('Dark theme')).toHaveAttribute('aria-pressed', 'true');
+    await inspector.open();
+    await inspector.page.getByRole('button', { name: url }).click();
+    await expect(inspector.region('Tools')).toContainText('first');
+    await expect(inspector.button('Dark theme')).toHaveAttribute('aria-pressed', 'true');
+  },
+);
 
 test('a failed connection shows its cause, and can be edited into a working one', async ({
   inspector,
@@ -69,12 +58,18 @@ test('a failed connection shows its cause, and can be edited into a working one'
   await expect(inspector.page.getByRole('alert')).toHaveCount(0);
 });
 
-test('a widget shows again after the last server is removed and another added', async ({ inspector }) => {
-  await inspector.open('--demo');
+test('with no server the window offers each example, also after the last is removed', async ({
+  inspector,
+}) => {
+  await inspector.open();
+  await inspector.page.getByRole('button', { name: 'Deploy panel' }).first().click();
   await expect(inspector.widget.getByText('Production')).toBeVisible();
   await inspector.button('Remove server').click();
   await inspector.page.getByRole('button', { name: 'Approval panel' }).click();
   await expect(inspector.widget.getByText('checkout')).toBeVisible();
+  await inspector.button('Remove server').click();
+  await inspector.page.getByRole('button', { name: 'Release checklist' }).click();
+  await expect(inspector.widget.getByRole('button', { name: 'Sign off' })).toBeEnabled();
 });
 
 test('tools are filtered, marked and described, with the server’s text kept as text', async ({
@@ -182,65 +177,76 @@ test('resources are listed and read', async ({ inspector }) => {
   );
 });
 
-test('the page asks for nothing beyond its own port, and says when the backend has gone', OWN_LAUNCH, async ({
-  inspector,
-  page,
-}) => {
-  const ports = new Set();
-  page.on('request', (request) => request.url().startsWith('http') && ports.add(new URL(request.url()).port));
-  await inspector.open('--demo');
-  await inspector.rows.filter({ hasText: 'mount' }).click();
-  await expect(inspector.log.locator('.view-lines')).toContainText('default-src');
-  expect([...ports]).toEqual([new URL(inspector.address).port]);
-  inspector.process.child.kill();
-  await expect(page.getByRole('alert').first()).toContainText('Widgetscope has stopped.');
-});
+test(
+  'the page asks for nothing beyond its own port, and says when the backend has gone',
+  OWN_LAUNCH,
+  async ({ inspector, page }) => {
+    const ports = new Set();
+    page.on(
+      'request',
+      (request) => request.url().startsWith('http') && ports.add(new URL(request.url()).port),
+    );
+    await inspector.open('--demo');
+    await inspector.rows.filter({ hasText: 'mount' }).click();
+    await expect(inspector.log.locator('.view-lines')).toContainText('default-src');
+    expect([...ports]).toEqual([new URL(inspector.address).port]);
+    inspector.process.child.kill();
+    await expect(page.getByRole('alert').first()).toContainText('Widgetscope has stopped.');
+  },
+);
 
-test('in the smallest window, every control of the toolbar and the panes is in view', OWN_LAUNCH, async ({
-  inspector,
-  page,
-}) => {
-  await page.setViewportSize({ width: 900, height: 560 });
-  await inspector.show(withTemplate('<p>Small</p>'));
-  await inspector.rows.filter({ hasText: 'tools/call' }).first().click();
-  for (const name of ['Dark theme', 'Remount', 'Host', 'Clear', 'Copy message', 'Close message'])
-    await expect(inspector.button(name)).toBeInViewport({ ratio: 1 });
-  await expect(inspector.fallback.getByText('The fallback')).toBeInViewport({ ratio: 1 });
+test(
+  'in the smallest window, every control of the toolbar and the panes is in view',
+  OWN_LAUNCH,
+  async ({ inspector, page }) => {
+    await page.setViewportSize({ width: 900, height: 560 });
+    await inspector.show(withTemplate('<p>Small</p>'));
+    await inspector.rows.filter({ hasText: 'tools/call' }).first().click();
+    for (const name of ['Dark theme', 'Remount', 'Host', 'Clear', 'Copy message', 'Close message'])
+      await expect(inspector.button(name)).toBeInViewport({ ratio: 1 });
+    await expect(inspector.fallback.getByText('The fallback')).toBeInViewport({ ratio: 1 });
 
-  const cutOff = () =>
-    page
-      .locator('.pane-bar :is(button, select, input):visible')
-      .evaluateAll((controls) =>
-        controls
-          .filter(
-            (control) =>
-              control.getBoundingClientRect().right >
-              control.closest('.pane-bar').getBoundingClientRect().right,
-          )
-          .map((control) => control.ariaLabel ?? control.textContent),
-      );
-  await expect.poll(cutOff).toEqual([]);
-  await page.getByRole('separator').and(page.locator('[aria-orientation=vertical]')).first().press('Home');
-  await expect.poll(async () => (await inspector.region('Arguments').boundingBox()).width).toBeLessThan(260);
-  await expect.poll(cutOff).toEqual([]);
-});
+    const cutOff = () =>
+      page
+        .locator('.pane-bar :is(button, select, input):visible')
+        .evaluateAll((controls) =>
+          controls
+            .filter(
+              (control) =>
+                control.getBoundingClientRect().right >
+                control.closest('.pane-bar').getBoundingClientRect().right,
+            )
+            .map((control) => control.ariaLabel ?? control.textContent),
+        );
+    await expect.poll(cutOff).toEqual([]);
+    await page.getByRole('separator').and(page.locator('[aria-orientation=vertical]')).first().press('Home');
+    await expect
+      .poll(async () => (await inspector.region('Arguments').boundingBox()).width)
+      .toBeLessThan(260);
+    await expect.poll(cutOff).toEqual([]);
+  },
+);
 
 // One loose `:has()` rule is enough to have every change restyle the whole window.
-test('a new element in one pane does not restyle the others', OWN_LAUNCH, async ({ inspector, page, browser }) => {
-  await inspector.open('--demo');
-  await expect(inspector.widget.getByText('Production')).toBeVisible();
-  await browser.startTracing(page, { categories: ['devtools.timeline'] });
-  await inspector.log.getByRole('listbox').evaluate((list) => {
-    const restyle = () => getComputedStyle(list).color;
-    restyle();
-    console.timeStamp('change');
-    list.append(document.createElement('span'));
-    restyle();
-  });
-  const { traceEvents } = JSON.parse(await browser.stopTracing());
-  const change = traceEvents.find(({ args }) => args.data?.message === 'change');
-  const restyled = traceEvents
-    .filter(({ name, pid, ts }) => name === 'UpdateLayoutTree' && pid === change.pid && ts >= change.ts)
-    .sort((a, b) => a.ts - b.ts)[0];
-  expect(restyled.args.elementCount).toBeLessThan(30);
-});
+test(
+  'a new element in one pane does not restyle the others',
+  OWN_LAUNCH,
+  async ({ inspector, page, browser }) => {
+    await inspector.open('--demo');
+    await expect(inspector.widget.getByText('Production')).toBeVisible();
+    await browser.startTracing(page, { categories: ['devtools.timeline'] });
+    await inspector.log.getByRole('listbox').evaluate((list) => {
+      const restyle = () => getComputedStyle(list).color;
+      restyle();
+      console.timeStamp('change');
+      list.append(document.createElement('span'));
+      restyle();
+    });
+    const { traceEvents } = JSON.parse(await browser.stopTracing());
+    const change = traceEvents.find(({ args }) => args.data?.message === 'change');
+    const restyled = traceEvents
+      .filter(({ name, pid, ts }) => name === 'UpdateLayoutTree' && pid === change.pid && ts >= change.ts)
+      .sort((a, b) => a.ts - b.ts)[0];
+    expect(restyled.args.elementCount).toBeLessThan(30);
+  },
+);

@@ -23,7 +23,8 @@ class Inspector {
   }
 
   region(name) {
-    return this.page.getByRole('region', { name, exact: true });
+    // Most locators start here, and a search by role would read every element of the page at each try.
+    return this.page.locator(`section[aria-label="${name}"]:visible`);
   }
 
   button(name) {

@@ -17,7 +17,8 @@ function resetControls() {
   return new Promise(setTimeout).then(() => {
     for (const field of all('input[type=search]')) setValue(field, '', 'input');
     for (const toggle of all('[aria-label=Log] [aria-pressed=false]'))
-      if (['All', 'Show chains', 'Follow the newest'].includes(toggle.ariaLabel ?? toggle.textContent)) toggle.click();
+      if (['All', 'Show chains', 'Follow the newest'].includes(toggle.ariaLabel ?? toggle.textContent))
+        toggle.click();
     document.activeElement?.blur();
   });
 }
@@ -45,6 +46,8 @@ export class SharedWindow {
     this.scene.cleanUps.push(() => this.backend.close());
     this.address = mountControlSocket(this.backend);
     await this.page.goto(this.address);
+    // Without a GPU, a spinner takes much of a core.
+    await this.page.addStyleTag({ content: '* { animation: none !important }' });
     await this.page.getByLabel('URL or command').waitFor();
   }
 
