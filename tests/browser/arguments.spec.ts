@@ -125,7 +125,7 @@ test('the form sends numbers as typed, leaves an unset item out, and keeps a sib
     inspector
       .region('Arguments')
       .getByLabel(`[${index}]`, { exact: true })
-      [name === 'ids' ? 'first' : 'last']();
+      .nth(name === 'ids' ? 0 : -1);
   for (const [index, text] of ['9007199254740993', '5', '1e999', '+.50'].entries()) {
     await inspector.button('Add an item to ids').click();
     await field('ids', index).pressSequentially(text);

@@ -47,7 +47,7 @@ The window lists findings under **Problems**, and [\`widgetscope check\`](check.
 | warning | Some real host would break it, or the rule is making a guess. |
 | info | Worth knowing before you ship. |
 
-Repeats fold into one finding, and a cause replaces its symptoms: a blocked script is not also reported as a missing handshake. A finding that says "reported" rests on the public bug report that it cites, and has not been reproduced in that host. A rule that itself fails is reported as the error \`widgetscope/rule-failed\`, so that what was not checked never passes for healthy.
+Repeats are merged into one finding, and only the cause is reported: a blocked script is not also reported as a missing handshake. A finding that says "reported" is based on a public bug report, which it cites, and has not been reproduced in that host. A rule that itself fails is reported as the error \`widgetscope/rule-failed\`, so that a skipped check never looks like a pass.
 
 <!-- Written from electron/backend/rules by \`npx vitest run rules -t docs --update\`. -->`;
   const sections = FAMILIES.map((family) => {
