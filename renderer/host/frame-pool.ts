@@ -41,6 +41,11 @@ export class FramePool {
     return new SandboxFrame(slot, `${newSite()}.${site}`, attributes);
   }
 
+  /** An empty frame, which keeps the process of `takeUnder` alive between the others. */
+  holdProcess(site: string): SandboxFrame {
+    return new SandboxFrame(this.parking, site, { sandbox: 'allow-scripts allow-same-origin', allow: '' });
+  }
+
   /** Takes a frame off the screen during its widget's teardown. */
   withdraw({ element }: SandboxFrame): void {
     if (canMoveFrames && element.isConnected) this.parking.moveBefore(element, null);

@@ -8,11 +8,13 @@ import type { WidgetSource } from '../../shared/widgets/source';
 import type { FramePool } from './frame-pool';
 import type { Conditions, HostServices } from './host-services';
 import { RunView } from './run-view';
+import type { SandboxFrame } from './sandbox-frame';
 import { whatIfServices } from './what-if-services';
 import type { MountView } from './mount-view';
 
+/** Keeps one process for its renders, which spares most of their start. */
 interface RenderWorker {
-  site: string;
+  anchor: SandboxFrame;
 }
 
 export interface WhatIfJob {
@@ -34,8 +36,17 @@ export interface WhatIfJob {
 
 /** Renders the widget under each changed condition, out of sight, and judges it against ordinary renders. */
 export async function runWhatIfs(job: WhatIfJob): Promise<void> {
-  // Each worker keeps one process for its renders, which spares most of their start.
-  const workers = Array.from({ length: Math.max(job.rendersAtOnce, 2) }, () => ({ site: newSite() }));
+  const workers = Array.from({ length: Math.max(job.rendersAtOnce, 2) }, () => ({
+    anchor: job.frames.holdProcess(newSite()),
+  }));
+  try {
+    await tryEach(job, workers);
+  } finally {
+    for (const { anchor } of workers) anchor.destroy();
+  }
+}
+
+async function tryEach(job: WhatIfJob, workers: RenderWorker[]): Promise<void> {
   // Two, so that what differs between them is known to be a clock or an animation.
   const ordinary = await Promise.all(workers.slice(0, 2).map((worker) => render(job, undefined, worker)));
   // A lone digit in the data is too likely to be met again in a clock.
@@ -105,13 +116,16 @@ async function render(job: WhatIfJob, whatIf: WhatIf | undefined, worker: Render
     isReportOnly: false,
     isLive: false,
     repeatedCalls: 'none',
-    throwawaySite: worker.site,
+    throwawaySite: worker.anchor.site,
   });
   runView.start();
 
   const view = await settled.promise;
   // A script that never returns has taken its process with it.
-  if (view?.isHung) worker.site = newSite();
+  if (view?.isHung) {
+    worker.anchor.destroy();
+    worker.anchor = frames.holdProcess(newSite());
+  }
   void runView.end('the render is over').finally(() => holder.remove());
   return view ? renderOf(view) : { errors: [], violations: [] };
 }

@@ -145,3 +145,21 @@ test('it borrows a page, installs no handler, and leaves nothing running', async
   await expect(fetch(driver.backend.server.origin)).rejects.toThrow();
   await expect(server.run('show')).rejects.toThrow('The driver has been closed.');
 });
+
+test('measuring a small widget does not resize it again and again', async ({ scene }) => {
+  const script = `let resizes = 0;
+    addEventListener('resize', () => resizes++);
+    connect();
+    button('Count', async () => {
+      const before = resizes;
+      show('Counting');
+      await new Promise((resolve) => setTimeout(resolve, 300));
+      return resizes - before < 5 ? 'At rest' : 'Resized ' + (resizes - before) + ' times';
+    });`;
+  const { server } = await connect(scene, withTemplate(page(script)));
+  const run = await server.run('show');
+  await run.idle();
+  await run.act({ ref: refOf(await run.controls(), 'Count'), action: 'click' });
+  await run.idle();
+  expect(await textOf(run)).toContain('At rest');
+});

@@ -9,6 +9,7 @@ export function watchContentHeight(report: Reporter): void {
   const nextFrame = requestAnimationFrame.bind(window);
   let last = { plain: 0, height: 0, followsViewport: false };
   let isScheduled = false;
+  let knownSize = frameSize();
 
   function check(): void {
     isScheduled = false;
@@ -37,7 +38,20 @@ export function watchContentHeight(report: Reporter): void {
     characterData: true,
   });
   document.addEventListener('load', schedule, true);
-  addEventListener('resize', schedule);
+  addEventListener(
+    'resize',
+    (event) => {
+      // Measuring fires this event too. The widget must not get that one, and measuring again would never end.
+      if (event.isTrusted && knownSize === frameSize()) event.stopImmediatePropagation();
+      else schedule();
+      knownSize = frameSize();
+    },
+    true,
+  );
+}
+
+function frameSize(): string {
+  return `${innerWidth} ${innerHeight}`;
 }
 
 /** The frame is restored before anything is painted or any observer runs, so the widget does not notice. */
