@@ -36,9 +36,10 @@ export class Driver {
     return driver;
   }
 
-  /** Starts the browser now, beside the server, rather than at the first run. A failure is thrown by that run. */
+  /** Starts the browser beside the server, rather than at the first run. A failure is thrown by that run. */
   warmUp(): void {
-    this.page().catch(() => undefined);
+    // Loading Playwright blocks this process, so a server that is about to be started goes first.
+    setTimeout(() => this.page().catch(() => undefined));
   }
 
   /** Connects to the one server that is named. Throws if that fails. */
@@ -46,7 +47,7 @@ export class Driver {
     const { workspace } = this.backend;
     const [session] = await listRequested(workspace, request);
     if (!session) throw new Error('No server was named.');
-    const [ruleRunner] = await Promise.all([workspace.ruleRunner(), session.connect()]);
+    await session.connect();
     const { name, failure, missingInputs } = session.state;
     if (missingInputs) {
       const inputs = missingInputs.map((input) => `\${${input.id}}`).join(', ');
@@ -55,6 +56,7 @@ export class Driver {
       );
     }
     if (failure) throw new Error(describeFailure(failure));
+    const ruleRunner = await workspace.ruleRunner();
     return new DrivenServer({ workspace, session, ruleRunner, page: () => this.page() });
   }
 

@@ -1,3 +1,4 @@
+import { Script } from 'node:vm';
 import { parse as parseScript, type Program } from 'acorn';
 import { parse as parseHtml, type DefaultTreeAdapterTypes as Html } from 'parse5';
 import { asObject } from '../../../shared/json';
@@ -102,6 +103,8 @@ export function scanTemplate(html: string): TemplateScan {
 }
 
 function scanScript({ text, line }: Located, isModule: boolean, scan: TemplateScan): void {
+  // V8 tells ten times as fast as a full parse that there is no syntax error and no import.
+  if (isModule ? compilesAsModuleBody(text) : compiles(text)) return;
   let program: Program;
   try {
     program = parseScript(text, { ecmaVersion: 'latest', sourceType: isModule ? 'module' : 'script' });
@@ -121,6 +124,22 @@ function scanScript({ text, line }: Located, isModule: boolean, scan: TemplateSc
     const at = line + lineAt(text, statement.start) - 1;
     if (/^(\.{0,2}\/|[a-z]+:)/i.test(url)) scan.references.push({ directive: 'script-src', url, line: at });
     else scan.bareImports.push({ text: url, line: at });
+  }
+}
+
+/** Node compiles no modules, so the rules for `await` and declarations are tried apart from those for `return` and braces. */
+function compilesAsModuleBody(code: string): boolean {
+  const withoutAwait = code.replace(/\b(for )?await\b/g, (_whole, loop: string = '!') => loop);
+  return compiles(`'use strict';async()=>{{${code}\n}}`) && compiles(withoutAwait);
+}
+
+/** Nothing is run. */
+function compiles(code: string): boolean {
+  try {
+    new Script(code);
+    return true;
+  } catch {
+    return false;
   }
 }
 

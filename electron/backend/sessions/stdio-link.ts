@@ -113,7 +113,7 @@ export class StdioLink implements Link, Transport {
     child.on('error', (error) => this.lose(describeSpawnError(error, this.target, env)));
     const drained = new Promise((resolve) => child.once('close', resolve));
     child.once('exit', (code, signal) => {
-      void Promise.race([drained, delay(DRAIN_MS)]).then(() => {
+      void Promise.race([drained, delay(DRAIN_MS, undefined, { ref: false })]).then(() => {
         stdout.endLine();
         stderr.endLine();
         const message = signal
