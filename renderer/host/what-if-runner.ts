@@ -3,7 +3,7 @@ import type { JsonObject } from '../../shared/json';
 import { newSite } from '../../shared/sandbox-site';
 import type { Run } from '../../shared/runs';
 import { changesNothing, WHAT_IFS, type WhatIf, type WhatIfRow } from '../../shared/what-if/conditions';
-import { judge, wordsOf, type Render } from '../../shared/what-if/judge';
+import { judge, wordsOf, type Render, type Verdict } from '../../shared/what-if/judge';
 import type { WidgetSource } from '../../shared/widgets/source';
 import type { FramePool } from './frame-pool';
 import type { Conditions, HostServices } from './host-services';
@@ -11,6 +11,8 @@ import { RunView } from './run-view';
 import type { SandboxFrame } from './sandbox-frame';
 import { whatIfServices } from './what-if-services';
 import type { MountView } from './mount-view';
+
+const NOT_RENDERED: Render = { errors: [], violations: [] };
 
 /** Keeps one process for its renders, which spares most of their start. */
 interface RenderWorker {
@@ -48,7 +50,7 @@ export async function runWhatIfs(job: WhatIfJob): Promise<void> {
 
 async function tryEach(job: WhatIfJob, workers: RenderWorker[]): Promise<void> {
   // Two, so that what differs between them is known to be a clock or an animation.
-  const ordinary = await Promise.all(workers.slice(0, 2).map((worker) => render(job, undefined, worker)));
+  const first = workers.slice(0, 2).map((worker) => render(job, undefined, worker));
   // A lone digit in the data is too likely to be met again in a clock.
   const data = new Set(
     wordsOf(JSON.stringify([job.result.structuredContent, job.result._meta])).filter(
@@ -56,26 +58,37 @@ async function tryEach(job: WhatIfJob, workers: RenderWorker[]): Promise<void> {
     ),
   );
   const queue = [...WHAT_IFS];
-  async function work(worker: RenderWorker): Promise<void> {
+  async function work(worker: RenderWorker, index: number): Promise<void> {
+    await first[index];
     for (let whatIf = queue.shift(); whatIf && !job.signal.aborted; whatIf = queue.shift()) {
-      const { id } = whatIf;
-      const notApplicable = whatIf.notApplicable?.(job.source, job.result);
-      const baseline = id === 'remount' && job.used ? [renderOf(job.used)] : ordinary;
-      // What the user's own clicks brought up is vital too.
-      const isVital = (word: string): boolean =>
-        data.has(word) ||
-        (baseline !== ordinary &&
-          ordinary.every(({ paint }) => !wordsOf(paint?.text).includes(word)) &&
-          !/:/.test(word));
+      const reason = whatIf.notApplicable?.(job.source, job.result);
       // The ordinary renders are remounts too.
-      const reused = changesNothing(whatIf, job.profile) ? ordinary[0] : undefined;
-      const verdict = notApplicable
-        ? { holds: true, reason: notApplicable }
-        : judge(id, reused ?? (await render(job, whatIf, worker)), baseline, isVital);
-      if (!job.signal.aborted) job.onRow({ id, ...verdict });
+      const isOrdinary = reason !== undefined || changesNothing(whatIf, job.profile);
+      const changed = isOrdinary ? undefined : await render(job, whatIf, worker);
+      const verdict = reason
+        ? { holds: true, reason }
+        : verdictOf(job, data, whatIf, changed, await Promise.all(first));
+      if (!job.signal.aborted) job.onRow({ id: whatIf.id, ...verdict });
     }
   }
   await Promise.all(workers.map(work));
+}
+
+function verdictOf(
+  { used }: WhatIfJob,
+  data: Set<string>,
+  { id }: WhatIf,
+  changed: Render | undefined,
+  ordinary: Render[],
+): Verdict {
+  const baseline = id === 'remount' && used ? [renderOf(used)] : ordinary;
+  // What the user's own clicks brought up is vital too.
+  const isVital = (word: string): boolean =>
+    data.has(word) ||
+    (baseline !== ordinary &&
+      ordinary.every(({ paint }) => !wordsOf(paint?.text).includes(word)) &&
+      !/:/.test(word));
+  return judge(id, changed ?? ordinary[0] ?? NOT_RENDERED, baseline, isVital);
 }
 
 function renderOf({ paint, scriptErrors, violations, isHidden }: MountView): Render {
@@ -127,5 +140,5 @@ async function render(job: WhatIfJob, whatIf: WhatIf | undefined, worker: Render
     worker.anchor = frames.holdProcess(newSite());
   }
   void runView.end('the render is over').finally(() => holder.remove());
-  return view ? renderOf(view) : { errors: [], violations: [] };
+  return view ? renderOf(view) : NOT_RENDERED;
 }
