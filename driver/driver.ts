@@ -39,7 +39,7 @@ export class Driver {
   /** Starts the browser beside the server, rather than at the first run. A failure is thrown by that run. */
   warmUp(): void {
     // Loading Playwright blocks this process, so a server that is about to be started goes first.
-    setTimeout(() => this.page().catch(() => undefined));
+    setTimeout(() => void this.page().catch(() => undefined));
   }
 
   /** Connects to the one server that is named. Throws if that fails. */

@@ -19,7 +19,8 @@ export class FramePool {
   warm(attributes: FrameAttributes): void {
     if (!canMoveFrames || this.spareFor(attributes)) return;
     this.spare?.destroy();
-    this.spare = new SandboxFrame(this.parking, newSite(), attributes);
+    const spare = (this.spare = new SandboxFrame(this.parking, newSite(), attributes));
+    void spare.ready.then(() => this.spare === spare && spare.send({ kind: 'warm-up' }));
   }
 
   /** A frame on a new site, or with `domain` on the site that this name always gets, so that its storage lasts. */

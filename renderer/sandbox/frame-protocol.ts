@@ -9,6 +9,7 @@ export type ProbeCommand =
 
 export type ToProxy =
   | { kind: 'load'; documentId: string; attributes: FrameAttributes; hasRenderData: boolean }
+  | { kind: 'warm-up' }
   | { kind: 'ping' }
   | { kind: 'draw' }
   | { kind: 'deliver-json'; json: string }

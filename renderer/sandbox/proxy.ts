@@ -13,7 +13,17 @@ const gate = new MessageGate(1, {
 let isOpaque = false;
 let widget: HTMLIFrameElement | undefined;
 
+/** A process's first text waits for its fonts, and its first inner frame has set-up to do. A spare has the time. */
+function warmUp(): void {
+  const pen = new OffscreenCanvas(1, 1).getContext('2d');
+  for (const family of [FONT_STACKS.sans, FONT_STACKS.mono, 'ui-sans-serif, sans-serif'])
+    for (const style of ['', 'bold', 'italic'])
+      if (pen) Object.assign(pen, { font: `${style} 16px ${family}` }).measureText('Aa ✓ ℹ️');
+  document.body.appendChild(document.createElement('iframe')).remove();
+}
+
 function obey(command: ToProxy): void {
+  if (command.kind === 'warm-up') return warmUp();
   if (command.kind === 'ping') return tellPage({ kind: 'pong' });
   if (command.kind === 'draw') {
     // The widget is about to be judged, which cannot wait for the end of the gate's second.
@@ -55,12 +65,3 @@ addEventListener('securitypolicyviolation', ({ effectiveDirective, blockedURI })
 );
 
 tellPage({ kind: 'ready' });
-
-// A process's first text waits for its fonts, which is better done while this frame is still a spare.
-const pen = new OffscreenCanvas(1, 1).getContext('2d');
-for (const family of [FONT_STACKS.sans, FONT_STACKS.mono, 'ui-sans-serif, sans-serif'])
-  for (const style of ['', 'bold', 'italic'])
-    if (pen) Object.assign(pen, { font: `${style} 16px ${family}` }).measureText('Aa ✓ ℹ️');
-
-// Its first inner frame has set-up to pay for too.
-document.body.appendChild(document.createElement('iframe')).remove();

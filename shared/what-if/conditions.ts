@@ -19,13 +19,10 @@ export interface WhatIf {
 }
 
 /** Under this profile the condition is the usual one, so it needs no render of its own. */
-export function changesNothing(
-  { id: _id, title: _title, profile: change, ...others }: WhatIf,
-  profile: HostProfile,
-): boolean {
+export function changesNothing(whatIf: WhatIf, profile: HostProfile): boolean {
+  const changesOnlyProfile = Object.keys(whatIf).every((key) => ['id', 'title', 'profile'].includes(key));
   return (
-    Object.keys(others).length === 0 &&
-    JSON.stringify(change?.(profile) ?? profile) === JSON.stringify(profile)
+    changesOnlyProfile && JSON.stringify(whatIf.profile?.(profile) ?? profile) === JSON.stringify(profile)
   );
 }
 
