@@ -63,6 +63,8 @@ export class WidgetHost {
     readonly services: HostServices,
     private readonly frames: FramePool,
     private setup: HostSetup,
+    /** Whether to get a frame ready for the next run while a widget is shown. */
+    private readonly expectsMoreRuns = true,
   ) {
     this.warmSpare();
   }
@@ -299,7 +301,7 @@ export class WidgetHost {
   private publish(): void {
     const view = this.state;
     // Not sooner: starting another process would slow a widget's own start.
-    if (view.slots.some((slot) => slot.view?.isLoaded)) {
+    if (this.expectsMoreRuns && view.slots.some((slot) => slot.view?.isLoaded)) {
       this.spareTimer ??= window.setTimeout(() => {
         this.spareTimer = undefined;
         this.warmSpare();

@@ -47,7 +47,7 @@ export function createHostStore(setup: HostSetup, consentMode: () => ConsentMode
       return first && first !== host ? { isIdle: first.hasSettled } : undefined;
     },
   };
-  const host = new WidgetHost(services, frames, setup);
+  const host = new WidgetHost(services, frames, setup, !useLink.getState().isDriven);
   const store: HostStore = {
     host,
     state: createDeferredStore(host.state),

@@ -18,11 +18,13 @@ const test = base.extend({
   ],
   /** Replays a recording against a scripted server. */
   against: async ({ unattended, scene }, use) =>
-    use(async (path, script, flags = [], settings = {}) => unattended.replay([path, ...flags, ...(await scene.scripted(script))], settings)),
+    use(async (path, script, flags = [], settings = {}) =>
+      unattended.replay([path, ...flags, ...(await scene.scripted(script))], settings),
+    ),
 });
 
 const GREEN_REPLAYS = Number(process.env.WIDGETSCOPE_REPLAYS ?? 1);
-test.describe.configure({ timeout: 120_000 + GREEN_REPLAYS * 15_000 });
+test.describe.configure({ mode: 'parallel', timeout: 120_000 + GREEN_REPLAYS * 15_000 });
 
 async function record(inspector, script, act, ...awaited) {
   await inspector.show(script, '--consent', 'allow');
@@ -43,7 +45,10 @@ const recordPanel = (inspector, options) =>
   );
 
 for (const dialect of DIALECT_NAMES) {
-  test(`${dialect}: a recorded loop replays, and fails at the right step when a call fails`, async ({ inspector, against }) => {
+  test(`${dialect}: a recorded loop replays, and fails at the right step when a call fails`, async ({
+    inspector,
+    against,
+  }) => {
     const path = await recordPanel(inspector, { dialect });
     for (let round = 0; round < GREEN_REPLAYS; round++) {
       const { passed, steps } = await against(path, panel({ dialect }));
@@ -219,7 +224,12 @@ test('denials, links, messages and a remount replay as they were, and a slow ans
   await inspector.press('Tell');
   const path = await exportRecording(inspector, 'told it');
 
-  const slow = await against(path, serverWith(script(`${origin}/docs`), { deploy: { delayMs: IMPATIENT.patienceMs + 1000 } }), [], IMPATIENT);
+  const slow = await against(
+    path,
+    serverWith(script(`${origin}/docs`), { deploy: { delayMs: IMPATIENT.patienceMs + 1000 } }),
+    [],
+    IMPATIENT,
+  );
   expect(slow.steps.map(({ status, differences }) => [status, ...differences]).flat()).toEqual(
     Array(6).fill('passed'),
   );
