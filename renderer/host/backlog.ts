@@ -1,6 +1,9 @@
 /** Copying or serializing a value of this size is worth a task of its own. */
 export const LARGE_BYTES = 500_000;
 
+/** Work also causes work that cannot be timed here, in promises and in the journal. */
+const LEAST_COST_MS = 1;
+
 export function nextTask(): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve));
 }
@@ -35,7 +38,7 @@ export class Backlog {
       reportError(error);
     }
     if (this.sliceMs === Infinity) return;
-    this.busyMs += performance.now() - start;
+    this.busyMs += Math.max(performance.now() - start, LEAST_COST_MS);
     if (!this.isTimerSet) setTimeout(() => ([this.busyMs, this.isTimerSet] = [0, false]));
     this.isTimerSet = true;
   }

@@ -1,6 +1,15 @@
-import { useEffect, useMemo, useRef, useState, type ReactNode, useDeferredValue } from 'react';
+import {
+  memo,
+  startTransition,
+  useEffect,
+  useMemo,
+  useRef,
+  useState,
+  type ReactNode,
+  useDeferredValue,
+} from 'react';
 import { estimateTokenCount } from 'tokenx';
-import { modelView, type ChatMessage } from '../../../shared/hosts/model-view';
+import { modelView, type ChatMessage, type ModelEntry } from '../../../shared/hosts/model-view';
 import { stateOf, type Run } from '../../../shared/runs';
 import { countOf } from '../../../shared/text';
 import { LongText } from '../../kit/long-text';
@@ -60,27 +69,40 @@ export function ModelTab(): ReactNode {
         </span>
       </div>
       <div ref={scroller} className="pane-body">
-        {entries.map(({ id, from, title, text, withheld, tokens }) => (
-          <Entry
-            key={`${run?.id} ${id}`}
-            title={title}
-            about={`from the ${from}`}
-            aside={withheld ? 'not given' : formatTokens(tokens)}
-            startsOpen={from === 'widget' || id === 'description'}
-          >
-            {withheld && <p className="muted">{withheld}</p>}
-            <LongText
-              className={['tools', 'structured', 'state'].includes(id) ? undefined : 'prose'}
-              text={text}
-            />
-          </Entry>
+        {entries.map((entry) => (
+          <ModelRow key={`${run?.id} ${entry.id}`} {...entry} />
         ))}
       </div>
     </>
   );
 }
 
+/** Memoized, since a widget that floods the tab changes the run several times a second. */
+const ModelRow = memo(function ModelRow({
+  id,
+  from,
+  title,
+  text,
+  withheld,
+  tokens,
+}: ModelEntry & { tokens: number }): ReactNode {
+  return (
+    <Entry
+      title={title}
+      about={`from the ${from}`}
+      aside={withheld ? 'not given' : formatTokens(tokens)}
+      startsOpen={from === 'widget' || id === 'description'}
+    >
+      {withheld && <p className="muted">{withheld}</p>}
+      <LongText className={['tools', 'structured', 'state'].includes(id) ? undefined : 'prose'} text={text} />
+    </Entry>
+  );
+});
+
 const NONE: ChatMessage[] = [];
+/** More new messages than this at once are a flood, which is drawn only once it pauses. */
+const FLOOD_COUNT = 30;
+const FLOOD_PAUSE_MS = 1200;
 
 /** The run's chat messages with their texts, each read from the journal once. */
 function useChatMessages(run: Run | undefined): ChatMessage[] {
@@ -90,20 +112,24 @@ function useChatMessages(run: Run | undefined): ChatMessage[] {
   const listed = run?.utterances;
   useEffect(() => {
     let isCurrent = true;
-    const reads = (listed ?? []).map(
-      async ({ eventId: id, kind }) =>
-        known.current.find((old) => old.id === id) ?? {
-          id,
-          kind,
-          text: (await backend.readPayload(id)) ?? '',
-        },
-    );
-    void Promise.all(reads).then((chatMessages) => {
+    const knownAs = (id: string): ChatMessage | undefined => known.current.find((old) => old.id === id);
+    async function readAll(): Promise<void> {
+      const chatMessages = await Promise.all(
+        (listed ?? []).map(
+          async ({ eventId: id, kind }) =>
+            knownAs(id) ?? { id, kind, text: (await backend.readPayload(id)) ?? '' },
+        ),
+      );
       if (!isCurrent) return;
       known.current = chatMessages;
-      setRead({ runId, chatMessages });
-    });
-    return () => void (isCurrent = false);
+      startTransition(() => setRead({ runId, chatMessages }));
+    }
+    const newCount = listed?.filter(({ eventId }) => !knownAs(eventId)).length ?? 0;
+    const timer = setTimeout(() => void readAll(), newCount > FLOOD_COUNT ? FLOOD_PAUSE_MS : 0);
+    return () => {
+      isCurrent = false;
+      clearTimeout(timer);
+    };
   }, [runId, listed]);
   return read.runId === runId ? read.chatMessages : NONE;
 }
