@@ -180,7 +180,7 @@ export const scripts: Family = {
     {
       id: 'script/storage-blocked',
       severity: 'info',
-      summary: 'The browser that shows Widgetscope, not the widget, is what denies storage.',
+      summary: 'Storage is blocked by your browser’s settings, not by the widget.',
       check: (subject) =>
         scriptErrors(subject)
           .filter(({ message }) => STORAGE_DENIED.test(message))
