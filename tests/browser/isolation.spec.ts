@@ -166,7 +166,9 @@ test('one click reruns a blocked widget with the CSP report-only, labelled, with
 test('a library’s test for eval raises no alarm, and real use of eval does', async ({ inspector }) => {
   await inspector.show(
     withTemplate(
-      page(`try { new Function('') } catch {} button('Compile', () => new Function('return 1')())`),
+      page(
+        `connect(); try { new Function('') } catch {} button('Compile', () => new Function('return 1')())`,
+      ),
     ),
   );
   await expect(inspector.log).toContainText('this is harmless');
@@ -251,9 +253,13 @@ for (const [name, loop] of [
   });
 }
 
-test('a page without the token is told so and sees nothing', OWN_LAUNCH, async ({ inspector, page: browserPage }) => {
-  await inspector.open('--demo');
-  await browserPage.goto('about:blank');
-  await browserPage.goto(new URL(inspector.address).origin);
-  await expect(browserPage.getByText('did not accept this page')).toBeVisible();
-});
+test(
+  'a page without the token is told so and sees nothing',
+  OWN_LAUNCH,
+  async ({ inspector, page: browserPage }) => {
+    await inspector.open('--demo');
+    await browserPage.goto('about:blank');
+    await browserPage.goto(new URL(inspector.address).origin);
+    await expect(browserPage.getByText('did not accept this page')).toBeVisible();
+  },
+);
