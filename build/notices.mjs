@@ -49,12 +49,16 @@ export const collectNotices = () => ({
 function declaredLicence({ name, license, author }) {
   if (!license) throw new Error(`${name} is bundled, and names no licence.`);
   const copyright = `Copyright (c) ${author?.name ?? (author || `the authors of ${name}`)}`;
-  if (license !== 'MIT') return `${copyright}\nLicensed under ${license}: https://spdx.org/licenses/${license}.html`;
-  return readFileSync(join(root, 'LICENSE'), 'utf8').trim().replace(/^Copyright .*/m, () => copyright);
+  if (license !== 'MIT')
+    return `${copyright}\nLicensed under ${license}: https://spdx.org/licenses/${license}.html`;
+  return readFileSync(join(root, 'LICENSE'), 'utf8')
+    .trim()
+    .replace(/^Copyright .*/m, () => copyright);
 }
 
 function packageNotice([folder, comments]) {
-  if (!existsSync(folder)) throw new Error(`${folder} is bundled but not installed, so its notice is unknown.`);
+  if (!existsSync(folder))
+    throw new Error(`${folder} is bundled but not installed, so its notice is unknown.`);
   const manifest = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
   const { name, license } = manifest;
   const texts = readdirSync(folder)

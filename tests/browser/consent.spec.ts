@@ -150,11 +150,15 @@ test('Allow is not armed at the moment when the bar appears', async ({ inspector
   });
 });
 
-test('waiting calls queue up to a limit, and one Always allow answers them all', OWN_LAUNCH, async ({ inspector }) => {
-  inspector.nodeFlags = ['--max-old-space-size=256'];
-  const script = `Promise.allSettled(Array.from({ length: 25 }, () => call('act', {}))).then((all) => show(all.filter((one) => one.value).length))`;
-  await inspector.show(widget('MCP Apps', script));
-  await expect(inspector.consent).toContainText('19 more waiting');
-  await inspector.button('Always allow').click();
-  await expect(inspector.output).toHaveText('20');
-});
+test(
+  'waiting calls queue up to a limit, and one Always allow answers them all',
+  OWN_LAUNCH,
+  async ({ inspector }) => {
+    inspector.nodeFlags = ['--max-old-space-size=256'];
+    const script = `Promise.allSettled(Array.from({ length: 25 }, () => call('act', {}))).then((all) => show(all.filter((one) => one.value).length))`;
+    await inspector.show(widget('MCP Apps', script));
+    await expect(inspector.consent).toContainText('19 more waiting');
+    await inspector.button('Always allow').click();
+    await expect(inspector.output).toHaveText('20');
+  },
+);

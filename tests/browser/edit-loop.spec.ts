@@ -93,52 +93,52 @@ test('scripts from a Vite dev server load and hot-reload, once the widget declar
   await expect(inspector.widgetPane.getByRole('alert')).toHaveCount(0);
 });
 
-test('results, templates and fixtures are tried without the server, and marked', OWN_LAUNCH, async ({
-  inspector,
-  scene,
-  page,
-}) => {
-  const target = await scene.scripted(version('one'));
-  await inspector.open('--tool', 'show', '--args', '{"city":"Oslo"}', ...target);
-  await expect(inspector.output).toContainText('one has 42');
-  await inspector.button('Disconnect').click();
+test(
+  'results, templates and fixtures are tried without the server, and marked',
+  OWN_LAUNCH,
+  async ({ inspector, scene, page }) => {
+    const target = await scene.scripted(version('one'));
+    await inspector.open('--tool', 'show', '--args', '{"city":"Oslo"}', ...target);
+    await expect(inspector.output).toContainText('one has 42');
+    await inspector.button('Disconnect').click();
 
-  const data = await inspector.tab('Data');
-  await inspector.button('Edit result').click();
-  await inspector.paste(data, '{"content":');
-  await inspector.button('Send to widget').click();
-  await expect(data.getByRole('alert').filter({ hasText: 'The result is not JSON' })).toBeVisible();
-  await inspector.paste(data, '{"structuredContent":{"answer":7}}');
-  await inspector.button('Send to widget').click();
-  await expect(inspector.output).toContainText('one has 7');
-  await expect(inspector.widgetPane).toContainText('Edited result.');
+    const data = await inspector.tab('Data');
+    await inspector.button('Edit result').click();
+    await inspector.paste(data, '{"content":');
+    await inspector.button('Send to widget').click();
+    await expect(data.getByRole('alert').filter({ hasText: 'The result is not JSON' })).toBeVisible();
+    await inspector.paste(data, '{"structuredContent":{"answer":7}}');
+    await inspector.button('Send to widget').click();
+    await expect(inspector.output).toContainText('one has 7');
+    await expect(inspector.widgetPane).toContainText('Edited result.');
 
-  await inspector.button('Save as a fixture').click();
-  await page.getByRole('dialog').getByLabel('Name').fill('Seven');
-  await page.getByLabel('With the shown result').check();
-  await inspector.button('Save').click();
+    await inspector.button('Save as a fixture').click();
+    await page.getByRole('dialog').getByLabel('Name').fill('Seven');
+    await page.getByLabel('With the shown result').check();
+    await inspector.button('Save').click();
 
-  const template = await inspector.tab('Template');
-  await inspector.button('Edit template').click();
-  await expect(template.locator('.view-lines')).toContainText('<!doctype');
-  await inspector.paste(template, '<output>mine</output>');
-  await inspector.button('Preview').click();
-  await expect(inspector.output).toHaveText('mine');
-  await expect(inspector.widgetPane).toContainText('Edited result and template.');
-  await inspector.button('Back to the original').click();
-  await expect(inspector.output).toContainText('one has 42');
+    const template = await inspector.tab('Template');
+    await inspector.button('Edit template').click();
+    await expect(template.locator('.view-lines')).toContainText('<!doctype');
+    await inspector.paste(template, '<output>mine</output>');
+    await inspector.button('Preview').click();
+    await expect(inspector.output).toHaveText('mine');
+    await expect(inspector.widgetPane).toContainText('Edited result and template.');
+    await inspector.button('Back to the original').click();
+    await expect(inspector.output).toContainText('one has 42');
 
-  inspector.process.child.kill('SIGINT');
-  await inspector.process.exited;
-  await inspector.open(...target);
-  await expect(page.getByRole('textbox', { name: 'city' })).toHaveValue('Oslo');
-  await inspector.button('Seven').click();
-  await expect(inspector.output).toContainText('one has 7');
-  await expect(inspector.widgetPane).toContainText('Fixture “Seven”.');
-  await inspector.command('fixture seven');
-  await expect(inspector.region('Runs').getByRole('option')).toHaveCount(2);
-  expect(scene.callCount('show')).toBe(1);
-});
+    inspector.process.child.kill('SIGINT');
+    await inspector.process.exited;
+    await inspector.open(...target);
+    await expect(page.getByRole('textbox', { name: 'city' })).toHaveValue('Oslo');
+    await inspector.button('Seven').click();
+    await expect(inspector.output).toContainText('one has 7');
+    await expect(inspector.widgetPane).toContainText('Fixture “Seven”.');
+    await inspector.command('fixture seven');
+    await expect(inspector.region('Runs').getByRole('option')).toHaveCount(2);
+    expect(scene.callCount('show')).toBe(1);
+  },
+);
 
 test('a widget’s calls are made to fail, hang, wait or get a given result, and the log says so', async ({
   inspector,

@@ -56,25 +56,27 @@ for (const mode of ['stdio', 'http']) {
     await expectToCarryOn(inspector);
   });
 
-  test(`over ${mode}, what is too deep, too much, too many or endless is refused within a memory cap`, OWN_LAUNCH, async ({
-    inspector,
-  }) => {
-    test.slow();
-    await openCapped(inspector, mode);
-    await inspector.run('deep');
-    await expect(inspector.widgetPane).toContainText('nests deeper than 200 levels, so it was dropped');
-    await inspector.run('heavy');
-    // More than the heap's cap passes through, which takes as long as the machine needs.
-    await expect(inspector.fallback).toContainText('all said', { timeout: 120_000 });
-    await expect(inspector.log).toContainText(/\d{3} older dropped/);
-    await inspector.run('questions');
-    await expect(inspector.consent).toContainText('19 more waiting');
-    await expect(await inspector.find('20 are already waiting')).toContainText(['30 so far']);
-    await inspector.run('endless');
-    await expect(inspector.widgetPane).toContainText('more than 64.0 MB, the limit for one message');
-    await expect(inspector.consent).toHaveCount(0);
-    await expectToCarryOn(inspector);
-  });
+  test(
+    `over ${mode}, what is too deep, too much, too many or endless is refused within a memory cap`,
+    OWN_LAUNCH,
+    async ({ inspector }) => {
+      test.slow();
+      await openCapped(inspector, mode);
+      await inspector.run('deep');
+      await expect(inspector.widgetPane).toContainText('nests deeper than 200 levels, so it was dropped');
+      await inspector.run('heavy');
+      // More than the heap's cap passes through, which takes as long as the machine needs.
+      await expect(inspector.fallback).toContainText('all said', { timeout: 120_000 });
+      await expect(inspector.log).toContainText(/\d{3} older dropped/);
+      await inspector.run('questions');
+      await expect(inspector.consent).toContainText('19 more waiting');
+      await expect(await inspector.find('20 are already waiting')).toContainText(['30 so far']);
+      await inspector.run('endless');
+      await expect(inspector.widgetPane).toContainText('more than 64.0 MB, the limit for one message');
+      await expect(inspector.consent).toHaveCount(0);
+      await expectToCarryOn(inspector);
+    },
+  );
 }
 
 for (const [listing, reason] of [
@@ -89,10 +91,11 @@ for (const [listing, reason] of [
   });
 }
 
-test('a widget that posts cyclic, deep or enormous values, floods or hangs is named, and works afterwards', OWN_LAUNCH, async ({
-  inspector,
-}) => {
-  const script = `connect();
+test(
+  'a widget that posts cyclic, deep or enormous values, floods or hangs is named, and works afterwards',
+  OWN_LAUNCH,
+  async ({ inspector }) => {
+    const script = `connect();
     button('Cyclic', () => { const value = {}; value.self = value; post(value); });
     button('Deep', () => post(JSON.parse('['.repeat(500) + ']'.repeat(500))));
     button('Enormous', () => post('x'.repeat(40e6)));
@@ -100,28 +103,29 @@ test('a widget that posts cyclic, deep or enormous values, floods or hangs is na
     button('Flood', () => { for (let n = 0; n < 20000; n++) notify('notifications/message', { level: 'info', data: n }); });
     button('Hang', () => void setTimeout(() => { for (;;); }, 300));
     button('Ping', () => request('ping').then(() => 'pong'));`;
-  inspector.nodeFlags = ['--max-old-space-size=256'];
-  await inspector.show(withTemplate(page(script)));
-  for (const [name, report, count = 1] of [
-    ['Cyclic', 'is cyclic'],
-    ['Deep', 'nests deeper than 200 levels'],
-    ['Enormous', 'is larger than 32.0 MB'],
-    ['Shared', 'is larger than 32.0 MB', 2],
-  ]) {
-    await inspector.press(name);
-    await expect(await inspector.find(report)).toHaveCount(count);
-  }
-  await inspector.press('Flood');
-  await expect((await inspector.find('the limit is 1000 a second')).first()).toContainText(
-    /Dropped [\d,]+ messages/,
-  );
-  await inspector.press('Hang');
-  await expect(inspector.widgetPane).toContainText('The widget is not responding.');
-  await inspector.button('Remount it').click();
-  await expect(inspector.widgetPane).not.toContainText('The widget is not responding.');
-  await inspector.press('Ping');
-  await expect(inspector.output).toHaveText('pong');
-});
+    inspector.nodeFlags = ['--max-old-space-size=256'];
+    await inspector.show(withTemplate(page(script)));
+    for (const [name, report, count = 1] of [
+      ['Cyclic', 'is cyclic'],
+      ['Deep', 'nests deeper than 200 levels'],
+      ['Enormous', 'is larger than 32.0 MB'],
+      ['Shared', 'is larger than 32.0 MB', 2],
+    ]) {
+      await inspector.press(name);
+      await expect(await inspector.find(report)).toHaveCount(count);
+    }
+    await inspector.press('Flood');
+    await expect((await inspector.find('the limit is 1000 a second')).first()).toContainText(
+      /Dropped [\d,]+ messages/,
+    );
+    await inspector.press('Hang');
+    await expect(inspector.widgetPane).toContainText('The widget is not responding.');
+    await inspector.button('Remount it').click();
+    await expect(inspector.widgetPane).not.toContainText('The widget is not responding.');
+    await inspector.press('Ping');
+    await expect(inspector.output).toHaveText('pong');
+  },
+);
 
 test('a remount replaces a widget that is always busy, and those who watch it look again', async ({
   inspector,
@@ -147,34 +151,35 @@ test('a remount replaces a widget that is always busy, and those who watch it lo
   await expect(inspector.output).toContainText('.localhost');
 });
 
-test('closed widgets and removed servers leave no frames, listeners or processes', OWN_LAUNCH, async ({
-  inspector,
-  page: window,
-}) => {
-  await inspector.show(withTemplate(page(`connect().then(() => show('Ready'))`)));
-  const devTools = await window.context().newCDPSession(window);
-  async function listenersAfter(runs) {
-    for (let run = 0; run < runs; run++) {
-      const before = await inspector.frame.getAttribute('src');
-      await inspector.button('Run').click();
-      await expect(inspector.frame).not.toHaveAttribute('src', before);
-      await expect(inspector.output).toHaveText('Ready');
+test(
+  'closed widgets and removed servers leave no frames, listeners or processes',
+  OWN_LAUNCH,
+  async ({ inspector, page: window }) => {
+    await inspector.show(withTemplate(page(`connect().then(() => show('Ready'))`)));
+    const devTools = await window.context().newCDPSession(window);
+    async function listenersAfter(runs) {
+      for (let run = 0; run < runs; run++) {
+        const before = await inspector.frame.getAttribute('src');
+        await inspector.button('Run').click();
+        await expect(inspector.frame).not.toHaveAttribute('src', before);
+        await expect(inspector.output).toHaveText('Ready');
+      }
+      // The page, the widget and its proxy, and the spare proxy.
+      await expect.poll(() => window.frames().length).toBe(4);
+      const { result } = await devTools.send('Runtime.evaluate', { expression: 'window' });
+      return (await devTools.send('DOMDebugger.getEventListeners', { objectId: result.objectId })).listeners
+        .map(({ type }) => type)
+        .sort();
     }
-    // The page, the widget and its proxy, and the spare proxy.
-    await expect.poll(() => window.frames().length).toBe(4);
-    const { result } = await devTools.send('Runtime.evaluate', { expression: 'window' });
-    return (await devTools.send('DOMDebugger.getEventListeners', { objectId: result.objectId })).listeners
-      .map(({ type }) => type)
-      .sort();
-  }
-  const first = await listenersAfter(1);
-  expect(first).toContain('message');
-  expect(await listenersAfter(5)).toEqual(first);
+    const first = await listenersAfter(1);
+    expect(first).toContain('message');
+    expect(await listenersAfter(5)).toEqual(first);
 
-  const { pid } = await inspector.serverReport();
-  await inspector.button('Remove server').click();
-  await expect.poll(() => [isRunning(pid), window.frames().length]).toEqual([false, 2]);
-});
+    const { pid } = await inspector.serverReport();
+    await inspector.button('Remove server').click();
+    await expect.poll(() => [isRunning(pid), window.frames().length]).toEqual([false, 2]);
+  },
+);
 
 test('a flooding widget still has its calls answered and its size followed, until it is stopped', async ({
   inspector,

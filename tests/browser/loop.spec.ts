@@ -8,7 +8,8 @@ const SERVER_CALL = ['host consent', 'host → server tools/call', 'server → h
 const EXAMPLES = [
   {
     name: 'deploy-panel',
-    dialect: 'MCP-UI', mode: 'http',
+    dialect: 'MCP-UI',
+    mode: 'http',
     tool: 'show_deploy_panel',
     fallback: 'search 1.8.3: unhealthy',
     click: (widget) => widget.getByRole('listitem').filter({ hasText: 'search' }).getByRole('button').click(),
@@ -23,7 +24,8 @@ const EXAMPLES = [
   },
   {
     name: 'approval-panel',
-    dialect: 'MCP Apps', mode: 'stdio-2026',
+    dialect: 'MCP Apps',
+    mode: 'stdio-2026',
     tool: 'request_approval',
     fallback: 'checkout 4.2.0 is waiting',
     click: (widget) => widget.getByRole('button', { name: 'Approve' }).click(),
@@ -33,7 +35,8 @@ const EXAMPLES = [
   },
   {
     name: 'release-checklist',
-    dialect: 'Apps SDK', mode: 'http-2026',
+    dialect: 'Apps SDK',
+    mode: 'http-2026',
     tool: 'show_checklist',
     fallback: 'Before 4.2.0 ships',
     click: async (widget) => {
@@ -49,37 +52,42 @@ const EXAMPLES = [
 
 // A dialect knows nothing of the transport, so each takes a different one. Most other tests use stdio.
 for (const { name, dialect, mode, tool, fallback, click, call, answer, chain } of EXAMPLES) {
-    test(`${dialect} renders, is clicked, calls a tool and gets the result over ${mode}`, async ({
-      inspector,
-      scene,
-    }) => {
-      const server = mode === 'http' ? [example(name), '--http', '0'] : [testServer('relay'), mode, example(name)];
-      await inspector.open(...(await scene.target(mode, server)));
-      await expect(
-        await inspector.find(`protocol ${mode.endsWith('2026') ? '2026-07-28' : '2025-11-25'}`),
-      ).toBeVisible();
-      await inspector.find('');
+  test(`${dialect} renders, is clicked, calls a tool and gets the result over ${mode}`, async ({
+    inspector,
+    scene,
+  }) => {
+    const server =
+      mode === 'http' ? [example(name), '--http', '0'] : [testServer('relay'), mode, example(name)];
+    await inspector.open(...(await scene.target(mode, server)));
+    await expect(
+      await inspector.find(`protocol ${mode.endsWith('2026') ? '2026-07-28' : '2025-11-25'}`),
+    ).toBeVisible();
+    await inspector.find('');
 
-      await inspector.run(tool);
-      await expect(inspector.fallback).toContainText(fallback);
-      await expect(inspector.region('Tools').getByRole('option', { name: tool })).toContainText(dialect);
-      await click(inspector.widget);
-      for (const part of call) await expect(inspector.consent).toContainText(part);
-      await inspector.button('Allow once').click();
+    await inspector.run(tool);
+    await expect(inspector.fallback).toContainText(fallback);
+    await expect(inspector.region('Tools').getByRole('option', { name: tool })).toContainText(dialect);
+    await click(inspector.widget);
+    for (const part of call) await expect(inspector.consent).toContainText(part);
+    await inspector.button('Allow once').click();
 
-      await expect(inspector.widget.getByRole('status')).toHaveText(answer);
-      await expect.poll(async () => (await inspector.lastChain()).slice(1, chain.length + 1)).toEqual(chain);
-      await expect(inspector.rows.filter({ hasText: 'server → host' }).last()).toContainText(answer);
-      await expect(inspector.page.getByRole('alert')).toHaveCount(0);
-    });
+    await expect(inspector.widget.getByRole('status')).toHaveText(answer);
+    await expect.poll(async () => (await inspector.lastChain()).slice(1, chain.length + 1)).toEqual(chain);
+    await expect(inspector.rows.filter({ hasText: 'server → host' }).last()).toContainText(answer);
+    await expect(inspector.page.getByRole('alert')).toHaveCount(0);
+  });
 }
 
-test('--demo opens with the widget, its fallback and the log on one screen', OWN_LAUNCH, async ({ inspector }) => {
-  await inspector.open('--demo');
-  await expect(inspector.widget.getByRole('button', { name: 'Redeploy' })).toHaveCount(3);
-  for (const part of [inspector.frame, inspector.fallback, inspector.log])
-    await expect(part).toBeInViewport({ ratio: 1 });
-});
+test(
+  '--demo opens with the widget, its fallback and the log on one screen',
+  OWN_LAUNCH,
+  async ({ inspector }) => {
+    await inspector.open('--demo');
+    await expect(inspector.widget.getByRole('button', { name: 'Redeploy' })).toHaveCount(3);
+    for (const part of [inspector.frame, inspector.fallback, inspector.log])
+      await expect(part).toBeInViewport({ ratio: 1 });
+  },
+);
 
 for (const library of ['@mcp-ui/server', 'mcp-ui-server-5']) {
   test(`the tutorial server works as written, on ${library}`, async ({ inspector, scene }) => {

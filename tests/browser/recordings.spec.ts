@@ -6,41 +6,41 @@ import { root } from '../support/scene';
 
 const CHECKLIST = join(root, 'examples', 'release-checklist', 'recording.jsonl');
 
-test('a recording that was cut short opens with no server, and its widget is answered from it', OWN_LAUNCH, async ({
-  inspector,
-  scene,
-  page,
-}) => {
-  const path = join(scene.folder(), 'bug.jsonl');
-  await inspector.show(
-    panel({
-      also: `console.error('Wobbly'); fetch('http://127.0.0.1:${await scene.freePort()}/').catch(() => {});`,
-    }),
-    '--record',
-    path,
-    '--consent',
-    'allow',
-    '--env',
-    'API_KEY=sk-very-secret',
-  );
-  await redeploy(inspector, 'search');
-  await expect.poll(() => readFileSync(path, 'utf8')).toContain('"added\\":[\\"Done with search');
-  inspector.process.child.kill('SIGKILL');
-  await inspector.process.exited;
-  writeFileSync(path, `${readFileSync(path, 'utf8')}{"type":"event","id":"half`);
-  expect(readFileSync(path, 'utf8')).not.toContain('sk-very-secret');
+test(
+  'a recording that was cut short opens with no server, and its widget is answered from it',
+  OWN_LAUNCH,
+  async ({ inspector, scene, page }) => {
+    const path = join(scene.folder(), 'bug.jsonl');
+    await inspector.show(
+      panel({
+        also: `console.error('Wobbly'); fetch('http://127.0.0.1:${await scene.freePort()}/').catch(() => {});`,
+      }),
+      '--record',
+      path,
+      '--consent',
+      'allow',
+      '--env',
+      'API_KEY=sk-very-secret',
+    );
+    await redeploy(inspector, 'search');
+    await expect.poll(() => readFileSync(path, 'utf8')).toContain('"added\\":[\\"Done with search');
+    inspector.process.child.kill('SIGKILL');
+    await inspector.process.exited;
+    writeFileSync(path, `${readFileSync(path, 'utf8')}{"type":"event","id":"half`);
+    expect(readFileSync(path, 'utf8')).not.toContain('sk-very-secret');
 
-  await inspector.open(path);
-  await expect(page.getByText('bug.jsonl was cut short')).toBeVisible();
-  await expect(inspector.fallback).toContainText('The fallback');
-  await expect(inspector.button('Run')).toBeDisabled();
-  await redeploy(inspector, 'search');
-  await inspector.widget.getByRole('button').first().click();
-  await expect((await inspector.find('never recorded')).first()).toContainText('deploy {"service":"api"}');
-  await page.getByRole('tab', { name: /Problems/ }).click();
-  await expect(inspector.region('Problems')).toContainText('is not in connectDomains');
-  expect([scene.callCount('show'), scene.callCount('deploy')]).toEqual([1, 1]);
-});
+    await inspector.open(path);
+    await expect(page.getByText('bug.jsonl was cut short')).toBeVisible();
+    await expect(inspector.fallback).toContainText('The fallback');
+    await expect(inspector.button('Run')).toBeDisabled();
+    await redeploy(inspector, 'search');
+    await inspector.widget.getByRole('button').first().click();
+    await expect((await inspector.find('never recorded')).first()).toContainText('deploy {"service":"api"}');
+    await page.getByRole('tab', { name: /Problems/ }).click();
+    await expect(inspector.region('Problems')).toContainText('is not in connectDomains');
+    expect([scene.callCount('show'), scene.callCount('deploy')]).toEqual([1, 1]);
+  },
+);
 
 test('a recording’s widget has no network until the user allows it', async ({ inspector, scene, page }) => {
   const { origin, hits } = await scene.listen((_request, response) =>

@@ -13,101 +13,104 @@ const tools = [
   { name: 'refuse', behaviour: 'refuse', _meta: { 'openai/widgetAccessible': true } },
 ];
 
-test('a call whose widget is gone is cancelled with its question, and the backend outlives the page', OWN_LAUNCH, async ({
-  inspector,
-}) => {
-  const question = {
-    method: 'elicitation/create',
-    params: { message: 'Sure?', requestedSchema: { type: 'object', properties: {} } },
-  };
-  const script = `${CALL} button('work', () => call('work', { steps: 9, everyMs: 60, hang: true })); button('ask', () => call('ask', ${JSON.stringify(question)}));`;
-  await inspector.show(withTemplate(page(script), { tools }), '--consent', 'allow');
-  for (const leave of [
-    () => inspector.page.reload(),
-    () => inspector.choose('Host profile', 'claude'),
-    () => inspector.button('Stop widget').click(),
-  ]) {
-    await inspector.press('work');
-    await expect(inspector.widgetPane).toContainText('Baking');
-    await leave();
-  }
-  await expect(inspector.widgetPane).toContainText('You stopped the widget.');
-  await expect(inspector.button('Stop widget')).toHaveAttribute('title', 'No widget is running.');
-  await inspector.page.reload();
-  const second = await inspector.secondTab();
-  await expect(second.widgetPane).toContainText('You stopped the widget.');
-  await inspector.button('Show it again').click();
-  await expect(second.widgetPane).not.toContainText('You stopped the widget.');
-  await second.page.close();
-  await inspector.press('ask');
-  await expect(inspector.consent).toContainText('Sure?');
-  await inspector.button('Remount').click();
-  await expect(inspector.consent).toBeHidden();
-  await expect(await inspector.find('notifications/cancelled')).toHaveCount(4);
-  expect(inspector.process.output.stderr).toBe('');
+test(
+  'a call whose widget is gone is cancelled with its question, and the backend outlives the page',
+  OWN_LAUNCH,
+  async ({ inspector }) => {
+    const question = {
+      method: 'elicitation/create',
+      params: { message: 'Sure?', requestedSchema: { type: 'object', properties: {} } },
+    };
+    const script = `${CALL} button('work', () => call('work', { steps: 9, everyMs: 60, hang: true })); button('ask', () => call('ask', ${JSON.stringify(question)}));`;
+    await inspector.show(withTemplate(page(script), { tools }), '--consent', 'allow');
+    for (const leave of [
+      () => inspector.page.reload(),
+      () => inspector.choose('Host profile', 'claude'),
+      () => inspector.button('Stop widget').click(),
+    ]) {
+      await inspector.press('work');
+      await expect(inspector.widgetPane).toContainText('Baking');
+      await leave();
+    }
+    await expect(inspector.widgetPane).toContainText('You stopped the widget.');
+    await expect(inspector.button('Stop widget')).toHaveAttribute('title', 'No widget is running.');
+    await inspector.page.reload();
+    const second = await inspector.secondTab();
+    await expect(second.widgetPane).toContainText('You stopped the widget.');
+    await inspector.button('Show it again').click();
+    await expect(second.widgetPane).not.toContainText('You stopped the widget.');
+    await second.page.close();
+    await inspector.press('ask');
+    await expect(inspector.consent).toContainText('Sure?');
+    await inspector.button('Remount').click();
+    await expect(inspector.consent).toBeHidden();
+    await expect(await inspector.find('notifications/cancelled')).toHaveCount(4);
+    expect(inspector.process.output.stderr).toBe('');
 
-  await inspector.page.evaluate(() => void Promise.reject(new Error('Nobody caught this')));
-  await expect(inspector.page.getByRole('status').first()).toContainText(
-    'unexpected error, and carries on: Nobody caught this',
-  );
-});
+    await inspector.page.evaluate(() => void Promise.reject(new Error('Nobody caught this')));
+    await expect(inspector.page.getByRole('status').first()).toContainText(
+      'unexpected error, and carries on: Nobody caught this',
+    );
+  },
+);
 
-test('a reload and a second tab keep the run, the conditions and the typing, repeat no call, and leave a recording that replays', OWN_LAUNCH, async ({
-  inspector,
-  scene,
-}) => {
-  const recording = join(scene.folder(), 'loop.jsonl');
-  const script = `${CALL} call('visit', {}).then(show); button('act', () => call('act', { n: 1 })); button('echo', () => call('echo', {}));`;
-  const inputSchema = { type: 'object', properties: { note: { type: 'string' } } };
-  const target = await scene.scripted(withTemplate(page(script), { tool: { inputSchema }, tools }));
-  await inspector.open('--tool', 'show', '--record', recording, ...target);
-  await inspector.button('Always allow').click();
-  await expect(inspector.output).toContainText('visit got');
-  await inspector.press('echo');
-  await inspector.button('Allow once').click();
-  await expect(inspector.output).toContainText('echo got');
-  await inspector.choose('Width', 'phone');
-  await inspector.region('Arguments').getByLabel('note', { exact: true }).fill('half-ty');
-  await inspector.press('echo');
-  await expect(inspector.consent).toContainText('echo');
+test(
+  'a reload and a second tab keep the run, the conditions and the typing, repeat no call, and leave a recording that replays',
+  OWN_LAUNCH,
+  async ({ inspector, scene }) => {
+    const recording = join(scene.folder(), 'loop.jsonl');
+    const script = `${CALL} call('visit', {}).then(show); button('act', () => call('act', { n: 1 })); button('echo', () => call('echo', {}));`;
+    const inputSchema = { type: 'object', properties: { note: { type: 'string' } } };
+    const target = await scene.scripted(withTemplate(page(script), { tool: { inputSchema }, tools }));
+    await inspector.open('--tool', 'show', '--record', recording, ...target);
+    await inspector.button('Always allow').click();
+    await expect(inspector.output).toContainText('visit got');
+    await inspector.press('echo');
+    await inspector.button('Allow once').click();
+    await expect(inspector.output).toContainText('echo got');
+    await inspector.choose('Width', 'phone');
+    await inspector.region('Arguments').getByLabel('note', { exact: true }).fill('half-ty');
+    await inspector.press('echo');
+    await expect(inspector.consent).toContainText('echo');
 
-  await inspector.page.reload();
-  await expect(inspector.output).toContainText('visit got');
-  const second = await inspector.secondTab();
-  for (const tab of [inspector, second]) {
-    await expect(tab.output).toContainText('visit got');
-    await expect(tab.region('Arguments').getByLabel('note', { exact: true })).toHaveValue('half-ty');
-    expect(await tab.frameWidth()).toBe(390);
-  }
-  await expect(second.widgetPane).toContainText('This is a copy');
-  await expect(await second.find('never answered')).toHaveCount(1);
+    await inspector.page.reload();
+    await expect(inspector.output).toContainText('visit got');
+    const second = await inspector.secondTab();
+    for (const tab of [inspector, second]) {
+      await expect(tab.output).toContainText('visit got');
+      await expect(tab.region('Arguments').getByLabel('note', { exact: true })).toHaveValue('half-ty');
+      expect(await tab.frameWidth()).toBe(390);
+    }
+    await expect(second.widgetPane).toContainText('This is a copy');
+    await expect(await second.find('never answered')).toHaveCount(1);
 
-  await second.press('act');
-  await second.button('Allow once').click();
-  await expect(second.output).toContainText('act got');
-  await expect(inspector.widgetPane).toContainText('This is a copy');
-  await second.page.close();
-  await expect(inspector.widgetPane).not.toContainText('This is a copy');
-  await expect(inspector.output).toContainText('visit got');
-  const counts = () => ['show', 'visit', 'echo', 'act'].map((name) => scene.callCount(name));
-  expect(counts()).toEqual([1, 1, 1, 1]);
+    await second.press('act');
+    await second.button('Allow once').click();
+    await expect(second.output).toContainText('act got');
+    await expect(inspector.widgetPane).toContainText('This is a copy');
+    await second.page.close();
+    await expect(inspector.widgetPane).not.toContainText('This is a copy');
+    await expect(inspector.output).toContainText('visit got');
+    const counts = () => ['show', 'visit', 'echo', 'act'].map((name) => scene.callCount(name));
+    expect(counts()).toEqual([1, 1, 1, 1]);
 
-  inspector.process.child.kill();
-  await inspector.process.exited;
-  expect(readFileSync(recording, 'utf8')).toContain('isUnanswered');
-  const replay = scene.start([
-    cli,
-    'test',
-    recording,
-    '--data-dir',
-    scene.folder(),
-    '--screenshots',
-    scene.folder(),
-    ...target,
-  ]);
-  expect(await replay.exited, replay.output.stdout).toBe(0);
-  expect(counts()).toEqual([2, 2, 2, 2]);
-});
+    inspector.process.child.kill();
+    await inspector.process.exited;
+    expect(readFileSync(recording, 'utf8')).toContain('isUnanswered');
+    const replay = scene.start([
+      cli,
+      'test',
+      recording,
+      '--data-dir',
+      scene.folder(),
+      '--screenshots',
+      scene.folder(),
+      ...target,
+    ]);
+    expect(await replay.exited, replay.output.stdout).toBe(0);
+    expect(counts()).toEqual([2, 2, 2, 2]);
+  },
+);
 
 test('nothing is called twice by a double click, a remount or a reopened run, and typing outlasts them', async ({
   inspector,

@@ -38,34 +38,35 @@ const DIALECTS = {
   },
 };
 
-test('in every dialect, any request gets exactly one answer, and a denied call never reaches the server', OWN_LAUNCH, async ({
-  inspector,
-  scene,
-}) => {
-  // Ahead of `window.openai`, which keeps its own traffic from the widget.
-  await inspector.page.addInitScript(() => {
-    window.heard = [];
-    addEventListener('message', ({ data }) => window.heard.push(data));
-  });
-  const script = withSkybridge(page(`connect().then(() => show('Ready'))`));
-  script.tools[1]._meta = { 'openai/widgetAccessible': true };
-  await inspector.show(script, '--consent', 'deny');
-  await expect(inspector.output).toHaveText('Ready');
+test(
+  'in every dialect, any request gets exactly one answer, and a denied call never reaches the server',
+  OWN_LAUNCH,
+  async ({ inspector, scene }) => {
+    // Ahead of `window.openai`, which keeps its own traffic from the widget.
+    await inspector.page.addInitScript(() => {
+      window.heard = [];
+      addEventListener('message', ({ data }) => window.heard.push(data));
+    });
+    const script = withSkybridge(page(`connect().then(() => show('Ready'))`));
+    script.tools[1]._meta = { 'openai/widgetAccessible': true };
+    await inspector.show(script, '--consent', 'deny');
+    await expect(inspector.output).toHaveText('Ready');
 
-  for (const [dialect, { methods, request, answered }] of Object.entries(DIALECTS)) {
-    const requests = fc
-      .sample(fc.tuple(methodOf(methods), body), { seed: SEED, numRuns: 250 })
-      .map(([method, params], index) => request(`${dialect} ${index}`, method, params));
-    await inspector.output.evaluate((_, text) => {
-      window.heard.length = 0;
-      for (const message of JSON.parse(text)) parent.postMessage(message, '*');
-    }, JSON.stringify(requests));
-    const answers = async () =>
-      JSON.parse(await inspector.output.evaluate(() => JSON.stringify(window.heard)))
-        .map(answered)
-        .filter(Boolean)
-        .sort();
-    await expect.poll(answers).toEqual(requests.map((_, index) => `${dialect} ${index}`).sort());
-  }
-  expect(scene.callCount('echo')).toBe(0);
-});
+    for (const [dialect, { methods, request, answered }] of Object.entries(DIALECTS)) {
+      const requests = fc
+        .sample(fc.tuple(methodOf(methods), body), { seed: SEED, numRuns: 250 })
+        .map(([method, params], index) => request(`${dialect} ${index}`, method, params));
+      await inspector.output.evaluate((_, text) => {
+        window.heard.length = 0;
+        for (const message of JSON.parse(text)) parent.postMessage(message, '*');
+      }, JSON.stringify(requests));
+      const answers = async () =>
+        JSON.parse(await inspector.output.evaluate(() => JSON.stringify(window.heard)))
+          .map(answered)
+          .filter(Boolean)
+          .sort();
+      await expect.poll(answers).toEqual(requests.map((_, index) => `${dialect} ${index}`).sort());
+    }
+    expect(scene.callCount('echo')).toBe(0);
+  },
+);

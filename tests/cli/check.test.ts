@@ -92,7 +92,8 @@ test('--host, --fail-on and --ignore decide whether it passes', async ({ scene, 
     ['--fail-on', 'warning'],
     ['--host', 'claude'],
     ['--host', 'claude', '--ignore', 'link/mime-type'],
-  ]) passes.push((await unattended.check('--static', ...flags, ...target)).passed);
+  ])
+    passes.push((await unattended.check('--static', ...flags, ...target)).passed);
   expect(passes).toEqual([true, false, false, true]);
 });
 
@@ -144,7 +145,8 @@ const brokenConditions = ({ whatIf }) =>
 
 test('--what-if finds each weakness, passes a sturdy widget with a clock, and never reaches the server', async ({
   scene,
- unattended,  open,
+  unattended,
+  open,
 }) => {
   const result = { structuredContent: { city: 'Bergen' }, _meta: { wind: 'gale' } };
   const fragile = page(
@@ -187,7 +189,8 @@ test('--what-if finds each weakness, passes a sturdy widget with a clock, and ne
 });
 
 test('--what-if finds data read only at load behind an animation, and code that needs a host’s own CSP', async ({
-  scene, unattended,
+  scene,
+  unattended,
 }) => {
   const once = {
     html: page(`const city = openai.toolOutput?.city ?? ''; ${afterFrames(10, 'show(city)')}`),
@@ -198,7 +201,10 @@ test('--what-if finds data read only at load behind an animation, and code that 
     serverOf({ once, compiles: { html: sound(`show(new Function('return 6 * 7')())`) } }),
   );
   const late = await unattended.check('--what-if', '--fail-on', 'warning', '--tool', 'once', ...target);
-  expect([late.passed, brokenConditions(late.tools[0])]).toEqual([false, expect.arrayContaining(['late-result'])]);
+  expect([late.passed, brokenConditions(late.tools[0])]).toEqual([
+    false,
+    expect.arrayContaining(['late-result']),
+  ]);
   const strict = await unattended.check('--what-if', '--host', 'claude', '--tool', 'compiles', ...target);
   expect(brokenConditions(strict.tools[0])).toContain('strict-csp');
 });
@@ -206,7 +212,11 @@ test('--what-if finds data read only at load behind an animation, and code that 
 test('our examples have nothing above info', async ({ unattended }) => {
   for (const target of [['--demo'], stdio(example('approval-panel')), stdio(example('release-checklist'))]) {
     const { passed, tools, findings } = await unattended.check('--fail-on', 'warning', ...target);
-    expect([passed, tools[0].rendered, findings.filter(({ severity }) => severity !== 'info')]).toEqual([true, true, []]);
+    expect([passed, tools[0].rendered, findings.filter(({ severity }) => severity !== 'info')]).toEqual([
+      true,
+      true,
+      [],
+    ]);
   }
 });
 
@@ -234,7 +244,13 @@ for (const [name, tool, args = {}] of [
 ]) {
   test(`the published ${name} server has no errors`, async ({ unattended }) => {
     const script = join(root, 'node_modules/@modelcontextprotocol', `server-${name}`, 'dist/index.js');
-    const report = await unattended.check('--tool', tool, '--args', JSON.stringify(args), ...stdio(script, '--stdio'));
+    const report = await unattended.check(
+      '--tool',
+      tool,
+      '--args',
+      JSON.stringify(args),
+      ...stdio(script, '--stdio'),
+    );
     expect(report.findings.filter(({ severity }) => severity === 'error')).toEqual([]);
     expect(report.tools[0].rendered).toBe(true);
   });

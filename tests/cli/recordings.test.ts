@@ -214,7 +214,9 @@ test('test sends the digits that were recorded, and its report holds no secret',
   const target = await scene.scripted({ tools: [{ name: 'show_deploy_panel', result }] });
   const junit = join(scene.folder(), 'junit.xml');
   const { code, failed, recordings, stdout } = await replay(scene, [
-    path, '--junit', junit,
+    path,
+    '--junit',
+    junit,
     '--env',
     'API_KEY=k3y&Zq81-leak',
     ...target,

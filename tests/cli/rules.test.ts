@@ -13,7 +13,10 @@ const unattended = await startUnattended(scene);
 /** Checks the cases as the tools of one server. Returns a function that gives a case's findings. */
 async function findingsOf(cases, ...flags) {
   const nameOf = (subject) => `case${cases.indexOf(subject)}`;
-  const script = serverOf(Object.fromEntries(cases.map((subject) => [nameOf(subject), subject])), HELPER_TOOLS);
+  const script = serverOf(
+    Object.fromEntries(cases.map((subject) => [nameOf(subject), subject])),
+    HELPER_TOOLS,
+  );
   const { findings } = await unattended.check(...flags, ...(await scene.scripted(script)));
   return (subject) => findings.filter(({ tool }) => tool === nameOf(subject));
 }
@@ -21,13 +24,19 @@ async function findingsOf(cases, ...flags) {
 describe('from the definition and the HTML', () => {
   let found;
   beforeAll(async () => {
-    found = await findingsOf(STATIC_CASES.flatMap(([, , ...pair]) => pair), '--static');
+    found = await findingsOf(
+      STATIC_CASES.flatMap(([, , ...pair]) => pair),
+      '--static',
+    );
   }, 60_000);
 
-  test.each(STATIC_CASES)('%s fires alone as %s, and not on its near miss', (rule, severity, fires, quiet) => {
-    expectToFireAlone(found(fires), rule, severity);
-    expectQuiet(found(quiet), rule);
-  });
+  test.each(STATIC_CASES)(
+    '%s fires alone as %s, and not on its near miss',
+    (rule, severity, fires, quiet) => {
+      expectToFireAlone(found(fires), rule, severity);
+      expectQuiet(found(quiet), rule);
+    },
+  );
 });
 
 /** One of each family, and those that rest on something that no other test sees the probe or the host report. */
@@ -56,20 +65,31 @@ const rowsOf = (rules) => rules.map((rule) => rows.find(([id]) => id === rule));
 describe('from a real render', () => {
   let found;
   beforeAll(async () => {
-    found = await findingsOf([...rowsOf(RENDERED).map(([, , fires]) => fires), ...rowsOf(AWAITED).map(([, , , quiet]) => quiet)]);
+    found = await findingsOf([
+      ...rowsOf(RENDERED).map(([, , fires]) => fires),
+      ...rowsOf(AWAITED).map(([, , , quiet]) => quiet),
+    ]);
   }, 180_000);
 
   test.each(rowsOf(RENDERED))('%s fires alone as %s', (rule, severity, fires) => {
     expectToFireAlone(found(fires), rule, severity);
   });
 
-  test.each(rowsOf(AWAITED))('%s stays quiet for a widget that is only slow', (rule, _severity, _fires, quiet) => {
-    expectQuiet(found(quiet), rule);
-  });
+  test.each(rowsOf(AWAITED))(
+    '%s stays quiet for a widget that is only slow',
+    (rule, _severity, _fires, quiet) => {
+      expectQuiet(found(quiet), rule);
+    },
+  );
 
   test('each family that watches a render has one', () => {
     const has = (family, rules) => rulesOf(family).some(({ id }) => rules.includes(id));
-    const watching = FAMILIES.filter((family) => has(family, rows.map(([rule]) => rule)));
+    const watching = FAMILIES.filter((family) =>
+      has(
+        family,
+        rows.map(([rule]) => rule),
+      ),
+    );
     expect(watching.filter((family) => !has(family, RENDERED)).map(({ title }) => title)).toEqual([]);
   });
 });
@@ -90,7 +110,9 @@ describe('about the whole server', () => {
   test('server/stray-output fires for a banner on stdout, and not for CRLF', async () => {
     const handWritten = (quirk) => ['--', process.execPath, testServer('hand-written'), quirk];
     expect(await rulesFor(handWritten('banner'))).toContain('warning server/stray-output');
-    expect(terminalReport(await unattended.check('--static', ...handWritten('watcher')))).toContain('--watch');
+    expect(terminalReport(await unattended.check('--static', ...handWritten('watcher')))).toContain(
+      '--watch',
+    );
     expect(await rulesFor(handWritten('crlf'))).not.toContain('warning server/stray-output');
   });
 
@@ -112,4 +134,3 @@ describe('about the whole server', () => {
     expect(await rulesFor(await scene.scripted(paged))).toEqual([]);
   });
 });
-

@@ -27,10 +27,15 @@ async function record({ driver, scene }, script, consent, act) {
 
 test('rules', { timeout }, async ({ unattended, scene }) => {
   const { origin } = await scene.listen(serveAssets);
-  const [live, saved] = [origin, SAVED_ORIGIN].map((from) => renderCases(from).flatMap(([, , ...pair]) => pair.map(scriptOf)));
+  const [live, saved] = [origin, SAVED_ORIGIN].map((from) =>
+    renderCases(from).flatMap(([, , ...pair]) => pair.map(scriptOf)),
+  );
   const recordings = {};
   for (const [index, script] of live.entries())
-    recordings[keyOf(saved[index])] ??= (await record(unattended, script, 'read-only')).replaceAll(origin, SAVED_ORIGIN);
+    recordings[keyOf(saved[index])] ??= (await record(unattended, script, 'read-only')).replaceAll(
+      origin,
+      SAVED_ORIGIN,
+    );
   saveJournals('rules', recordings);
 });
 

@@ -9,7 +9,13 @@ export default async function bundle() {
       root: fileURLToPath(new URL('../servers', import.meta.url)),
       logLevel: 'warn',
       ssr: { noExternal: true, external: ['playwright-core'] },
-      build: { ssr: entry, target: 'node20', outDir: 'bundled', emptyOutDir: index === 0, minify: index === 0 },
+      build: {
+        ssr: entry,
+        target: 'node20',
+        outDir: 'bundled',
+        emptyOutDir: index === 0,
+        minify: index === 0,
+      },
     });
   }
 }

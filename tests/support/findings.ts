@@ -2,7 +2,9 @@ import { expect } from 'vitest';
 
 // A test's own listener is on the loopback address, which is a finding of its own.
 const telling = (findings, rule) =>
-  findings.filter((finding) => finding.rule === rule || (finding.severity !== 'info' && finding.rule !== 'asset/loopback'));
+  findings.filter(
+    (finding) => finding.rule === rule || (finding.severity !== 'info' && finding.rule !== 'asset/loopback'),
+  );
 
 export function expectToFireAlone(findings, rule, severity) {
   const words = expect.stringMatching(/\w{3}/);

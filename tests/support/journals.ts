@@ -12,7 +12,8 @@ export const SAVED_ORIGIN = 'http://127.0.0.1:4000';
 const pathOf = (name) => join(root, 'tests', 'journals', `${name}.json.gz`);
 
 /** A recording is filed under what it was made from, so a case that has changed has none. */
-export const keyOf = (script) => createHash('sha256').update(JSON.stringify(script)).digest('hex').slice(0, 12);
+export const keyOf = (script) =>
+  createHash('sha256').update(JSON.stringify(script)).digest('hex').slice(0, 12);
 
 /** `recordings` maps keys to the text of recordings. */
 export function saveJournals(name, recordings) {
@@ -20,7 +21,8 @@ export function saveJournals(name, recordings) {
     .replaceAll(process.execPath, 'node')
     .replaceAll(root, '')
     .replaceAll(new RegExp(`${tmpdir()}/widgetscope test-\\w+/`, 'g'), '');
-  if (text.includes(`${homedir()}/`) || text.includes(`${tmpdir()}/`)) throw new Error('A journal holds a path of this machine.');
+  if (text.includes(`${homedir()}/`) || text.includes(`${tmpdir()}/`))
+    throw new Error('A journal holds a path of this machine.');
   writeFileSync(pathOf(name), gzipSync(text, { level: 9 }));
 }
 

@@ -1,5 +1,12 @@
 // `check` and `test` inside the test's own process, on a browser that is already running.
-import { check, Driver, parseCheckOptions, parseTestOptions, readBaseline, replayAll } from '../servers/bundled/product.js';
+import {
+  check,
+  Driver,
+  parseCheckOptions,
+  parseTestOptions,
+  readBaseline,
+  replayAll,
+} from '../servers/bundled/product.js';
 import { distDir, root } from './scene';
 
 /** For a replay that is meant to fail, in place of the 4 s that it would wait for what never comes. */

@@ -39,7 +39,11 @@ test('the same server makes no difference', () => {
 });
 
 test('a changed argument is put down to its step', () => {
-  expect(judge('arguments')).toMatchObject([[], [], [{ kind: 'arguments', expected: '"search"', actual: '"find"' }]]);
+  expect(judge('arguments')).toMatchObject([
+    [],
+    [],
+    [{ kind: 'arguments', expected: '"search"', actual: '"find"' }],
+  ]);
 });
 
 test('a call that now fails is a difference in each step that makes it', () => {
@@ -56,7 +60,9 @@ test('a late error is put down to its step, and is escaped in the JUnit report',
     status: differences.length > 0 ? 'failed' : 'passed',
     differences,
   }));
-  expect(junitReport({ recordings: [{ file: 'loop.jsonl', steps }] })).toMatch(/tests="3" failures="1"[^]*actual +.*&lt;Late&gt;/);
+  expect(junitReport({ recordings: [{ file: 'loop.jsonl', steps }] })).toMatch(
+    /tests="3" failures="1"[^]*actual +.*&lt;Late&gt;/,
+  );
 });
 
 test('a repeated call is put down to its own step', () => {
