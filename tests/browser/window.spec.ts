@@ -1,6 +1,6 @@
 import { expect, OWN_LAUNCH, test } from '../support/inspector';
 import { testServer } from '../support/scene';
-import { base64, text, withTemplate } from '../support/widgets';
+import { base64, page, text, withTemplate } from '../support/widgets';
 
 const PIXEL =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==';
@@ -111,6 +111,20 @@ test('a tool without a widget shows its text, images and data', async ({ inspect
   }
   await expect(inspector.fallback.getByRole('img', { name: 'Image' })).toHaveJSProperty('naturalWidth', 1);
   await expect(inspector.widgetPane).toContainText('show has no widget');
+});
+
+test('a widget stays where it was first drawn', async ({ inspector, page: window }) => {
+  await inspector.open(...(await inspector.scene.scripted(withTemplate(page(`connect(); show('Here')`)))));
+  await window.evaluate(() => {
+    const tops = (globalThis.frameTops = new Set());
+    new MutationObserver(() => {
+      const frame = document.querySelector('[data-frame-slot]');
+      if (frame) tops.add(frame.getBoundingClientRect().top);
+    }).observe(document.body, { childList: true, subtree: true });
+  });
+  await inspector.run('show');
+  await expect(inspector.widgetPane.getByTitle('painted: passed')).toBeVisible();
+  expect(await window.evaluate(() => globalThis.frameTops.size)).toBe(1);
 });
 
 test('a failed tool looks failed, above its widget', async ({ inspector }) => {

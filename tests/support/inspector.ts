@@ -64,8 +64,12 @@ class Inspector {
     await this.open('--tool', 'show', ...args, ...(await this.scene.scripted(script)));
   }
 
-  press(name) {
-    return acrossRemounts(this.page, () => this.widget.getByRole('button', { name, exact: true }).click());
+  /** A banner can push the frame down between the aim and the click. Playwright misses that, so it is checked here. */
+  async press(name) {
+    const { page, widget } = this;
+    const aimedAt = Date.now();
+    await acrossRemounts(page, () => widget.getByRole('button', { name, exact: true }).click());
+    if ((await page.evaluate(() => window.pressedAt)) > aimedAt) await this.press(name);
   }
 
   /** Runs the first entry of the palette that has these words. */
@@ -146,11 +150,13 @@ class Inspector {
   }
 }
 
-/** Without a GPU, a spinner takes much of a core. */
-function stopSpinners(page) {
-  page.on('domcontentloaded', () =>
-    page.addStyleTag({ content: '* { animation: none !important }' }).catch(() => undefined),
-  );
+/** Runs in the page. */
+function prepareForTests() {
+  // Without a GPU, a spinner takes much of a core.
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync('* { animation: none !important }');
+  document.adoptedStyleSheets.push(sheet);
+  addEventListener('pointerdown', () => (window.pressedAt = Date.now()), true);
 }
 
 export const test = base.extend({
@@ -159,7 +165,9 @@ export const test = base.extend({
     async ({ browser }, use, { project }) => {
       const { viewport, colorScheme } = project.use;
       const context = await browser.newContext({ viewport, colorScheme });
-      context.on('page', stopSpinners);
+      context.on('page', (page) =>
+        page.on('domcontentloaded', () => page.evaluate(prepareForTests).catch(() => undefined)),
+      );
       // The first page keeps the browser's window open.
       await context.newPage();
       await use(context);
@@ -175,7 +183,7 @@ export const test = base.extend({
     { scope: 'worker' },
   ],
   held: [
-    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's dependencies from this pattern
+    // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's dependencies from this pattern
     async ({}, use) => {
       const held = {};
       await use(held);
@@ -199,7 +207,7 @@ export const test = base.extend({
   },
   page: async ({ context, sharedWindow }, use) => use(sharedWindow?.page ?? (await context.newPage())),
 
-  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's dependencies from this pattern
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's dependencies from this pattern
   scene: async ({}, use) => {
     const scene = new Scene();
     await use(scene);

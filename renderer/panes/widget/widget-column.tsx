@@ -23,6 +23,8 @@ interface WidgetColumnProps {
 
 /** One host's strip, banners and widgets. A comparison only restyles it, so that its frames stay where they are. */
 export function WidgetColumn({ isCompared, heading, footer }: WidgetColumnProps): ReactNode {
+  // The strip is drawn together with a new frame, which it would otherwise push down later.
+  useStore(useHostStore().mountIds);
   const run = useHostState((state) => state.run);
   const name = useHostState(columnName);
   const colorScheme = useHostState(({ conditions }) => conditions.theme);
@@ -66,7 +68,6 @@ export function WidgetColumn({ isCompared, heading, footer }: WidgetColumnProps)
 }
 
 function WidgetArea(): ReactNode {
-  useStore(useHostStore().mountIds);
   const run = useHostState((state) => state.run);
   const slots = useHostState((view) => view.slots);
   const isWatched = useHostState((view) => view.isWatched);
