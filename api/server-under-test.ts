@@ -99,7 +99,7 @@ export class ServerUnderTest {
       return server;
     } catch (error) {
       await server.close();
-      // eslint-disable-next-line preserve-caught-error -- a test runner would print the cause, which is not masked
+      // oxlint-disable-next-line preserve-caught-error -- a test runner would print the cause, which is not masked
       throw new Error(server.mask(errorMessage(error)));
     }
   }

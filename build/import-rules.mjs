@@ -1,87 +1,81 @@
-// ESLint rules for how files may import each other. Type-only and dynamic imports count too.
-import { existsSync, readFileSync } from 'node:fs';
-import { dirname, relative, resolve, sep } from 'node:path';
-import ts from 'typescript';
+// Checks how files import each other. Type-only and dynamic imports count too.
+import { posix } from 'node:path';
+import { parseSync, Visitor } from 'vite';
 
 const ENDINGS = ['.ts', '.tsx', '/index.ts'];
 
-/** The source file that a relative import names. */
-function resolveImport(specifier, importer) {
-  if (!specifier.startsWith('.')) return undefined;
-  const base = resolve(dirname(importer), specifier);
-  return ENDINGS.map((ending) => resolve(base + ending)).find((path) => existsSync(path));
-}
-
-/** Calls `check` with each source file that the linted one imports, and reports what it returns. */
-function checkImports(context, check) {
-  const visit = ({ source }) => {
-    const target = typeof source?.value === 'string' && resolveImport(source.value, context.filename);
-    const message = target && check(target);
-    if (message) context.report({ node: source, message });
+/** What a file imports. `target` is the source file that a relative import names. */
+function importsOf(file, sources) {
+  const text = sources.get(file);
+  const imports = [];
+  const note = ({ source }) => {
+    if (typeof source?.value !== 'string') return;
+    const specifier = source.value;
+    const candidates = specifier.startsWith('.')
+      ? ENDINGS.map((ending) => posix.join(posix.dirname(file), specifier + ending))
+      : [];
+    const line = text.slice(0, source.start).split('\n').length;
+    imports.push({ specifier, line, target: candidates.find((path) => sources.has(path)) });
   };
-  return {
-    'ImportDeclaration, ImportExpression, ExportNamedDeclaration, ExportAllDeclaration, TSImportType': visit,
+  new Visitor({
+    ImportDeclaration: note,
+    ImportExpression: note,
+    ExportNamedDeclaration: note,
+    ExportAllDeclaration: note,
+    TSImportType: note,
+  }).visit(parseSync(file, text).program);
+  return imports;
+}
+
+/** One message for each import that closes a cycle. */
+function findCycles(graph) {
+  const messages = [];
+  const cleared = new Set();
+  const visit = (chain) => {
+    const file = chain.at(-1);
+    if (cleared.has(file)) return;
+    for (const { target, line } of graph.get(file)) {
+      if (chain.includes(target))
+        messages.push(
+          `${file}:${line}: Import cycle: ${[...chain.slice(chain.indexOf(target)), target].join(' → ')}`,
+        );
+      else if (target) visit([...chain, target]);
+    }
+    cleared.add(file);
   };
+  for (const file of graph.keys()) visit([file]);
+  return messages;
 }
-
-/** By a file's text, so that it stays right in an editor. */
-const specifiersByText = new Map();
-
-function importsOf(file) {
-  const text = readFileSync(file, 'utf8');
-  if (!specifiersByText.has(text))
-    specifiersByText.set(
-      text,
-      ts.preProcessFile(text).importedFiles.map(({ fileName }) => fileName),
-    );
-  return specifiersByText.get(text).flatMap((specifier) => resolveImport(specifier, file) ?? []);
-}
-
-/** A chain of imports from `file` to `goal`. `cleared` holds the files that have been searched. */
-function findChain(file, goal, cleared) {
-  if (file === goal) return [goal];
-  if (cleared.has(file)) return undefined;
-  cleared.add(file);
-  for (const next of importsOf(file)) {
-    const rest = findChain(next, goal, cleared);
-    if (rest) return [file, ...rest];
-  }
-  return undefined;
-}
-
-const noCycles = {
-  create(context) {
-    const cleared = new Set();
-    return checkImports(context, (target) => {
-      const chain = findChain(target, context.filename, cleared);
-      const names = chain && [context.filename, ...chain].map((file) => relative(context.cwd, file));
-      return names && `Import cycle: ${names.join(' → ')}`;
-    });
-  },
-};
 
 /** Inside `root`, a part imports only those before it in `order`. From outside, only `index` may be imported. */
-const layers = {
-  meta: { schema: [{ type: 'object', required: ['root', 'order'] }] },
-  create(context) {
-    const [{ root, order }] = context.options;
-    const partOf = (file) => {
-      const [first] = relative(root, file).split(sep);
-      return first === '..' ? undefined : first.replace(/\.ts$/, '');
-    };
-    const own = partOf(context.filename);
-    return checkImports(context, (target) => {
-      const part = partOf(target);
-      if (part === undefined) return undefined;
-      if (own === undefined)
-        return part !== 'index' && `Import ${relative(context.cwd, root)} only through its index.ts.`;
-      const unlisted = [own, part].find((name) => !order.includes(name));
-      if (unlisted) return `Give ${unlisted} a place in the order in eslint.config.js.`;
-      return (
-        order.indexOf(part) > order.indexOf(own) && `${own} may not import ${part}; see docs/architecture.md.`
-      );
-    });
-  },
-};
+function whyOutOfOrder(file, target, { root, order }) {
+  const partOf = (path) =>
+    path?.startsWith(`${root}/`) ? posix.relative(root, path).split('/')[0].replace(/\.ts$/, '') : undefined;
+  const [own, part] = [partOf(file), partOf(target)];
+  if (part === undefined) return undefined;
+  if (own === undefined) return part === 'index' ? undefined : `Import ${root} only through its index.ts.`;
+  const unlisted = [own, part].find((name) => !order.includes(name));
+  if (unlisted) return `Give ${unlisted} a place in the order in build/lint-imports.mjs.`;
+  return order.indexOf(part) > order.indexOf(own)
+    ? `${own} may not import ${part}; see docs/architecture.md.`
+    : undefined;
+}
 
-export default { rules: { 'no-cycles': noCycles, layers } };
+/** The bans of a folder hold for the folders inside it too. */
+function whyBanned(file, specifier, bans) {
+  return Object.entries(bans)
+    .flatMap(([folder, ofFolder]) => (file.startsWith(`${folder}/`) ? ofFolder : []))
+    .find(({ pattern }) => pattern.test(specifier))?.message;
+}
+
+/** `sources` maps each file's path to its text. Tests may import anything, but not in a cycle. */
+export function checkImports(sources, { layers, bans, isTest }) {
+  const graph = new Map([...sources.keys()].map((file) => [file, importsOf(file, sources)]));
+  const misplaced = [...graph].flatMap(([file, imports]) =>
+    (isTest(file) ? [] : imports).flatMap(({ specifier, target, line }) => {
+      const reason = whyBanned(file, specifier, bans) ?? whyOutOfOrder(file, target, layers);
+      return reason ? `${file}:${line}: ${reason}` : [];
+    }),
+  );
+  return [...findCycles(graph), ...misplaced];
+}

@@ -6,7 +6,8 @@ const ACTION_MS = 8000;
 
 /** `text` is what to type, the key to press or the label of the option to select. */
 export type ControlAction = { ref: string } & (
-  { action: 'click' | 'hover' | 'check' | 'uncheck' } | { action: 'type' | 'press' | 'select'; text: string }
+  | { action: 'click' | 'hover' | 'check' | 'uncheck' }
+  | { action: 'type' | 'press' | 'select'; text: string }
 );
 
 export interface WidgetFrame {

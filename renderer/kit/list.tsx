@@ -79,12 +79,12 @@ export function List<Item>(props: ListProps<Item>): ReactNode {
   }, []);
 
   const viewHeight = view.height;
-  /* eslint-disable react-hooks/exhaustive-deps -- each scrolls for its own change only, never back over the user's scrolling */
+  /* oxlint-disable react/exhaustive-deps -- each scrolls for its own change only, never back over the user's scrolling */
   useLayoutEffect(() => reveal(followIndex ?? -1), [followIndex, items, viewHeight]);
   useLayoutEffect(() => reveal(revealCount ? selectedIndex : -1, true), [revealCount]);
   useEffect(() => reveal(followIndex === undefined ? selectedIndex : -1), [viewHeight]);
   useEffect(() => reveal(selectedIndex), [selectedKey]);
-  /* eslint-enable react-hooks/exhaustive-deps */
+  /* oxlint-enable react/exhaustive-deps */
 
   function onKeyDown(event: KeyboardEvent): void {
     const page = Math.floor(viewHeight / rowHeight);

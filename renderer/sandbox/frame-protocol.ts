@@ -9,7 +9,9 @@ export type ProbeQuestion =
   | { type: 'imitate'; gesture: Gesture; patienceMs?: number };
 
 export type ProbeCommand =
-  { type: 'focus' } | { type: 'lang'; lang: string } | (ProbeQuestion & { id: number });
+  | { type: 'focus' }
+  | { type: 'lang'; lang: string }
+  | (ProbeQuestion & { id: number });
 
 export interface ListedControl {
   /** Stays the same when its name changes. */

@@ -79,28 +79,28 @@ test('init writes a project for a started server, which a bare check then runs a
   expect(isRunning(Number(readFileSync(pidFile, 'utf8')))).toBe(false);
 });
 
-test.concurrent(
-  'a command that only listens on a port is told from a stdio server',
-  async ({ scene, expect }) => {
-    await scene.scripted(WEATHER);
-    const args = [
-      'check',
-      '--static',
-      '--json',
-      '--',
-      process.execPath,
-      testServer('scripted'),
-      'http-sessions',
-      scene.script,
-    ];
-    const { code, stdout } = await run(scene, scene.folder(), args);
-    expect(JSON.parse(stdout)).toMatchObject({
-      passed: false,
-      error: { message: expect.stringMatching(/\nhttp:\/\/localhost:\d+\/mcp -- .*http-sessions/) },
-    });
-    expect(code).toBe(2);
-  },
-);
+test.concurrent('a command that only listens on a port is told from a stdio server', async ({
+  scene,
+  expect,
+}) => {
+  await scene.scripted(WEATHER);
+  const args = [
+    'check',
+    '--static',
+    '--json',
+    '--',
+    process.execPath,
+    testServer('scripted'),
+    'http-sessions',
+    scene.script,
+  ];
+  const { code, stdout } = await run(scene, scene.folder(), args);
+  expect(JSON.parse(stdout)).toMatchObject({
+    passed: false,
+    error: { message: expect.stringMatching(/\nhttp:\/\/localhost:\d+\/mcp -- .*http-sessions/) },
+  });
+  expect(code).toBe(2);
+});
 
 test.concurrent('a started command that fails is reported with its output', async ({ scene, expect }) => {
   const failing = [process.execPath, '-e', 'console.log("No such module"); process.exit(3)'];
@@ -298,24 +298,21 @@ test.concurrent('an interrupted check says so in every report', async ({ scene, 
     expect(readFileSync(join(folder, file), 'utf8')).toContain('interrupted by SIGTERM');
 });
 
-test.concurrent(
-  'a command that leaves its server in the background does not hold up the exit',
-  async ({ scene, expect }) => {
-    const [folder, port] = [scene.folder(), await scene.freePort()];
-    await scene.scripted(WEATHER);
-    const leaving = `const { pid } = child_process.spawn(process.execPath, process.argv.slice(1), { detached: true, stdio: 'inherit' });
+test.concurrent('a command that leaves its server in the background does not hold up the exit', async ({
+  scene,
+  expect,
+}) => {
+  const [folder, port] = [scene.folder(), await scene.freePort()];
+  await scene.scripted(WEATHER);
+  const leaving = `const { pid } = child_process.spawn(process.execPath, process.argv.slice(1), { detached: true, stdio: 'inherit' });
     fs.writeFileSync('pid', String(pid)); process.exit()`;
-    const command = [process.execPath, '-e', leaving, testServer('scripted'), 'http-sessions', scene.script];
-    scene.cleanUps.push(() => process.kill(Number(readFileSync(join(folder, 'pid'), 'utf8'))));
-    const checked = await run(
-      scene,
-      folder,
-      ['check', '--static', `127.0.0.1:${port}/mcp`, '--', ...command],
-      { TEST_PORT: port },
-    );
-    expect(checked.code).toBe(0);
-  },
-);
+  const command = [process.execPath, '-e', leaving, testServer('scripted'), 'http-sessions', scene.script];
+  scene.cleanUps.push(() => process.kill(Number(readFileSync(join(folder, 'pid'), 'utf8'))));
+  const checked = await run(scene, folder, ['check', '--static', `127.0.0.1:${port}/mcp`, '--', ...command], {
+    TEST_PORT: port,
+  });
+  expect(checked.code).toBe(0);
+});
 
 test('a prompt is asked several times, and a tool that changes something is judged and not called', async ({
   scene,

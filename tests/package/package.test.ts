@@ -27,7 +27,7 @@ const options = { timeout: 180_000, skip: process.platform !== 'linux' };
 
 const test = base.extend({
   installed: [
-    // eslint-disable-next-line no-empty-pattern -- Vitest reads a fixture's dependencies from this pattern
+    // oxlint-disable-next-line no-empty-pattern -- Vitest reads a fixture's dependencies from this pattern
     async ({}, use) => {
       const scene = new Scene();
       const home = await install(scene);

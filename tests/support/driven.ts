@@ -13,7 +13,7 @@ export async function startUnattended(scene) {
 }
 
 const forFile = (start) => [
-  // eslint-disable-next-line no-empty-pattern -- Vitest reads a fixture's dependencies from this pattern
+  // oxlint-disable-next-line no-empty-pattern -- Vitest reads a fixture's dependencies from this pattern
   async ({}, use) => {
     const scene = new Scene();
     await use(await start(scene));

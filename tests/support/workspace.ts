@@ -7,7 +7,7 @@ import { BLANK_FORM } from '../../shared/servers';
 import { distDir, root, Scene } from './scene';
 
 export const test = base.extend({
-  // eslint-disable-next-line no-empty-pattern -- Vitest reads a fixture's dependencies from this pattern
+  // oxlint-disable-next-line no-empty-pattern -- Vitest reads a fixture's dependencies from this pattern
   scene: async ({}, use) => {
     const scene = new Scene();
     await use(scene);

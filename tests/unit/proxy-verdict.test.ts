@@ -24,7 +24,7 @@ import {
 import { distDir, root, Scene } from '../support/scene';
 
 const test = base.extend({
-  // eslint-disable-next-line no-empty-pattern -- Vitest reads a fixture's dependencies from this pattern
+  // oxlint-disable-next-line no-empty-pattern -- Vitest reads a fixture's dependencies from this pattern
   judge: async ({}, use) => {
     const scene = new Scene();
     await use(async (write, options) => {

@@ -1,5 +1,5 @@
 // The rules that watch a call or a render, judged on saved journals. tests/cli/rules.test.ts renders some for real.
-import { format } from 'prettier';
+import { format } from 'oxfmt';
 import { expect, test } from 'vitest';
 import { FAMILIES, RULE_IDS, rulesOf } from '../../electron/backend/rules/families';
 import { KINDS } from '../corpus/corpus';
@@ -48,7 +48,7 @@ Repeats are merged into one finding, and only the cause is reported: a blocked s
       '\n',
     );
   });
-  await expect(
-    await format([introduction, ...sections].join('\n\n'), { parser: 'markdown' }),
-  ).toMatchFileSnapshot('../../docs/rules.md');
+  await expect((await format('rules.md', [introduction, ...sections].join('\n\n'))).code).toMatchFileSnapshot(
+    '../../docs/rules.md',
+  );
 });

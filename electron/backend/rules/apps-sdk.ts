@@ -66,18 +66,17 @@ export const appsSdk: Family = {
       summary:
         'The widget requests a checkout with an invalid session, or its server has no `complete_checkout`.',
       check: ({ render }) =>
-        flagged('checkout/refused', render, { severity: 'error', fix: '', explains: SYMPTOMS }).map(
-          (draft) =>
-            draft.message.includes(CHECKOUT_TOOL)
-              ? {
-                  ...draft,
-                  fix: `Add the tool ${CHECKOUT_TOOL}. It takes checkout_session_id, buyer and payment_data, and returns the order in structuredContent.`,
-                }
-              : {
-                  ...draft,
-                  fix: 'Give the session an id, a currency and its totals, with amounts in minor units.',
-                  snippet: json(SESSION),
-                },
+        flagged('checkout/refused', render, { severity: 'error', fix: '', explains: SYMPTOMS }).map((draft) =>
+          draft.message.includes(CHECKOUT_TOOL)
+            ? {
+                ...draft,
+                fix: `Add the tool ${CHECKOUT_TOOL}. It takes checkout_session_id, buyer and payment_data, and returns the order in structuredContent.`,
+              }
+            : {
+                ...draft,
+                fix: 'Give the session an id, a currency and its totals, with amounts in minor units.',
+                snippet: json(SESSION),
+              },
         ),
     },
   ],

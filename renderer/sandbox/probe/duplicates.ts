@@ -67,7 +67,7 @@ export class Duplicates {
   private isOnceInMarkup(text: string): boolean {
     if (this.holdsShadow.size > 0 || /[&<>]/.test(text)) return false;
     // A comment's opening cannot be written out in an inline script.
-    // eslint-disable-next-line no-restricted-syntax -- the markup is only searched, and never parsed or shown
+    // oxlint-disable-next-line no-restricted-properties -- the markup is only searched, and never parsed or shown
     this.markup ??= document.body.innerHTML.replace(/<!-{2}.*?-->/gs, '').replaceAll('&nbsp;', ' ');
     return this.markup.match(new RegExp(`>\\s*${withAnySpacing(text)}\\s*<`, 'gi'))?.length === 1;
   }

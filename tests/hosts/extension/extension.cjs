@@ -1,5 +1,5 @@
 /* global require, exports, process */
-/* eslint-disable @typescript-eslint/no-require-imports -- VS Code loads an extension as CommonJS */
+/* oxlint-disable typescript/no-require-imports -- VS Code loads an extension as CommonJS */
 // Takes the model's place in the chat, and obeys the test: one line of JSON for each command, and one for its answer.
 const { connect } = require('node:net');
 const { createInterface } = require('node:readline');

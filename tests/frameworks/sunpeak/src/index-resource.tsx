@@ -1,4 +1,4 @@
-/* eslint-disable @typescript-eslint/no-unused-vars -- `sunpeak build` puts their uses in place of the two markers. */
+/* oxlint-disable no-unused-vars -- `sunpeak build` puts their uses in place of the two markers. */
 import { createRoot } from 'react-dom/client';
 import { AppProvider } from 'sunpeak';
 import '../src/styles/globals.css';
