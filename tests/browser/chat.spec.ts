@@ -261,7 +261,7 @@ test('a recorded chat opens, and replays against a live server with no model', a
   await chat.press(0, 'add');
   await expect(chat.region).toContainText('Twelve.');
   await expect.poll(() => readFileSync(path, 'utf8')).toMatch(/"text","summary":"[^"]*At 12/);
-  sharedWindow.backend.workspace.record(join(scene.folder(), 'rest.jsonl'));
+  sharedWindow.stopRecording();
 
   const updated = await unattended.replay([path, '--update', ...(await scene.scripted(server()))]);
   expect(updated.steps.map(({ status, title }) => `${status}: ${title}`)).toEqual([

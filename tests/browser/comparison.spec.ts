@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import AxeCore from 'axe-core';
-import { expect, OWN_LAUNCH, test } from '../support/inspector';
+import { expect, test } from '../support/inspector';
 import { page, withSkybridge, withTemplate } from '../support/widgets';
 
 const CALL = `const call = (name, args) => request('tools/call', { name, arguments: args }).then(({ content }) => content[0].text);`;
@@ -32,15 +32,15 @@ function columnsOf(inspector, count) {
   });
 }
 
-test(
-  'a gesture in any column is mirrored, asks once and reaches the server once, and a recording has it once',
-  OWN_LAUNCH,
-  async ({ inspector, scene }) => {
-    const recording = join(scene.folder(), 'compared.jsonl');
-    const api = await scene.listen((_request, response) =>
-      response.setHeader('Access-Control-Allow-Origin', '*').end(),
-    );
-    const script = `${CALL} connect().then(({ hostInfo }) => {
+test('a gesture in any column is mirrored, asks once and reaches the server once, and a recording has it once', async ({
+  inspector,
+  scene,
+}) => {
+  const recording = join(scene.folder(), 'compared.jsonl');
+  const api = await scene.listen((_request, response) =>
+    response.setHeader('Access-Control-Allow-Origin', '*').end(),
+  );
+  const script = `${CALL} connect().then(({ hostInfo }) => {
       call('visit', {}).then(show);
       if (hostInfo.name !== 'Claude') button('rare', () => 'rare pressed');
     });
@@ -50,57 +50,56 @@ test(
     button('count', () => 'click ' + ++clicks);
     button('post', () => void fetch('${api.origin}/order', { method: 'POST' }));
     button('link', () => request('ui/open-link', { url: '${api.origin}/page' }).then(() => 'opened'));`;
-    const server = withTemplate(page(script, '<input aria-label="Note">'), {
-      tools: [{ name: 'visit' }, { name: 'save' }, { name: 'stamp' }],
-      resource: { _meta: { ui: { csp: { connectDomains: [api.origin] } } } },
-    });
-    await inspector.show(server, '--record', recording, ...hosts('spec', 'claude', 'goose'));
-    const columns = columnsOf(inspector, 3);
-    const [first, second, third] = columns;
-    const inAll = (text) => Promise.all(columns.map(({ output }) => expect(output).toContainText(text)));
-    async function answer(name) {
-      await expect(inspector.consent).not.toContainText('waiting');
-      await inspector.button(name).click();
-    }
+  const server = withTemplate(page(script, '<input aria-label="Note">'), {
+    tools: [{ name: 'visit' }, { name: 'save' }, { name: 'stamp' }],
+    resource: { _meta: { ui: { csp: { connectDomains: [api.origin] } } } },
+  });
+  await inspector.show(server, '--record', recording, ...hosts('spec', 'claude', 'goose'));
+  const columns = columnsOf(inspector, 3);
+  const [first, second, third] = columns;
+  const inAll = (text) => Promise.all(columns.map(({ output }) => expect(output).toContainText(text)));
+  async function answer(name) {
+    await expect(inspector.consent).not.toContainText('waiting');
+    await inspector.button(name).click();
+  }
 
-    await answer('Allow once');
-    await inAll('visit got');
-    await first.widget.getByLabel('Note').pressSequentially('milk');
-    await expect(third.widget.getByLabel('Note')).toHaveValue('milk');
-    await first.press('save');
-    await answer('Deny');
-    await inAll('denied by the user');
-    await second.press('save');
-    await answer('Allow once');
-    await inAll('save got {"note":"milk"}');
-    await third.press('count', 2);
-    await inAll('click 2');
-    await first.press('stamp');
-    await answer('Allow once');
-    await inAll('stamped');
-    await expect(second.footer).toContainText('The call to stamp had other arguments here.');
-    await first.press('link');
-    await inspector.consent.getByRole('button', { name: /Open/ }).click();
-    await inAll('opened');
-    await inspector.page.bringToFront();
+  await answer('Allow once');
+  await inAll('visit got');
+  await first.widget.getByLabel('Note').pressSequentially('milk');
+  await expect(third.widget.getByLabel('Note')).toHaveValue('milk');
+  await first.press('save');
+  await answer('Deny');
+  await inAll('denied by the user');
+  await second.press('save');
+  await answer('Allow once');
+  await inAll('save got {"note":"milk"}');
+  await third.press('count', 2);
+  await inAll('click 2');
+  await first.press('stamp');
+  await answer('Allow once');
+  await inAll('stamped');
+  await expect(second.footer).toContainText('The call to stamp had other arguments here.');
+  await first.press('link');
+  await inspector.consent.getByRole('button', { name: /Open/ }).click();
+  await inAll('opened');
+  await inspector.page.bringToFront();
 
-    await first.press('rare');
-    await expect(second.footer).toContainText('Not mirrored: click button "rare". Here: no such button');
-    await expect(second.footer).toContainText('It lacks “rare rare pressed”.');
-    await expect(third.footer).toContainText('Same text as the first.');
-    await expect(second.output).not.toContainText('click 3');
-    await expect(inspector.consent).toBeHidden();
-    expect(['show', 'visit', 'save', 'stamp'].map((name) => scene.callCount(name))).toEqual([1, 1, 1, 1]);
-    expect(api.hits.filter((path) => path === '/page')).toHaveLength(1);
+  await first.press('rare');
+  await expect(second.footer).toContainText('Not mirrored: click button "rare". Here: no such button');
+  await expect(second.footer).toContainText('It lacks “rare rare pressed”.');
+  await expect(third.footer).toContainText('Same text as the first.');
+  await expect(second.output).not.toContainText('click 3');
+  await expect(inspector.consent).toBeHidden();
+  expect(['show', 'visit', 'save', 'stamp'].map((name) => scene.callCount(name))).toEqual([1, 1, 1, 1]);
+  expect(api.hits.filter((path) => path === '/page')).toHaveLength(1);
 
-    await inspector.open(recording);
-    await expect(inspector.region('Steps').getByRole('option')).toHaveText(
-      ['run show', 'type "milk"', 'save', 'save', 'double-click', 'stamp', 'link', 'rare'].map(
-        (words) => new RegExp(words),
-      ),
-    );
-  },
-);
+  await inspector.open(recording);
+  await expect(inspector.region('Steps').getByRole('option')).toHaveText(
+    ['run show', 'type "milk"', 'save', 'save', 'double-click', 'stamp', 'link', 'rare'].map(
+      (words) => new RegExp(words),
+    ),
+  );
+});
 
 test('columns of one host keep their own state and storage, and a mirrored write is held back', async ({
   inspector,

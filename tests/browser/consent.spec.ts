@@ -1,4 +1,4 @@
-import { expect, OWN_LAUNCH, test } from '../support/inspector';
+import { expect, test } from '../support/inspector';
 import { page, withEmbedded, withSkybridge, withTemplate } from '../support/widgets';
 
 const MCP_UI_ACTION = `const act = (type, payload) => new Promise((resolve, reject) => {
@@ -41,10 +41,14 @@ function widget(dialect, script) {
 const CALLS = `for (const name of ['act', 'other', 'model_only', 'nobody', 'echo']) button(name, () => call(name, { n: 1 }));`;
 
 for (const dialect of Object.keys(DIALECTS)) {
-  test(`${dialect}: a denied or invisible call fails in the widget and never reaches the server`, async ({
+  test(`${dialect}: a denied or invisible call never reaches the server, and only confirmed web links open`, async ({
     inspector,
+    scene,
+    context,
   }) => {
-    await inspector.show(widget(dialect, CALLS));
+    const site = await scene.listen();
+    const links = `button('web', () => link('${site.origin}/docs')); button('script', () => link('javascript:alert(1)'));`;
+    await inspector.show(widget(dialect, CALLS + links));
     await inspector.press('act');
     await inspector.button('Deny').click();
     await expect(inspector.output).toContainText('failed: The call to act was denied by the user.');
@@ -53,17 +57,9 @@ for (const dialect of Object.keys(DIALECTS)) {
       await expect(inspector.output).toContainText(`failed: Widgets may not call ${name}`);
     }
     await expect(inspector.consent).toBeHidden();
-    expect((await inspector.serverReport()).calls).toEqual(['show']);
-  });
 
-  test(`${dialect}: only web links open, outside and after a confirmation`, async ({
-    inspector,
-    scene,
-    context,
-  }) => {
-    const site = await scene.listen();
-    const script = `button('web', () => link('${site.origin}/docs')); button('script', () => link('javascript:alert(1)'));`;
-    await inspector.show(widget(dialect, script), '--consent', 'allow');
+    // Allowing calls allows no link.
+    await inspector.choose('Widget calls', 'allow');
     await inspector.press('script');
     await expect(inspector.log).toContainText('Only http and https links are opened');
     await inspector.press('web');
@@ -75,6 +71,7 @@ for (const dialect of Object.keys(DIALECTS)) {
     const [opened] = await Promise.all([context.waitForEvent('page'), inspector.button('Open link').click()]);
     await opened.waitForURL(`${site.origin}/docs`);
     expect(await opened.evaluate(() => [window.opener, document.referrer])).toEqual([null, '']);
+    expect(scene.calls()).toEqual(['show']);
   });
 }
 
@@ -136,7 +133,9 @@ test('the bar shows what would really be sent, where the widget cannot cover or 
   await expect(inspector.consent).toBeInViewport({ ratio: 1 });
   await inspector.button('Allow once').click({ trial: true });
   expect(await inspector.page.evaluate(() => document.activeElement.tagName)).toBe('BODY');
-  expect((await inspector.serverReport()).calls).toEqual(['show']);
+  await inspector.run('echo');
+  await expect(inspector.fallback).toContainText('echo got');
+  expect(inspector.scene.calls()).toEqual(['show', 'echo']);
   await expect(inspector.consent).toBeHidden();
 });
 
@@ -159,15 +158,10 @@ test('Allow is not armed at the moment when the bar appears', async ({ inspector
   });
 });
 
-test(
-  'waiting calls queue up to a limit, and one Always allow answers them all',
-  OWN_LAUNCH,
-  async ({ inspector }) => {
-    inspector.nodeFlags = ['--max-old-space-size=256'];
-    const script = `Promise.allSettled(Array.from({ length: 25 }, () => call('act', {}))).then((all) => show(all.filter((one) => one.value).length))`;
-    await inspector.show(widget('MCP Apps', script));
-    await expect(inspector.consent).toContainText('19 more waiting');
-    await inspector.button('Always allow').click();
-    await expect(inspector.output).toHaveText('20');
-  },
-);
+test('waiting calls queue up to a limit, and one Always allow answers them all', async ({ inspector }) => {
+  const script = `Promise.allSettled(Array.from({ length: 25 }, () => call('act', {}))).then((all) => show(all.filter((one) => one.value).length))`;
+  await inspector.show(widget('MCP Apps', script));
+  await expect(inspector.consent).toContainText('19 more waiting');
+  await inspector.button('Always allow').click();
+  await expect(inspector.output).toHaveText('20');
+});

@@ -257,7 +257,8 @@ const QUESTIONS = {
   },
 };
 
-for (const mode of ['stdio', 'http-2026']) {
+// tests/backend/questions.test.ts has HTTP.
+for (const mode of withRepeats(['stdio'], ['http-2026'])) {
   test(`a server’s elicitation and sampling are answered in the window over ${mode}`, async ({
     inspector,
     scene,

@@ -1,4 +1,4 @@
-import { expect, OWN_LAUNCH, test } from '../support/inspector';
+import { expect, test } from '../support/inspector';
 import { page, withEmbedded, withSkybridge, withTemplate } from '../support/widgets';
 
 /** Ways to a forbidden origin that leave the widget running. `url` is the test's own listener. */
@@ -160,7 +160,7 @@ test('one click reruns a blocked widget with the CSP report-only, labelled, with
   await inspector.button('Run').click();
   await expect(inspector.output).toHaveText('blocked');
   expect(hits).toEqual(['/data']);
-  expect((await inspector.serverReport()).calls).toEqual(['show', 'show']);
+  expect(inspector.scene.calls()).toEqual(['show', 'show']);
 });
 
 test('a library’s test for eval raises no alarm, and real use of eval does', async ({ inspector }) => {
@@ -252,14 +252,3 @@ for (const [name, loop] of [
     await expect(inspector.page.locator('iframe')).toHaveCount(2);
   });
 }
-
-test(
-  'a page without the token is told so and sees nothing',
-  OWN_LAUNCH,
-  async ({ inspector, page: browserPage }) => {
-    await inspector.open('--demo');
-    await browserPage.goto('about:blank');
-    await browserPage.goto(new URL(inspector.address).origin);
-    await expect(browserPage.getByText('did not accept this page')).toBeVisible();
-  },
-);

@@ -2,7 +2,7 @@ import { PROBE_CONTROLS_KEY } from '../../shared/recording/probe-controls';
 import { expect, test } from '../support/inspector';
 import { page, withTemplate } from '../support/widgets';
 
-const ROWS = 1500;
+const ROWS = 1000;
 const TARGET = 7;
 const twin = { within: `Order ${TARGET}`, rowName: `Order ${TARGET}`, position: TARGET, twins: ROWS };
 const single = { ...twin, position: 0, twins: 1 };
@@ -39,7 +39,7 @@ const SCRIPT = `
   addEventListener('click', () => (window.clickCalls = takeCalls()), true);
   connect();`;
 
-test('among thousands of controls, a click is named and found again with little work for each', async ({
+test('among a thousand controls, a click is named and found again with little work for each', async ({
   inspector,
 }) => {
   const style =

@@ -4,7 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { DrivenWidget } from '../../driver/recorded-input';
 import { expect, OWN_LAUNCH, test } from '../support/inspector';
 import { isRunning, testServer } from '../support/scene';
-import { page, withTemplate } from '../support/widgets';
+import { hanging, page, withTemplate } from '../support/widgets';
 import { withRepeats } from '../support/repeats';
 
 /** Opens the hostile server beside the demo, with the backend's heap capped. */
@@ -86,17 +86,18 @@ for (const mode of withRepeats(['stdio'], ['http'])) {
 test(
   'a widget that posts cyclic, deep or enormous values, floods or hangs is named, and works afterwards',
   OWN_LAUNCH,
-  async ({ inspector }) => {
+  async ({ inspector, scene }) => {
+    const { hang, resource } = await hanging(scene);
     const script = `connect();
     button('Cyclic', () => { const value = {}; value.self = value; post(value); });
     button('Deep', () => post(JSON.parse('['.repeat(500) + ']'.repeat(500))));
     button('Enormous', () => post('x'.repeat(40e6)));
     button('Shared', () => { let value = [1]; for (let n = 0; n < 60; n++) value = [value, value]; post({ type: 'notify', value }); });
     button('Flood', () => { for (let n = 0; n < 20000; n++) notify('notifications/message', { level: 'info', data: n }); });
-    button('Hang', () => void setTimeout(() => { for (;;); }, 300));
+    button('Hang', () => void setTimeout(() => { ${hang} }, 300));
     button('Ping', () => request('ping').then(() => 'pong'));`;
     inspector.nodeFlags = ['--max-old-space-size=256'];
-    await inspector.show(withTemplate(page(script)));
+    await inspector.show(withTemplate(page(script), { resource }));
     for (const [name, report, count = 1] of [
       ['Cyclic', 'is cyclic'],
       ['Deep', 'nests deeper than 200 levels'],

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { expect, OWN_LAUNCH, test } from '../support/inspector';
+import { expect, test } from '../support/inspector';
 import { example, root, testServer } from '../support/scene';
 import { page, withTemplate } from '../support/widgets';
 import { withRepeats } from '../support/repeats';
@@ -78,17 +78,6 @@ for (const { name, dialect, mode, tool, fallback, click, call, answer, chain } o
     await expect(inspector.page.getByRole('alert')).toHaveCount(0);
   });
 }
-
-test(
-  '--demo opens with the widget, its fallback and the log on one screen',
-  OWN_LAUNCH,
-  async ({ inspector }) => {
-    await inspector.open('--demo');
-    await expect(inspector.widget.getByRole('button', { name: 'Redeploy' })).toHaveCount(3);
-    for (const part of [inspector.frame, inspector.fallback, inspector.log])
-      await expect(part).toBeInViewport({ ratio: 1 });
-  },
-);
 
 for (const library of withRepeats(['@mcp-ui/server'], ['mcp-ui-server-5'])) {
   test(`the tutorial server works as written, on ${library}`, async ({ inspector, scene }) => {

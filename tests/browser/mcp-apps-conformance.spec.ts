@@ -1,5 +1,5 @@
 // What the MCP Apps specification demands of a host, under the `spec` profile. The numbers run through its MUSTs.
-import { expect, OWN_LAUNCH, test } from '../support/inspector';
+import { expect, test } from '../support/inspector';
 import { MCP_APP, page, withTemplate } from '../support/widgets';
 
 const SPEC = ['--host', 'spec', '--consent', 'allow'];
@@ -84,33 +84,31 @@ test('4, 5. the model is not offered app-only tools, and a view calls neither mo
   await expect(offered).not.toContainText('for_app');
 });
 
-test(
-  '10, 11, 12, 13. nothing comes before initialized; then partials, one input, and the result',
-  OWN_LAUNCH,
-  async ({ inspector }) => {
-    const script = `${LISTEN}
+test('10, 11, 12, 13. nothing comes before initialized; then partials, one input, and the result', async ({
+  inspector,
+}) => {
+  const script = `${LISTEN}
     request('ui/initialize', { protocolVersion: '2026-01-26', appInfo: { name: 'a', version: '1' }, appCapabilities: {} }).then(() => show('greeted'));
     window.finish = () => { show({ before: [...heard] }); notify('ui/notifications/initialized'); notify('ui/notifications/initialized'); };`;
-    await inspector.open(...SPEC, ...(await inspector.scene.scripted(withTemplate(page(script)))));
-    await inspector.page.getByLabel('Stream the arguments').check();
-    await inspector.region('Arguments').getByRole('tab', { name: 'JSON' }).click();
-    await inspector.paste(inspector.region('Arguments'), '{"text":"several words to stream"}');
-    await inspector.button('Run').click();
-    await expect(inspector.output).toContainText('greeted');
-    await expect(inspector.fallback).toContainText('The fallback');
-    await inspector.button('Dark theme').click();
-    await expect(inspector.button('Dark theme')).toHaveAttribute('aria-pressed', 'true');
+  await inspector.open(...SPEC, ...(await inspector.scene.scripted(withTemplate(page(script)))));
+  await inspector.page.getByLabel('Stream the arguments').check();
+  await inspector.region('Arguments').getByRole('tab', { name: 'JSON' }).click();
+  await inspector.paste(inspector.region('Arguments'), '{"text":"several words to stream"}');
+  await inspector.button('Run').click();
+  await expect(inspector.output).toContainText('greeted');
+  await expect(inspector.fallback).toContainText('The fallback');
+  await inspector.button('Dark theme').click();
+  await expect(inspector.button('Dark theme')).toHaveAttribute('aria-pressed', 'true');
 
-    await inspector.output.evaluate(() => window.finish());
-    await expect(inspector.output).toContainText('tool-result');
-    expect(await inspector.shown('before')).toEqual([]);
-    const heard = await inspector.shown('heard');
-    expect(heard).toContain('host-context-changed');
-    expect(heard.filter((name) => name.startsWith('tool')).join(' ')).toMatch(
-      /^(tool-input-partial ){3,}tool-input tool-result$/,
-    );
-  },
-);
+  await inspector.output.evaluate(() => window.finish());
+  await expect(inspector.output).toContainText('tool-result');
+  expect(await inspector.shown('before')).toEqual([]);
+  const heard = await inspector.shown('heard');
+  expect(heard).toContain('host-context-changed');
+  expect(heard.filter((name) => name.startsWith('tool')).join(' ')).toMatch(
+    /^(tool-input-partial ){3,}tool-input tool-result$/,
+  );
+});
 
 for (const [cause, behaviour] of [
   ['a JSON-RPC error', 'throw'],

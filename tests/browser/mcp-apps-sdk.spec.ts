@@ -1,6 +1,6 @@
 // Views built on the official SDK, which validates all that a host sends.
 import { readFileSync } from 'node:fs';
-import { expect, OWN_LAUNCH, test } from '../support/inspector';
+import { expect, test } from '../support/inspector';
 import { base64, page, sdkPage, SDKS, withTemplate } from '../support/widgets';
 import { withRepeats } from '../support/repeats';
 
@@ -16,62 +16,61 @@ const view = (script, packageName, capabilities = {}) =>
 for (const version of withRepeats(['2.x'], ['1.x'])) {
   const packageName = SDKS[version];
   test.describe(`ext-apps ${version}`, () => {
-    test(
-      'conditions change live, through the protocol, without a reload',
-      OWN_LAUNCH,
-      async ({ inspector, page: window }) => {
-        const script = `app.onhostcontextchanged = () => show({ host: app.getHostContext() }); window.loadedAt = Date.now();`;
-        await inspector.show(withTemplate(view(script, packageName)));
-        const host = () => inspector.shown('host');
-        const first = await host();
-        expect(first).toMatchObject({
-          theme: 'light',
-          locale: 'en-US',
-          toolInfo: { id: expect.any(Number), tool: { name: 'show' } },
-        });
-        expect(Object.keys(first.styles.variables)).toHaveLength(76);
-        const loadedAt = await inspector.output.evaluate(() => window.loadedAt);
+    test('conditions change live, through the protocol, without a reload', async ({
+      inspector,
+      page: window,
+    }) => {
+      const script = `app.onhostcontextchanged = () => show({ host: app.getHostContext() }); window.loadedAt = Date.now();`;
+      await inspector.show(withTemplate(view(script, packageName)));
+      const host = () => inspector.shown('host');
+      const first = await host();
+      expect(first).toMatchObject({
+        theme: 'light',
+        locale: 'en-US',
+        toolInfo: { id: expect.any(Number), tool: { name: 'show' } },
+      });
+      expect(Object.keys(first.styles.variables)).toHaveLength(76);
+      const loadedAt = await inspector.output.evaluate(() => window.loadedAt);
 
-        await inspector.button('Dark theme').click();
-        await inspector.choose('Width', 'phone');
-        await window.getByRole('button', { name: 'Locale' }).click();
-        await expect(window.getByText('stay the browser’s own')).toBeVisible();
-        await window.getByLabel('Locale', { exact: true }).fill('de-de');
-        await window.getByLabel('Time zone', { exact: true }).fill('Asia/Kolkata');
-        await window.getByLabel('Time zone', { exact: true }).fill('Nowhere');
-        await window.getByLabel('Touch, without hover').check();
-        await window.getByLabel('bottom').fill('34');
-        await window.keyboard.press('Escape');
-        await expect.poll(host).toMatchObject({
-          theme: 'dark',
-          styles: { variables: { '--color-background-primary': '#1b1d22' } },
-          containerDimensions: { width: 390 },
-          platform: 'mobile',
-          locale: 'de-DE',
-          timeZone: 'Asia/Kolkata',
-          deviceCapabilities: { touch: true, hover: false },
-          safeAreaInsets: { top: 0, right: 0, bottom: 34, left: 0 },
-        });
+      await inspector.button('Dark theme').click();
+      await inspector.choose('Width', 'phone');
+      await window.getByRole('button', { name: 'Locale' }).click();
+      await expect(window.getByText('stay the browser’s own')).toBeVisible();
+      await window.getByLabel('Locale', { exact: true }).fill('de-de');
+      await window.getByLabel('Time zone', { exact: true }).fill('Asia/Kolkata');
+      await window.getByLabel('Time zone', { exact: true }).fill('Nowhere');
+      await window.getByLabel('Touch, without hover').check();
+      await window.getByLabel('bottom').fill('34');
+      await window.keyboard.press('Escape');
+      await expect.poll(host).toMatchObject({
+        theme: 'dark',
+        styles: { variables: { '--color-background-primary': '#1b1d22' } },
+        containerDimensions: { width: 390 },
+        platform: 'mobile',
+        locale: 'de-DE',
+        timeZone: 'Asia/Kolkata',
+        deviceCapabilities: { touch: true, hover: false },
+        safeAreaInsets: { top: 0, right: 0, bottom: 34, left: 0 },
+      });
 
-        const handle = await inspector.button('Drag to set the width').boundingBox();
-        await window.mouse.move(handle.x + 4, handle.y + 10);
-        await window.mouse.down();
-        await window.mouse.move(handle.x + 4 - 90, handle.y + 10, { steps: 3 });
-        await window.mouse.up();
-        await expect.poll(host).toMatchObject({ containerDimensions: { width: 300 } });
-        await inspector.choose('Display mode', 'pip');
-        await expect
-          .poll(host)
-          .toMatchObject({ displayMode: 'pip', containerDimensions: { width: 360, height: 240 } });
-        expect(await inspector.output.evaluate(() => [window.loadedAt, innerWidth, innerHeight])).toEqual([
-          loadedAt,
-          360,
-          240,
-        ]);
-        await expect(inspector.output).not.toContainText('SDK error');
-        await expect(await inspector.find('as invalid')).toHaveCount(0);
-      },
-    );
+      const handle = await inspector.button('Drag to set the width').boundingBox();
+      await window.mouse.move(handle.x + 4, handle.y + 10);
+      await window.mouse.down();
+      await window.mouse.move(handle.x + 4 - 90, handle.y + 10, { steps: 3 });
+      await window.mouse.up();
+      await expect.poll(host).toMatchObject({ containerDimensions: { width: 300 } });
+      await inspector.choose('Display mode', 'pip');
+      await expect
+        .poll(host)
+        .toMatchObject({ displayMode: 'pip', containerDimensions: { width: 360, height: 240 } });
+      expect(await inspector.output.evaluate(() => [window.loadedAt, innerWidth, innerHeight])).toEqual([
+        loadedAt,
+        360,
+        240,
+      ]);
+      await expect(inspector.output).not.toContainText('SDK error');
+      await expect(await inspector.find('as invalid')).toHaveCount(0);
+    });
 
     test('reads, model context, progress, list changes and sampling all work', async ({ inspector }) => {
       const script = `
@@ -132,45 +131,45 @@ for (const version of withRepeats(['2.x'], ['1.x'])) {
   });
 }
 
-test(
-  'downloads are confirmed and safely named, and links are fetched by the host',
-  OWN_LAUNCH,
-  async ({ inspector, scene, page: window }) => {
-    const site = await scene.listen((_request, response) => response.end('From the web'));
-    const contents = [
-      { type: 'resource', resource: { uri: 'file:///..%2F..%2Fevil%E2%80%AE.txt', blob: base64('Grüße') } },
-      { type: 'resource_link', name: 'a', uri: `${site.origin}/report.csv?key=1` },
-      { type: 'resource_link', name: 'b', uri: 'doc://notes/today.md' },
-    ];
-    const server = withTemplate(
-      view(
-        `button('Save', async () => ({ saved: await app.downloadFile({ contents: ${JSON.stringify(contents)} }) }))`,
-      ),
-    );
-    server.resources.push({ uri: 'doc://notes/today.md', text: 'From the server' });
-    const downloads = [];
-    window.on('download', (download) => downloads.push(download));
-    await inspector.show(server);
-    await inspector.shown('host');
-    await inspector.press('Save');
-    await inspector.button('Don’t save').click();
-    await expect(inspector.output).toContainText(/failed: .*denied by the user/);
-    expect(site.hits).toEqual([]);
+test('downloads are confirmed and safely named, and links are fetched by the host', async ({
+  inspector,
+  scene,
+  page: window,
+}) => {
+  const site = await scene.listen((_request, response) => response.end('From the web'));
+  const contents = [
+    { type: 'resource', resource: { uri: 'file:///..%2F..%2Fevil%E2%80%AE.txt', blob: base64('Grüße') } },
+    { type: 'resource_link', name: 'a', uri: `${site.origin}/report.csv?key=1` },
+    { type: 'resource_link', name: 'b', uri: 'doc://notes/today.md' },
+  ];
+  const server = withTemplate(
+    view(
+      `button('Save', async () => ({ saved: await app.downloadFile({ contents: ${JSON.stringify(contents)} }) }))`,
+    ),
+  );
+  server.resources.push({ uri: 'doc://notes/today.md', text: 'From the server' });
+  const downloads = [];
+  window.on('download', (download) => downloads.push(download));
+  await inspector.show(server);
+  await inspector.shown('host');
+  await inspector.press('Save');
+  await inspector.button('Don’t save').click();
+  await expect(inspector.output).toContainText(/failed: .*denied by the user/);
+  expect(site.hits).toEqual([]);
 
-    await inspector.press('Save');
-    await inspector.consent.getByRole('button', { name: 'Save', exact: true }).click();
-    expect(await inspector.shown('saved')).toEqual({});
-    await expect.poll(() => downloads.length).toBe(3);
-    const files = await Promise.all(
-      downloads.map(async (file) => [file.suggestedFilename(), readFileSync(await file.path(), 'utf8')]),
-    );
-    expect(Object.fromEntries(files)).toEqual({
-      '_.._evil_.txt': 'Grüße',
-      'report.csv': 'From the web',
-      'today.md': 'From the server',
-    });
-  },
-);
+  await inspector.press('Save');
+  await inspector.consent.getByRole('button', { name: 'Save', exact: true }).click();
+  expect(await inspector.shown('saved')).toEqual({});
+  await expect.poll(() => downloads.length).toBe(3);
+  const files = await Promise.all(
+    downloads.map(async (file) => [file.suggestedFilename(), readFileSync(await file.path(), 'utf8')]),
+  );
+  expect(Object.fromEntries(files)).toEqual({
+    '_.._evil_.txt': 'Grüße',
+    'report.csv': 'From the web',
+    'today.md': 'From the server',
+  });
+});
 
 test('view state is kept per run, saved even at teardown, limited, editable, and hidden from the model', async ({
   inspector,

@@ -132,11 +132,7 @@ test('What if fills its table, notices state lost in a remount, and opens a cond
 }) => {
   const script = `show({ width: innerWidth > 400 ? 'wide' : 'narrow' }); button('Pick', () => 'Chosen');
     button('Change', () => request('tools/call', { name: 'change' }).then(() => 'changed'));`;
-  await inspector.show(
-    serverOf({ show: { html: sound(script) } }, [...HELPER_TOOLS, { name: 'report', behaviour: 'report' }]),
-    '--consent',
-    'allow',
-  );
+  await inspector.show(serverOf({ show: { html: sound(script) } }, HELPER_TOOLS), '--consent', 'allow');
   await inspector.press('Pick');
   await inspector.log.getByRole('button', { name: 'Host' }).click();
   await expect(inspector.rows.filter({ hasText: 'paint' }).last()).toContainText('Chosen');
@@ -155,5 +151,5 @@ test('What if fills its table, notices state lost in a remount, and opens a cond
   await expect(inspector.output).toContainText('never reaches the server');
   await inspector.button('Back to ordinary').click();
   await expect(inspector.output).toContainText('wide');
-  expect((await inspector.serverReport()).calls).toEqual(['show']);
+  expect(inspector.scene.calls()).toEqual(['show']);
 });

@@ -4,11 +4,12 @@ import { expect, OWN_LAUNCH, test } from '../support/inspector';
 import { serverWith } from '../support/recordings';
 import { base64, page as widgetPage, withTemplate } from '../support/widgets';
 
-test(
-  'a password that was revealed before it was typed stays out of both kinds of recording, and a kept value stays in',
-  OWN_LAUNCH,
-  async ({ inspector, scene, page }) => {
-    const script = `const inputs = {};
+test('a password that was revealed before it was typed stays out of both kinds of recording, and a kept value stays in', async ({
+  inspector,
+  scene,
+  page,
+}) => {
+  const script = `const inputs = {};
     const add = (name, parent) => parent.append(inputs[name] = Object.assign(document.createElement('input'), { type: 'password', name, ariaLabel: name }));
     const shadow = (mode) => document.body.appendChild(document.createElement('div')).attachShadow({ mode });
     add('keyed', document.body); add('swapped', document.body); add('open', shadow('open')); add('closed', shadow('closed'));
@@ -20,51 +21,48 @@ test(
       inputs.closed.focus();
     });
     button('Send', () => call('deploy', { engine: 'postgres', words: Object.values(inputs).map(({ value }) => value.replace('&', '&amp;')) }));`;
-    const body = `<section><template shadowrootmode="open"><input type=password aria-label=declared></template></section>
+  const body = `<section><template shadowrootmode="open"><input type=password aria-label=declared></template></section>
     <input aria-label=User><p>The key is k3y-Zq81-leak</p>`;
-    const server = serverWith(script, { body });
-    const [resource] = server.resources;
-    Object.assign(resource, { blob: base64(resource.text), text: undefined });
-    const [recorded, exported] = ['recorded', 'exported'].map((name) =>
-      join(scene.folder(), `${name}.jsonl`),
-    );
-    const env = ['--env', 'DB_PASSWORD=postgres', '--env', 'API_KEY=k3y-Zq81-leak'];
-    await inspector.show(server, '--record', recorded, '--consent', 'allow', ...env);
+  const server = serverWith(script, { body });
+  const [resource] = server.resources;
+  Object.assign(resource, { blob: base64(resource.text), text: undefined });
+  const [recorded, exported] = ['recorded', 'exported'].map((name) => join(scene.folder(), `${name}.jsonl`));
+  const env = ['--env', 'DB_PASSWORD=postgres', '--env', 'API_KEY=k3y-Zq81-leak'];
+  await inspector.show(server, '--record', recorded, '--consent', 'allow', ...env);
 
-    const { widget } = inspector;
-    // The page's keyboard reaches a closed shadow root only once that has the focus.
-    await expect(async () => {
-      await inspector.press('Reveal');
-      await expect(widget.locator('div:focus-within')).toHaveCount(1, { timeout: 2000 });
-    }).toPass({ timeout: 15_000 });
-    await page.keyboard.type('Zq81&closed');
-    for (const name of ['keyed', 'swapped', 'open', 'declared'])
-      await widget.getByLabel(name).fill(`Zq81&${name}`);
-    await widget.getByLabel('User').fill('annabel');
-    await inspector.press('Send');
-    await expect(inspector.output).toContainText('Zq81&amp;closed');
-    await expect.poll(() => readFileSync(recorded, 'utf8')).toContain('deploy got');
+  const { widget } = inspector;
+  // The page's keyboard reaches a closed shadow root only once that has the focus.
+  await expect(async () => {
+    await inspector.press('Reveal');
+    await expect(widget.locator('div:focus-within')).toHaveCount(1, { timeout: 2000 });
+  }).toPass({ timeout: 15_000 });
+  await page.keyboard.type('Zq81&closed');
+  for (const name of ['keyed', 'swapped', 'open', 'declared'])
+    await widget.getByLabel(name).fill(`Zq81&${name}`);
+  await widget.getByLabel('User').fill('annabel');
+  await inspector.press('Send');
+  await expect(inspector.output).toContainText('Zq81&amp;closed');
+  await expect.poll(() => readFileSync(recorded, 'utf8')).toContain('deploy got');
 
-    await inspector.button('Export a recording').click();
-    const dialog = page.getByRole('dialog');
-    await expect(dialog.getByText('Typed password')).toHaveCount(5);
-    await expect(dialog).not.toContainText('Zq81');
-    await inspector.button('Reveal API_KEY').click();
-    await expect(dialog).toContainText('The key is k3y-Zq81-leak');
-    await dialog.getByLabel('Keep DB_PASSWORD').check();
-    const download = page.waitForEvent('download');
-    await inspector.button('Export').click();
-    await (await download).saveAs(exported);
-    for (const path of [recorded, exported]) {
-      const text = readFileSync(path, 'utf8');
-      expect(text).not.toMatch(/Zq81|press [Zq]/);
-      expect([text.includes('annabel'), text.includes('postgres')]).toEqual([true, path === exported]);
-    }
+  await inspector.button('Export a recording').click();
+  const dialog = page.getByRole('dialog');
+  await expect(dialog.getByText('Typed password')).toHaveCount(5);
+  await expect(dialog).not.toContainText('Zq81');
+  await inspector.button('Reveal API_KEY').click();
+  await expect(dialog).toContainText('The key is k3y-Zq81-leak');
+  await dialog.getByLabel('Keep DB_PASSWORD').check();
+  const download = page.waitForEvent('download');
+  await inspector.button('Export').click();
+  await (await download).saveAs(exported);
+  for (const path of [recorded, exported]) {
+    const text = readFileSync(path, 'utf8');
+    expect(text).not.toMatch(/Zq81|press [Zq]/);
+    expect([text.includes('annabel'), text.includes('postgres')]).toEqual([true, path === exported]);
+  }
 
-    await inspector.open(exported);
-    await expect(widget.getByText('The key is ••••••')).toBeVisible();
-  },
-);
+  await inspector.open(exported);
+  await expect(widget.getByText('The key is ••••••')).toBeVisible();
+});
 
 test(
   'a fixture shows what it leaves out, and opens while the server fails to start',

@@ -88,29 +88,29 @@ test('signing in goes through the browser, and signing out disconnects', async (
   await expect(inspector.button('Sign in')).toBeVisible();
 });
 
-test(
-  'a tool’s result offers a sign-in, and Recent brings the server back signed in, with its settings',
-  OWN_LAUNCH,
-  async ({ inspector, scene, page }) => {
-    const { url, state } = await startAuthorizing(scene, { isPublic: true });
-    await inspector.open('--tool', 'publish', '--header', 'X-Team: web', url);
-    await expect(page.getByRole('status').filter({ hasText: 'with the scope publish' })).toBeVisible();
-    const opened = page.context().waitForEvent('page');
-    await inspector.button('Sign in').click();
-    await expect((await opened).locator('body')).toContainText('go back to Widgetscope');
-    await page.bringToFront();
-    await expect(inspector.button('Sign out')).toBeVisible();
-    await expect(inspector.button('Sign in')).toBeHidden();
+test('a tool’s result offers a sign-in, and Recent brings the server back signed in, with its settings', async ({
+  inspector,
+  scene,
+  page,
+}) => {
+  const { url, state } = await startAuthorizing(scene, { isPublic: true });
+  await inspector.open('--tool', 'publish', '--header', 'X-Team: web', url);
+  await expect(page.getByRole('status').filter({ hasText: 'with the scope publish' })).toBeVisible();
+  const opened = page.context().waitForEvent('page');
+  await inspector.button('Sign in').click();
+  await expect((await opened).locator('body')).toContainText('go back to Widgetscope');
+  await page.bringToFront();
+  await expect(inspector.button('Sign out')).toBeVisible();
+  await expect(inspector.button('Sign in')).toBeHidden();
 
-    await inspector.button('Remove server').click();
-    await page.getByRole('group', { name: 'Recent' }).getByRole('button', { name: url }).click();
-    await inspector.run('publish');
-    await expect(inspector.fallback).toContainText('Published');
-    expect(state.publishes).toBe(2);
-    await inspector.button('Edit server').click();
-    await expect(page.getByLabel('Headers, for a URL')).toHaveValue('X-Team: web');
-  },
-);
+  await inspector.button('Remove server').click();
+  await page.getByRole('group', { name: 'Recent' }).getByRole('button', { name: url }).click();
+  await inspector.run('publish');
+  await expect(inspector.fallback).toContainText('Published');
+  expect(state.publishes).toBe(2);
+  await inspector.button('Edit server').click();
+  await expect(page.getByLabel('Headers, for a URL')).toHaveValue('X-Team: web');
+});
 
 test('prompts and resource templates are listed and fetched', async ({ inspector, scene, page }) => {
   await inspector.open(

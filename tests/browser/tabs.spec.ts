@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, OWN_LAUNCH, test } from '../support/inspector';
-import { cli } from '../support/scene';
 import { page, withSkybridge, withTemplate, withEmbedded } from '../support/widgets';
 
 const CALL = `connect(); const call = (name, args) => request('tools/call', { name, arguments: args }).then(({ content }) => content[0].text);`;
@@ -57,7 +56,7 @@ test(
 test(
   'a reload and a second tab keep the run, the conditions and the typing, repeat no call, and leave a recording that replays',
   OWN_LAUNCH,
-  async ({ inspector, scene }) => {
+  async ({ inspector, scene, unattended }) => {
     const recording = join(scene.folder(), 'loop.jsonl');
     const script = `${CALL} call('visit', {}).then(show); button('act', () => call('act', { n: 1 })); button('echo', () => call('echo', {}));`;
     const inputSchema = { type: 'object', properties: { note: { type: 'string' } } };
@@ -97,17 +96,7 @@ test(
     inspector.process.child.kill();
     await inspector.process.exited;
     expect(readFileSync(recording, 'utf8')).toContain('isUnanswered');
-    const replay = scene.start([
-      cli,
-      'test',
-      recording,
-      '--data-dir',
-      scene.folder(),
-      '--screenshots',
-      scene.folder(),
-      ...target,
-    ]);
-    expect(await replay.exited, replay.output.stdout).toBe(0);
+    expect(await unattended.replay([recording, ...target])).toMatchObject({ passed: true });
     expect(counts()).toEqual([2, 2, 2, 2]);
   },
 );

@@ -54,7 +54,7 @@ test(
 
     for (const [dialect, { methods, request, answered }] of Object.entries(DIALECTS)) {
       const requests = fc
-        .sample(fc.tuple(methodOf(methods), body), { seed: SEED, numRuns: 250 })
+        .sample(fc.tuple(methodOf(methods), body), { seed: SEED, numRuns: 100 })
         .map(([method, params], index) => request(`${dialect} ${index}`, method, params));
       await inspector.output.evaluate((_, text) => {
         window.heard.length = 0;

@@ -154,7 +154,7 @@ test('each run reads the template afresh, and an earlier run reopens as it was',
 
   await inspector.region('Runs').getByRole('option').last().click();
   await expect(inspector.widget.getByText('Version 1')).toBeVisible();
-  expect((await inspector.serverReport()).calls).toEqual(['show', 'show']);
+  expect(inspector.scene.calls()).toEqual(['show', 'show']);
 });
 
 test('a chosen tool that disappears is not replaced by another', async ({ inspector, scene }) => {
@@ -191,7 +191,7 @@ test('resources are listed and read', async ({ inspector }) => {
 });
 
 test(
-  'the page asks for nothing beyond its own port, and says when the backend has gone',
+  '--demo fits one screen, asks for nothing beyond its port, needs its token, and says when the backend has gone',
   OWN_LAUNCH,
   async ({ inspector, page }) => {
     const ports = new Set();
@@ -200,9 +200,16 @@ test(
       (request) => request.url().startsWith('http') && ports.add(new URL(request.url()).port),
     );
     await inspector.open('--demo');
+    await expect(inspector.widget.getByRole('button', { name: 'Redeploy' })).toHaveCount(3);
+    for (const part of [inspector.frame, inspector.fallback, inspector.log])
+      await expect(part).toBeInViewport({ ratio: 1 });
     await inspector.rows.filter({ hasText: 'mount' }).click();
     await expect(inspector.log.locator('.view-lines')).toContainText('default-src');
     expect([...ports]).toEqual([new URL(inspector.address).port]);
+
+    const stranger = await page.context().newPage();
+    await stranger.goto(new URL(inspector.address).origin);
+    await expect(stranger.getByText('did not accept this page')).toBeVisible();
     inspector.process.child.kill();
     await expect(page.getByRole('alert').first()).toContainText('Widgetscope has stopped.');
   },
@@ -241,25 +248,21 @@ test(
 );
 
 // One loose `:has()` rule is enough to have every change restyle the whole window.
-test(
-  'a new element in one pane does not restyle the others',
-  OWN_LAUNCH,
-  async ({ inspector, page, browser }) => {
-    await inspector.open('--demo');
-    await expect(inspector.widget.getByText('Production')).toBeVisible();
-    await browser.startTracing(page, { categories: ['devtools.timeline'] });
-    await inspector.log.getByRole('listbox').evaluate((list) => {
-      const restyle = () => getComputedStyle(list).color;
-      restyle();
-      console.timeStamp('change');
-      list.append(document.createElement('span'));
-      restyle();
-    });
-    const { traceEvents } = JSON.parse(await browser.stopTracing());
-    const change = traceEvents.find(({ args }) => args.data?.message === 'change');
-    const restyled = traceEvents
-      .filter(({ name, pid, ts }) => name === 'UpdateLayoutTree' && pid === change.pid && ts >= change.ts)
-      .sort((a, b) => a.ts - b.ts)[0];
-    expect(restyled.args.elementCount).toBeLessThan(30);
-  },
-);
+test('a new element in one pane does not restyle the others', async ({ inspector, page, browser }) => {
+  await inspector.open('--demo');
+  await expect(inspector.widget.getByText('Production')).toBeVisible();
+  await browser.startTracing(page, { categories: ['devtools.timeline'] });
+  await inspector.log.getByRole('listbox').evaluate((list) => {
+    const restyle = () => getComputedStyle(list).color;
+    restyle();
+    console.timeStamp('change');
+    list.append(document.createElement('span'));
+    restyle();
+  });
+  const { traceEvents } = JSON.parse(await browser.stopTracing());
+  const change = traceEvents.find(({ args }) => args.data?.message === 'change');
+  const restyled = traceEvents
+    .filter(({ name, pid, ts }) => name === 'UpdateLayoutTree' && pid === change.pid && ts >= change.ts)
+    .sort((a, b) => a.ts - b.ts)[0];
+  expect(restyled.args.elementCount).toBeLessThan(30);
+});

@@ -152,9 +152,9 @@ class Inspector {
 
 /** Runs in the page. */
 function prepareForTests() {
-  // Without a GPU, a spinner takes much of a core.
+  // Without a GPU, a spinner takes much of a core. Monaco's empty alerts outlive the test that loaded it.
   const sheet = new CSSStyleSheet();
-  sheet.replaceSync('* { animation: none !important }');
+  sheet.replaceSync('* { animation: none !important } .monaco-aria-container { display: none }');
   document.adoptedStyleSheets.push(sheet);
   addEventListener('pointerdown', () => (window.pressedAt = Date.now()), true);
 }
@@ -168,8 +168,6 @@ export const test = base.extend({
       context.on('page', (page) =>
         page.on('domcontentloaded', () => page.evaluate(prepareForTests).catch(() => undefined)),
       );
-      // The first page keeps the browser's window open.
-      await context.newPage();
       await use(context);
     },
     { scope: 'worker' },
@@ -182,28 +180,20 @@ export const test = base.extend({
     },
     { scope: 'worker' },
   ],
-  held: [
-    // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's dependencies from this pattern
-    async ({}, use) => {
-      const held = {};
-      await use(held);
-      await held.window?.close();
+  workerWindow: [
+    async ({ sharedContext }, use) => {
+      const window = new SharedWindow(await sharedContext.newPage());
+      await use(window);
+      await window.close();
     },
     { scope: 'worker' },
   ],
-  // Each file starts with a new one, so what a test finds does not depend on which worker runs it.
-  sharedWindow: async ({ sharedContext, held }, use, { file, tags }) => {
-    if (held.window && held.window.file !== file) {
-      await held.window.close();
-      held.window = undefined;
-    }
-    if (tags.includes(OWN_LAUNCH.tag)) return use(undefined);
-    await use((held.window ??= new SharedWindow(await sharedContext.newPage(), file)));
-  },
-  context: async ({ sharedContext, held }, use) => {
+  sharedWindow: ({ workerWindow }, use, { tags }) =>
+    use(tags.includes(OWN_LAUNCH.tag) ? undefined : workerWindow),
+  context: async ({ sharedContext, workerWindow }, use) => {
     await use(sharedContext);
     await sharedContext.clearPermissions();
-    for (const page of sharedContext.pages().slice(1)) if (page !== held.window?.page) await page.close();
+    for (const page of sharedContext.pages()) if (page !== workerWindow.page) await page.close();
   },
   page: async ({ context, sharedWindow }, use) => use(sharedWindow?.page ?? (await context.newPage())),
 
@@ -221,7 +211,7 @@ export const test = base.extend({
     expect(pageErrors).toEqual([]);
     page.off('pageerror', noteError);
     // After a failure the worker is replaced, and the page is left as it is for the screenshot.
-    if (testInfo.status === 'passed') await (sharedWindow ? sharedWindow.empty() : page.close());
+    if (testInfo.status === 'passed') await (sharedWindow ? sharedWindow.reset() : page.close());
   },
 });
 

@@ -14,6 +14,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 export const distDir = join(root, 'dist');
@@ -25,6 +26,9 @@ export const example = (name) => join(distDir, 'examples', name, 'server.js');
 /** For what goes to the network. Every other process is spared the loading of extra certificates, which is a fifth of its start. */
 export const ORIGINAL_ENV = { ...process.env };
 delete process.env.NODE_EXTRA_CA_CERTS;
+
+// In a test runner, optimising code that is only warm costs more than it saves.
+setFlagsFromString('--interrupt-budget=2000000');
 
 export const MODES = [
   'stdio',
@@ -105,14 +109,14 @@ export class Scene {
     renameSync(`${this.script}.new`, this.script);
   }
 
-  /** How often the scripted server, in any of its processes, has been asked to run a tool. */
-  callCount(name) {
+  /** The tools that the scripted server, in any of its processes, has been asked to run. */
+  calls() {
     const path = `${this.script}.calls`;
-    return existsSync(path)
-      ? readFileSync(path, 'utf8')
-          .split('\n')
-          .filter((line) => line === name).length
-      : 0;
+    return existsSync(path) ? readFileSync(path, 'utf8').split('\n').slice(0, -1) : [];
+  }
+
+  callCount(name) {
+    return this.calls().filter((called) => called === name).length;
   }
 
   /** A target for `scripted.mjs`. The file at `this.script` can be rewritten while it runs. */

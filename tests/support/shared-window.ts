@@ -1,3 +1,5 @@
+import { expect } from '@playwright/test';
+import { defaultDevice } from '../../shared/window-state';
 import { launch, mountControlSocket, parseInvocation, startBackend } from '../servers/bundled/product.js';
 import { distDir, root, Scene } from './scene';
 
@@ -11,7 +13,6 @@ function resetControls() {
     Object.getOwnPropertyDescriptor(control.constructor.prototype, 'value').set.call(control, value);
     control.dispatchEvent(new Event(eventName, { bubbles: true }));
   };
-  for (const select of all('select[aria-label=Width]')) setValue(select, 'host', 'change');
   for (const tab of all('[role=tab]:first-child[aria-selected=false]')) tab.click();
   // The log is drawn only once its tab is in front.
   return new Promise(setTimeout).then(() => {
@@ -23,16 +24,29 @@ function resetControls() {
   });
 }
 
+/** What a later test would meet of an earlier one, if `empty` did not put it back. */
+function leftovers(workspace) {
+  const { preferences, stored } = workspace.snapshot();
+  const { hosts, layouts, model } = preferences;
+  return {
+    hosts: hosts.map(({ id }) => id),
+    layouts,
+    model,
+    servers: stored.servers,
+    fixtures: stored.fixtures,
+  };
+}
+
 /**
- * One backend and one page for the tests of a file, since starting them costs more than most tests do.
+ * One backend and one page for the tests of a worker, since starting them costs more than most tests do.
  * A test's command line reaches it as a second launch reaches the desktop app.
  */
 export class SharedWindow {
   scene = new Scene();
   removedIds = new Set();
 
-  constructor(page, file) {
-    Object.assign(this, { page, file });
+  constructor(page) {
+    this.page = page;
   }
 
   async open(args) {
@@ -49,27 +63,47 @@ export class SharedWindow {
     const { journal } = this.backend.workspace;
     const append = journal.append.bind(journal);
     journal.append = (event) => (this.removedIds.has(event.serverId) ? '' : append(event));
+    this.untouched = leftovers(this.backend.workspace);
     this.address = mountControlSocket(this.backend);
     await this.page.goto(this.address);
     await this.page.getByLabel('URL or command').waitFor();
+  }
+
+  /** Ends what `--record` began, so that its file is whole. */
+  stopRecording() {
+    const { workspace } = this.backend;
+    workspace.stopRecorder?.();
+    workspace.stopRecorder = undefined;
+    workspace.assets.fetchesAtOnce = false;
   }
 
   /** Back to the welcome page, with the first choices. */
   async empty() {
     const { workspace } = this.backend ?? {};
     if (!workspace?.servers.all().length) return;
+    this.stopRecording();
     if (await this.page.locator('dialog[open]').count()) await this.page.keyboard.press('Escape');
     await this.page.evaluate(resetControls);
     for (const { state } of workspace.servers.all()) {
       workspace.removeServer(state.id);
       this.removedIds.add(state.id);
     }
-    for (const notice of workspace.notices.all()) workspace.notices.dismiss(notice);
-    workspace.choose({ host: 'auto', consent: 'ask' });
-    workspace.view.changeWindow({ part: 'comparison', set: { columns: [], isMirroring: true } });
+    const { view, notices, storage } = workspace;
+    for (const notice of notices.all()) notices.dismiss(notice);
+    workspace.choose({ host: 'auto', consent: 'ask', locale: 'en-US' });
+    view.changeWindow({ part: 'device', set: defaultDevice() });
+    view.changeWindow({ part: 'comparison', set: { columns: [], isMirroring: true } });
+    storage.settings.update(() => ({ recentServers: [] }));
     workspace.setTheme('system');
     await this.page.locator('[data-frame-slot], [aria-label=Servers]').first().waitFor({ state: 'detached' });
     workspace.journal.clear();
+  }
+
+  /** After each test. One that leaves something behind fails, rather than whichever test comes next. */
+  async reset() {
+    await this.empty();
+    if (this.backend)
+      expect(leftovers(this.backend.workspace), 'Tag this test OWN_LAUNCH').toEqual(this.untouched);
   }
 
   async close() {

@@ -46,6 +46,15 @@ export const page = (script, body = '') =>
 export const afterFrames = (count, script) =>
   `(async () => { for (let n = 0; n < ${count}; n++) { await new Promise(requestAnimationFrame); document.body.append('.'); } ${script} })()`;
 
+/** A script that never returns, and the resource that lets it. An endless loop would also take a core from other tests. */
+export async function hanging(scene) {
+  const { origin } = await scene.listen(() => undefined);
+  return {
+    hang: `const request = new XMLHttpRequest(); request.open('GET', '${origin}', false); request.send();`,
+    resource: { _meta: { ui: { csp: { connectDomains: [origin] } } } },
+  };
+}
+
 export const SDKS = { '1.x': 'ext-apps-1', '2.x': '@modelcontextprotocol/ext-apps' };
 
 /** A page on the official SDK's own browser bundle, whose exports the script finds in `sdk`. */
