@@ -100,7 +100,16 @@ await Promise.all([
       playwright: 'api/playwright.ts',
       'server-keeper': 'api/server-keeper.ts',
     },
-    { chunkFileNames: '[name]-[hash].js' },
+    {
+      chunkFileNames: '[name]-[hash].js',
+      // Each file adds to a command's start, so each of these comes in one, with what it imports.
+      codeSplitting: {
+        groups: [
+          { name: 'command-line', test: /backend[\\/]launch[\\/]command-line\.ts$/ },
+          { name: 'backend', test: /backend[\\/](backend|launch[\\/]launch|http[\\/]control-socket)\.ts$/ },
+        ],
+      },
+    },
   ),
   // A sandboxed preload cannot be an ES module.
   bundleForNode(

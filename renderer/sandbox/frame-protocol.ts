@@ -22,6 +22,7 @@ export interface ListedControl {
 
 export type ToProxy =
   | { kind: 'load'; documentId: string; attributes: FrameAttributes; hasRenderData: boolean }
+  | { kind: 'unload' }
   | { kind: 'warm-up' }
   | { kind: 'ping' }
   | { kind: 'draw' }

@@ -3,12 +3,7 @@ import { WIDGET_ADDRESS } from '../../shared/sandbox-site';
 import { Backlog } from './backlog';
 import { allowOf, LEFT_KEY, type FromProxy, type ToProxy } from './frame-protocol';
 import { MessageGate } from './message-gate';
-
-const COMMON_FONTS = [
-  'system-ui, sans-serif',
-  'ui-monospace, Menlo, Consolas, monospace',
-  'ui-sans-serif, sans-serif',
-];
+import { warmUp } from './warm-up';
 
 /** The backlog counts each as a millisecond of work. */
 const BURST_MESSAGES = 16;
@@ -26,17 +21,9 @@ const gate = new MessageGate(1, {
 let isOpaque = false;
 let widget: HTMLIFrameElement | undefined;
 
-/** A process's first text waits for its fonts, and its first inner frame has set-up to do. A spare has the time. */
-function warmUp(): void {
-  const pen = new OffscreenCanvas(1, 1).getContext('2d');
-  for (const family of COMMON_FONTS)
-    for (const style of ['', 'bold', 'italic'])
-      if (pen) Object.assign(pen, { font: `${style} 16px ${family}` }).measureText('Aa ✓ ℹ️');
-  document.body.appendChild(document.createElement('iframe')).remove();
-}
-
 function obey(command: ToProxy): void {
   if (command.kind === 'warm-up') return warmUp();
+  if (command.kind === 'unload') return widget?.remove();
   if (command.kind === 'ping') return tellPage({ kind: 'pong' });
   if (command.kind === 'draw') {
     // The widget is about to be judged, which cannot wait for the end of the gate's second.

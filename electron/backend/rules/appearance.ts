@@ -198,7 +198,8 @@ export const appearance: Family = {
       check: ({ scan, source }) =>
         scan.styles.flatMap(({ text, line }) =>
           [...text.matchAll(HOST_VARIABLE)]
-            .filter(([, name]) => !source.body.includes(`${name}:`))
+            // The whole template is much longer to search than its style sheet.
+            .filter(([, name]) => !text.includes(`${name}:`) && !source.body.includes(`${name}:`))
             .map(({ 1: name, index }) => ({
               severity: 'warning' as const,
               key: 'variables',
