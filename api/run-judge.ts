@@ -1,6 +1,5 @@
-import { notOnScreen } from '../cli/check/case-findings';
-import { quote } from '../cli/check/merge-findings';
 import type { DrivenRun } from '../driver/driven-run';
+import { notOnScreen, withEvidence } from '../driver/findings';
 import { withTimeout } from '../driver/timeout';
 import { bySeverity } from '../electron/backend';
 import type { Finding } from '../shared/diagnosis';
@@ -100,7 +99,7 @@ export class RunJudge {
     const reported = bySeverity([...findings, ...this.ofCase, ...ofServer])
       .filter(({ rule }) => !project?.ignore.includes(rule))
       .map((finding) => ({
-        ...quote(workspace, finding, cell, [cell]),
+        ...withEvidence(workspace, finding, cell, [cell]),
         hosts: [host],
         seenIn: ofServer.includes(finding) ? [] : [{ case: name, host }],
       }));

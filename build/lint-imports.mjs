@@ -21,7 +21,7 @@ const OUTSIDE_PAGE = [NODE, ELECTRON, folder('cli', 'driver', 'electron', 'examp
 /** What each folder may not import. */
 const bans = {
   shared: [...OUTSIDE_PAGE, REACT, folder('renderer')],
-  api: [ELECTRON, folder('renderer', 'desktop', 'examples')],
+  api: [ELECTRON, folder('renderer', 'cli', 'desktop', 'examples')],
   cli: [ELECTRON, folder('renderer', 'desktop', 'examples')],
   driver: [ELECTRON, folder('renderer', 'cli', 'desktop', 'examples')],
   electron: [folder('renderer', 'cli', 'driver', 'examples')],

@@ -1,7 +1,7 @@
 // What only `check` can find, since it needs a case or a baseline.
 import type { Finding } from '../../shared/diagnosis';
 import { nearestName } from '../../shared/nearest-name';
-import { excerpt, listOf } from '../../shared/text';
+import { listOf } from '../../shared/text';
 import type { CheckCase } from './cases';
 import type { PromptOutcome } from './prompts';
 import { summarizePrompt } from './report';
@@ -22,21 +22,6 @@ export function unknownTool({ name, tool, line }: CheckCase, listed: string[]): 
     tool,
     `The case “${name}” calls ${tool}, which the server does not list.${nearest ? ` The nearest is ${nearest}.` : ''}`,
     `Correct the case at line ${line} of the project file, or have the server list the tool.`,
-  );
-}
-
-export function notOnScreen(
-  { tool, line }: Pick<CheckCase, 'tool' | 'line'>,
-  lacking: string[],
-  shown: string[],
-): Finding {
-  const quoted = listOf(lacking.map((text) => `“${excerpt(text, 80)}”`));
-  const instead = shown.length > 0 ? `It shows “${excerpt(shown.join(' '), 160)}”.` : 'It shows no text.';
-  return error(
-    'case/not-shown',
-    tool,
-    `The widget does not show ${quoted}. ${instead}`,
-    `If that is as it should be, change "shows" in the case at line ${line} of the project file.`,
   );
 }
 

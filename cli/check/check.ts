@@ -1,5 +1,6 @@
 import type { DrivenServer } from '../../driver/driven-server';
 import type { Driver } from '../../driver/driver';
+import { withEvidence } from '../../driver/findings';
 import { bySeverity, missingToolMessage } from '../../electron/backend';
 import type { Finding } from '../../shared/diagnosis';
 import type { HostId } from '../../shared/hosts/profile';
@@ -10,7 +11,7 @@ import { withDriver } from '../with-driver';
 import { unknownTool } from './case-findings';
 import { hostGroups, withOtherTools } from './cases';
 import { junitReport } from './junit-report';
-import { MergedFindings, quote } from './merge-findings';
+import { MergedFindings } from './merge-findings';
 import { parseCheckOptions, type CheckOptions } from './options';
 import { htmlReport, markdownReport } from './page-reports';
 import { DEFAULT_TRIES, PromptTrials } from './prompts';
@@ -77,11 +78,11 @@ export async function check(
     findings.filter(({ rule }) => !options.ignore.includes(rule));
   for (const id of hostIds)
     merged.add(kept(ofServer.get(id) ?? []), { host: id }, (found) =>
-      quote(workspace, found, undefined, cells),
+      withEvidence(workspace, found, undefined, cells),
     );
   for (const cell of cells)
     merged.add(kept(cell.findings), { host: cell.host.id, case: cell.subject.name }, (found) =>
-      quote(workspace, found, cell, cells),
+      withEvidence(workspace, found, cell, cells),
     );
   const findings = bySeverity(merged.all());
   const tools = cells.map(({ report, subject, host: { id } }) => ({

@@ -32,14 +32,14 @@ export async function tryLiveChanges(run: DrivenRun): Promise<Finding[]> {
     const seen = new Set(diagnosis.findings.map(identityOf));
     await run.change(step);
     diagnosis = await caughtUp(run);
-    const needsTwin = step.theme === otherTheme && diagnosis.live?.mayKeepTheme === true;
+    const needsFreshMount = step.theme === otherTheme && diagnosis.live?.mayKeepTheme === true;
     if (
-      !needsTwin &&
+      !needsFreshMount &&
       !diagnosis.findings.some((finding) => isOfChange(finding) && !seen.has(identityOf(finding)))
     )
       continue;
     // A transition or a debounced handler may still put it right.
-    await Promise.all([run.idle(), delay(CATCH_UP_MS), needsTwin && startIn(run, otherTheme)]);
+    await Promise.all([run.idle(), delay(CATCH_UP_MS), needsFreshMount && startIn(run, otherTheme)]);
     diagnosis = await caughtUp(run);
     if (diagnosis.findings.some(({ rule }) => rule === 'script/hung')) break;
   }
@@ -61,7 +61,7 @@ async function caughtUp(run: DrivenRun): Promise<Diagnosis> {
 
 /** The rules compare the live widget with this mount. */
 async function startIn(run: DrivenRun, theme: RunSettings['theme']): Promise<void> {
-  const twin = await run.showAgain({ theme });
-  await twin.idle();
-  await twin.close();
+  const fresh = await run.showAgain({ theme });
+  await fresh.idle();
+  await fresh.close();
 }

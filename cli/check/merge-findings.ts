@@ -1,32 +1,7 @@
-import type { Workspace } from '../../electron/backend';
 import { normalizeNumbers } from '../../shared/paint';
-import { excerpt } from '../../shared/text';
 import type { ReportedFinding, TemplateFinding } from './report';
-import type { Cell } from './tool-check';
 
 type Place = Pick<ReportedFinding, 'hosts' | 'seenIn'>;
-
-/** A finding with its evidence. `cell` has the template that it is about. */
-export function quote(
-  { journal }: Workspace,
-  { eventId, code, ...finding }: TemplateFinding,
-  cell: Pick<Cell, 'bodies'> | undefined,
-  cells: Pick<Cell, 'findings'>[],
-): Omit<ReportedFinding, keyof Place> {
-  const body = cell?.bodies.get(finding.uri ?? '');
-  const line = finding.line === undefined ? undefined : body?.split('\n')[finding.line - 1];
-  const evidence = line ?? journal.payloadOf(eventId ?? '');
-  // A report is shared, and a line beside a secret may hold it too.
-  const mayQuote = !cells.some(({ findings }) =>
-    findings.some(({ rule, uri }) => rule === 'design/secret' && uri === finding.uri),
-  );
-  return {
-    ...finding,
-    // A piece of a credential would not be recognised.
-    code: mayQuote && line === journal.credentials.mask(line ?? '') ? code : undefined,
-    evidence: evidence && mayQuote ? excerpt(journal.credentials.mask(evidence), 300) : undefined,
-  };
-}
 
 /** Lists each finding once, with the hosts and cases that it was seen in. */
 export class MergedFindings {

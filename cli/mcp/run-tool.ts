@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { notOnScreen } from '../../driver/findings';
 import { argumentsFor, missingToolMessage } from '../../electron/backend';
 import { summarizeDataUse } from '../../shared/data-use';
 import { fieldsOf } from '../../shared/experiments/alter-data';
@@ -6,7 +7,6 @@ import { badValuesIn } from '../../shared/experiments/bad-values';
 import { isValueIn } from '../../shared/experiments/shown-fields';
 import { textOnScreen } from '../../shared/paint';
 import { describeFailure } from '../../shared/servers';
-import { notOnScreen } from '../check/case-findings';
 import { namedCases, type CheckCase } from '../check/cases';
 import type { AgentSession } from './agent-session';
 import { PAGE_TOKENS, Refusal, type Answer, type Part } from './answer';

@@ -74,10 +74,12 @@ export class WhatIfTrials {
     await Promise.all(
       queue.map(async (whatIf) => {
         const [reason, ...others] = sources.map((source) => whatIf.notApplicable?.(source, result));
-        const isMoot = reason !== undefined && !others.includes(undefined);
+        const isNotApplicable = reason !== undefined && !others.includes(undefined);
         onRow({
           id: whatIf.id,
-          ...(isMoot ? { holds: true, isSkipped: true, reason } : await this.tryOne(whatIf, baselines)),
+          ...(isNotApplicable
+            ? { holds: true, isSkipped: true, reason }
+            : await this.tryOne(whatIf, baselines)),
         });
       }),
     );

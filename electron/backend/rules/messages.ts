@@ -163,7 +163,7 @@ export const messages: Family = {
               };
             }),
         ];
-        // What a host does not speak at all is not mended by another shape.
+        // What a host does not speak at all is not fixed by another shape.
         return drafts.map((draft) =>
           draft.fact
             ? { ...draft, fix: 'Send it in a dialect that this host speaks.' }
