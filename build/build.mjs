@@ -12,6 +12,30 @@ const examples = readdirSync(join(root, 'examples'), { withFileTypes: true })
   .filter((entry) => entry.isDirectory())
   .map((entry) => entry.name);
 
+/** Each file adds to a command's start, so each of these is one, with what it imports and no earlier one has. */
+const BACKEND_CHUNKS = Object.entries({
+  'command-line': ['launch/command-line', 'recordings/read', 'recordings/recorder'],
+  // All that the proxy needs. The storage's libraries would let a limit on file size end it.
+  sessions: [
+    'sessions/access',
+    'sessions/server-process',
+    'sessions/started-server',
+    'sessions/reconnector',
+    'config/examples',
+    'config/server-form',
+    'secrets/credentials',
+    'config/server-setup',
+    'config/server-identity',
+    'http/network-errors',
+    'http/widget-document',
+    'window/capture-folder',
+  ],
+  backend: ['backend', 'launch/launch', 'http/control-socket'],
+}).map(([name, modules]) => ({
+  name,
+  test: (id) => modules.some((module) => id.replaceAll('\\', '/').endsWith(`/electron/backend/${module}.ts`)),
+}));
+
 function bundle(outDir, config) {
   const common = {
     configFile: false,
@@ -102,13 +126,7 @@ await Promise.all([
     },
     {
       chunkFileNames: '[name]-[hash].js',
-      // Each file adds to a command's start, so each of these comes in one, with what it imports.
-      codeSplitting: {
-        groups: [
-          { name: 'command-line', test: /backend[\\/]launch[\\/]command-line\.ts$/ },
-          { name: 'backend', test: /backend[\\/](backend|launch[\\/]launch|http[\\/]control-socket)\.ts$/ },
-        ],
-      },
+      codeSplitting: { groups: BACKEND_CHUNKS },
     },
   ),
   // A sandboxed preload cannot be an ES module.

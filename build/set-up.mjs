@@ -34,9 +34,13 @@ export function installAndBuild() {
   whenChanged('node_modules/.set-up', ['package-lock.json'], () => {
     say('Installing dependencies…');
     // On Windows npm is a batch file, which only a shell can start.
-    runOrExit('npm', ['ci', '--include=dev', '--ignore-scripts', '--loglevel=error'], {
-      shell: process.platform === 'win32',
-    });
+    runOrExit(
+      'npm',
+      ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'],
+      {
+        shell: process.platform === 'win32',
+      },
+    );
   });
   whenChanged(
     'dist/.set-up',

@@ -37,13 +37,12 @@ function codeLoadedBy(prefix) {
   return code;
 }
 
-test('a launch loads no parser, and the launcher does not load the MCP client', () => {
+test('a launch loads neither the parsers nor the MCP client', () => {
   const has = (prefix) => ({
     parser: codeLoadedBy(prefix).includes('missing-doctype'),
-    client: codeLoadedBy(prefix).includes('server/discover'),
+    client: codeLoadedBy(prefix).includes('versionNegotiation'),
   });
-  expect(has('cli.js')).toEqual({ parser: false, client: false });
-  expect(has('electron.js')).toEqual({ parser: false, client: true });
-  expect(has('browser-mode')).toEqual({ parser: false, client: true });
-  expect(has('rule-runner').parser).toBe(true);
+  for (const entry of ['cli.js', 'electron.js', 'browser-mode'])
+    expect(has(entry), entry).toEqual({ parser: false, client: false });
+  expect([has('rule-runner').parser, has('connection').client]).toEqual([true, true]);
 });

@@ -1,4 +1,4 @@
-// Faulty widgets and servers, each with a healthy twin. docs/verdicts.md has the fields of a case.
+// Faulty widgets and servers, each with a fixed version. docs/verdicts.md has the fields of a case.
 import { basename } from 'node:path';
 import { SAVED_ORIGIN } from '../support/journals';
 
