@@ -244,11 +244,12 @@ for (const [name, loop] of [
       withTemplate(page(stuck), { resource: { _meta }, tools: [{ ...calm, name: 'calm' }] }),
     );
     await expect.poll(() => signal.hits).toEqual(['/looping']);
+    const stuckFrame = inspector.page.locator(`iframe[src="${await inspector.frame.getAttribute('src')}"]`);
 
     await inspector.run('calm');
     await expect(inspector.widgetPane).toContainText('ui://test/embedded');
     await inspector.press('Ping');
     await expect(inspector.output).toHaveText('pong');
-    await expect(inspector.page.locator('iframe')).toHaveCount(2);
+    await expect(stuckFrame).toHaveCount(0);
   });
 }

@@ -150,15 +150,19 @@ test(
   async ({ inspector, page: window }) => {
     await inspector.show(withTemplate(page(`connect().then(() => show('Ready'))`)));
     const devTools = await window.context().newCDPSession(window);
+    const closed = new Set();
     async function listenersAfter(runs) {
       for (let run = 0; run < runs; run++) {
         const before = await inspector.frame.getAttribute('src');
+        closed.add(before);
         await inspector.button('Run').click();
         await expect(inspector.frame).not.toHaveAttribute('src', before);
         await expect(inspector.output).toHaveText('Ready');
       }
       // The page, the widget and its proxy, and the spare proxy.
-      await expect.poll(() => window.frames().length).toBe(4);
+      await expect
+        .poll(() => window.frames().map((frame) => closed.has(frame.url())))
+        .toEqual(Array(4).fill(false));
       const { result } = await devTools.send('Runtime.evaluate', { expression: 'window' });
       return (await devTools.send('DOMDebugger.getEventListeners', { objectId: result.objectId })).listeners
         .map(({ type }) => type)
