@@ -9,8 +9,6 @@ import { WidgetProcess } from './widget-process';
 const canMoveFrames = 'moveBefore' in Element.prototype;
 
 const KEEP_PROCESS_MS = 2000;
-/** Longer than most widgets take to start. */
-const LINGER_MS = 500;
 /** What its widgets leave behind is collected late, so a process grows. */
 const MAX_PROCESS_USES = 8;
 
@@ -20,8 +18,6 @@ export class FramePool {
   private readonly stableSites = new Map<string, string[]>();
   /** Those on stable sites that are still shown. */
   private readonly stableFrames = new Set<SandboxFrame>();
-  /** Those with a process to themselves. */
-  private readonly loneFrames = new WeakSet<SandboxFrame>();
   private readonly freeProcesses: WidgetProcess[] = [];
   private processTimer?: number;
   private spare?: SandboxFrame;
@@ -56,13 +52,10 @@ export class FramePool {
       this.stableFrames.add(frame);
       return frame;
     }
-    const spare = this.spareFor(attributes);
-    if (spare) {
-      this.spare = undefined;
-      slot.moveBefore(spare.element, null);
-    }
-    const frame = spare ?? new SandboxFrame(slot, newSite(), attributes);
-    this.loneFrames.add(frame);
+    const frame = this.spareFor(attributes);
+    if (!frame) return new SandboxFrame(slot, newSite(), attributes);
+    this.spare = undefined;
+    slot.moveBefore(frame.element, null);
     return frame;
   }
 
@@ -99,13 +92,6 @@ export class FramePool {
     this.stableFrames.delete(frame);
     if (canMoveFrames && element.isConnected) this.parking.moveBefore(element, null);
     else element.hidden = true;
-  }
-
-  /** Ends a withdrawn frame's widget. Its process ends a little later, since that would slow the next widget's start. */
-  discard(frame: SandboxFrame): void {
-    if (!this.loneFrames.has(frame)) return frame.destroy();
-    frame.unload();
-    setTimeout(() => frame.destroy(), LINGER_MS);
   }
 
   /** The shown frames that share this stable site, and so its process. */

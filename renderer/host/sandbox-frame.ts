@@ -138,12 +138,6 @@ export class SandboxFrame {
     return document.activeElement === this.element;
   }
 
-  /** Ends the widget, and leaves the empty frame until `destroy`. */
-  unload(): void {
-    this.listening.abort();
-    this.send({ kind: 'unload' });
-  }
-
   destroy(): void {
     this.listening.abort();
     this.element.remove();

@@ -318,7 +318,7 @@ export class WidgetMount {
       await Promise.all(this.hosts.map(async (host) => host.close?.(reason)));
     } finally {
       this.context.actions.cancelCalls();
-      if (this.frame) this.owner.frames.discard(this.frame);
+      this.frame?.destroy();
       await this.owner.services.backend.retireWidget(this.id);
     }
   }

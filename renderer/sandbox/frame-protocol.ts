@@ -22,7 +22,6 @@ export interface ListedControl {
 
 export type ToProxy =
   | { kind: 'load'; documentId: string; attributes: FrameAttributes; hasRenderData: boolean }
-  | { kind: 'unload' }
   | { kind: 'warm-up' }
   | { kind: 'ping' }
   | { kind: 'draw' }

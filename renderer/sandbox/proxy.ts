@@ -23,7 +23,6 @@ let widget: HTMLIFrameElement | undefined;
 
 function obey(command: ToProxy): void {
   if (command.kind === 'warm-up') return warmUp();
-  if (command.kind === 'unload') return widget?.remove();
   if (command.kind === 'ping') return tellPage({ kind: 'pong' });
   if (command.kind === 'draw') {
     // The widget is about to be judged, which cannot wait for the end of the gate's second.
