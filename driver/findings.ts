@@ -3,6 +3,15 @@ import type { Workspace } from '../electron/backend';
 import type { Finding } from '../shared/diagnosis';
 import { excerpt, listOf } from '../shared/text';
 
+export const errorFinding = (rule: string, tool: string, message: string, fix: string): Finding => ({
+  rule,
+  severity: 'error',
+  tool,
+  message,
+  fix,
+  count: 1,
+});
+
 /** `line` is that of the case in the project file. */
 export function notOnScreen(
   { tool, line }: { tool: string; line?: number },
@@ -11,14 +20,12 @@ export function notOnScreen(
 ): Finding {
   const quoted = listOf(lacking.map((text) => `“${excerpt(text, 80)}”`));
   const instead = shown.length > 0 ? `It shows “${excerpt(shown.join(' '), 160)}”.` : 'It shows no text.';
-  return {
-    rule: 'case/not-shown',
-    severity: 'error',
+  return errorFinding(
+    'case/not-shown',
     tool,
-    message: `The widget does not show ${quoted}. ${instead}`,
-    fix: `If that is as it should be, change "shows" in the case at line ${line} of the project file.`,
-    count: 1,
-  };
+    `The widget does not show ${quoted}. ${instead}`,
+    `If that is as it should be, change "shows" in the case at line ${line} of the project file.`,
+  );
 }
 
 /** A finding with its evidence. `render` has the templates by URI, and `all` every render in the same report. */

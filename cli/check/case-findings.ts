@@ -1,4 +1,5 @@
 // What only `check` can find, since it needs a case or a baseline.
+import { errorFinding } from '../../driver/findings';
 import type { Finding } from '../../shared/diagnosis';
 import { nearestName } from '../../shared/nearest-name';
 import { listOf } from '../../shared/text';
@@ -6,18 +7,9 @@ import type { CheckCase } from './cases';
 import type { PromptOutcome } from './prompts';
 import { summarizePrompt } from './report';
 
-const error = (rule: string, tool: string, message: string, fix: string): Finding => ({
-  rule,
-  severity: 'error',
-  tool,
-  message,
-  fix,
-  count: 1,
-});
-
 export function unknownTool({ name, tool, line }: CheckCase, listed: string[]): Finding {
   const nearest = nearestName(tool, listed);
-  return error(
+  return errorFinding(
     'case/unknown-tool',
     tool,
     `The case “${name}” calls ${tool}, which the server does not list.${nearest ? ` The nearest is ${nearest}.` : ''}`,
@@ -29,7 +21,7 @@ const MAX_MISSES = 5;
 
 export function promptFindings(subject: CheckCase, outcome: PromptOutcome): Finding[] {
   const { alsoCalled } = outcome.report;
-  const extra = error(
+  const extra = errorFinding(
     'case/extra-call',
     subject.tool,
     `Asked “${subject.name}”, the model also called ${listOf(alsoCalled)}, which may change something.`,
@@ -46,7 +38,7 @@ function notPicked({ name, tool, line }: CheckCase, { report, isHidden }: Prompt
   const { asked, picked, pickedTool, instead, notes } = report;
   if (isHidden)
     return [
-      error(
+      errorFinding(
         'case/not-picked',
         tool,
         `The case “${name}” expects the model to call ${tool}, which is hidden from the model.`,
@@ -60,7 +52,7 @@ function notPicked({ name, tool, line }: CheckCase, { report, isHidden }: Prompt
   const place = pickedTool > picked ? 'the descriptions of its arguments' : 'the tool’s name and description';
   return [
     {
-      ...error(
+      ...errorFinding(
         'case/not-picked',
         tool,
         `Asked “${name}”, ${summarizePrompt(report)} Instead it ${misses.join('; ')}.`,
@@ -81,5 +73,5 @@ export function pictureFinding(
     changed: 'If the change is meant, run the same command with --update. To leave a part out, mask it.',
     moving: 'Mask the part that moves, with "mask" in the project file or with --mask.',
   };
-  return error(`picture/${kind}`, tool, message, fixes[kind]);
+  return errorFinding(`picture/${kind}`, tool, message, fixes[kind]);
 }

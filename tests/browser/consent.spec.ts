@@ -143,10 +143,11 @@ test('Allow is not armed at the moment when the bar appears', async ({ inspector
   await inspector.show(widget('MCP Apps', CALLS));
   await expect(inspector.widget.getByRole('button').first()).toBeVisible();
   await inspector.page.evaluate(() => {
-    new MutationObserver(() => {
+    new MutationObserver((_, observer) => {
       const buttons = [...document.querySelectorAll('[role=alertdialog] button')];
-      if (buttons.length > 0)
-        window.firstSeen ??= buttons.map((button) => [button.textContent, button.disabled]);
+      if (buttons.length === 0) return;
+      window.firstSeen = buttons.map((button) => [button.textContent, button.disabled]);
+      observer.disconnect();
     }).observe(document.body, { childList: true, subtree: true });
   });
   await inspector.press('act');

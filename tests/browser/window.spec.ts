@@ -117,13 +117,15 @@ test('a widget stays where it was first drawn', async ({ inspector, page: window
   await inspector.open(...(await inspector.scene.scripted(withTemplate(page(`connect(); show('Here')`)))));
   await window.evaluate(() => {
     const tops = (globalThis.frameTops = new Set());
-    new MutationObserver(() => {
+    globalThis.frameWatcher = new MutationObserver(() => {
       const frame = document.querySelector('[data-frame-slot]');
       if (frame) tops.add(frame.getBoundingClientRect().top);
-    }).observe(document.body, { childList: true, subtree: true });
+    });
+    globalThis.frameWatcher.observe(document.body, { childList: true, subtree: true });
   });
   await inspector.run('show');
   await expect(inspector.widgetPane.getByTitle('painted: passed')).toBeVisible();
+  await window.evaluate(() => globalThis.frameWatcher.disconnect());
   expect(await window.evaluate(() => globalThis.frameTops.size)).toBe(1);
 });
 

@@ -14,7 +14,6 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
-import { setFlagsFromString } from 'node:v8';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 export const distDir = join(root, 'dist');
@@ -26,9 +25,6 @@ export const example = (name) => join(distDir, 'examples', name, 'server.js');
 /** For what goes to the network. Every other process is spared the loading of extra certificates, which is a fifth of its start. */
 export const ORIGINAL_ENV = { ...process.env };
 delete process.env.NODE_EXTRA_CA_CERTS;
-
-// In a test runner, optimising code that is only warm costs more than it saves.
-setFlagsFromString('--interrupt-budget=2000000');
 
 export const MODES = [
   'stdio',
