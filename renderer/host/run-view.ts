@@ -88,6 +88,7 @@ export class RunView {
   private isStarted = false;
   private isEnded = false;
   private isResultHeld: boolean;
+  // oxlint-disable-next-line no-unused-private-class-members -- `??=` reads it
   private releaseTimer?: number;
   private changedResult?: JsonObject;
 

@@ -39,6 +39,7 @@ export class MessageGate {
   private readonly lateSizes = new Map<string, unknown>();
   private dropped = 0;
   private isFlooded = false;
+  // oxlint-disable-next-line no-unused-private-class-members -- `??=` reads it
   private timer?: ReturnType<typeof setTimeout>;
 
   /** `scale` widens every limit. */

@@ -251,5 +251,6 @@ for (const [name, loop] of [
     await inspector.press('Ping');
     await expect(inspector.output).toHaveText('pong');
     await expect(stuckFrame).toHaveCount(0);
+    await expect(inspector.page.locator('iframe')).toHaveCount(2);
   });
 }

@@ -243,6 +243,7 @@ test('a bare test replays the project’s recordings, and its page has a picture
   cpSync(join(root, 'examples/deploy-panel/recording.jsonl'), join(folder, 'tests/loop.jsonl'));
   expect(await run(scene, join(folder, 'tests'), ['test', '--html', 'report.html'])).toMatchObject({
     code: 0,
+    stdout: expect.stringMatching(/✓.*click button "Redeploy"/),
   });
   expect(readFileSync(join(folder, 'tests/report.html'), 'utf8')).toContain('<img alt="After step 2"');
 });

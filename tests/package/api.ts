@@ -35,7 +35,7 @@ async function runNode(scene, cwd, args, env = {}) {
   return { code: await exited, text: output.stdout + output.stderr, stdout: output.stdout };
 }
 
-const playwrightIn = (home) => [join(home, 'node_modules/@playwright/test/cli.js'), 'test', '--workers', '1'];
+const playwrightIn = (home) => [join(home, 'node_modules/@playwright/test/cli.js'), 'test', '--workers', '2'];
 
 export async function docsPass({ scene, home }) {
   const playwright = await runNode(scene, home, [...playwrightIn(home), '--reporter', 'list']);
