@@ -15,7 +15,7 @@ const examples = readdirSync(join(root, 'examples'), { withFileTypes: true })
 /** Each file adds to a command's start, so each of these is one, with what it imports and no earlier one has. */
 const BACKEND_CHUNKS = Object.entries({
   'command-line': ['launch/command-line', 'recordings/read', 'recordings/recorder'],
-  // All that the proxy needs. The storage's libraries would let a limit on file size end it.
+  // All that the proxy needs.
   sessions: [
     'sessions/access',
     'sessions/server-process',

@@ -1,10 +1,11 @@
 import { join, parse } from 'node:path';
-import { lockSync } from 'proper-lockfile';
-import { checkRecordPath, ProxiedServer, Workspace } from '../../electron/backend';
+import { checkRecordPath, loadFileLibraries, ProxiedServer, Workspace } from '../../electron/backend';
 import { asObject } from '../../shared/json';
 import { errorMessage } from '../../shared/text';
 import { tell } from '../terminal';
 import type { CaptureFile } from './capture-file';
+
+const { lockSync } = await loadFileLibraries();
 
 /** A host may start several proxies from one entry, and they must not write to one file. */
 function claim(path: string): string {

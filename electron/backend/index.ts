@@ -97,6 +97,7 @@ export { formOfConfig } from './config/server-form';
 export { readHostConfig } from './servers/host-config-files';
 export { mapTexts } from './secrets/placeholders';
 export { SavedServers } from './servers/saved-servers';
+export { loadFileLibraries } from './storage/file-libraries';
 export { replaceFile } from './storage/replace-file';
 export type { Cipher } from './storage/secret-store';
 export { Storage } from './storage/storage';

@@ -1,29 +1,33 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { expect } from 'vitest';
-import { distDir, root } from '../support/scene';
+import { distDir } from '../support/scene';
 import { test } from '../support/workspace';
 
-const handlers = () =>
-  Object.fromEntries(process.eventNames().map((name) => [name, process.listenerCount(name)]));
-
-test('the backend leaves the handlers of the process that it runs in as they were', async ({ scene }) => {
-  const target = await scene.scripted({ tools: [{ name: 'plain' }] });
-  const before = handlers();
-  const { launch, parseInvocation, startBackend } = await import('../../electron/backend');
-  const backend = await startBackend({ distDir, cwd: root });
-  scene.cleanUps.push(() => backend.close());
-  expect(handlers()).toEqual(before);
-
-  await launch(backend.workspace, parseInvocation(target, root).request);
-  expect(backend.workspace.servers.all()[0].state.status).toBe('connected');
-  // A server's process must not outlive ours.
-  expect(handlers()).toEqual({ ...before, exit: (before.exit ?? 0) + 1 });
-  await backend.close();
-  expect(handlers()).toEqual(before);
-});
-
 const nodeDir = join(distDir, 'node');
+
+// In a process of its own: ours has loaded the product already, and holds what other tests left.
+test('the test API leaves the handlers of the process that it runs in as they were', async ({ scene }) => {
+  const [, command, ...args] = await scene.scripted({ tools: [{ name: 'plain' }] });
+  const script = `(async () => {
+    const handlers = () => Object.fromEntries(process.eventNames().map((name) => [name, process.listenerCount(name)]));
+    const seen = { before: handlers() };
+    const { launch } = await import(${JSON.stringify(pathToFileURL(join(nodeDir, 'index.js')))});
+    seen.imported = handlers();
+    const scope = await launch({ server: ${JSON.stringify({ command, args })} });
+    await (await scope.run('plain')).result();
+    seen.running = handlers();
+    await scope.close();
+    seen.closed = handlers();
+    console.log(JSON.stringify(seen));
+  })()`;
+  const { firstLine, exited } = scene.start(['--eval', script]);
+  const { before, ...later } = JSON.parse(await firstLine);
+  // Neither the server nor the browser may outlive the process.
+  expect(later).toEqual({ imported: before, running: { ...before, exit: 2 }, closed: before });
+  expect(await exited).toBe(0);
+});
 
 /** The text of a built file, and of all that it imports before it runs. */
 function codeLoadedBy(prefix) {

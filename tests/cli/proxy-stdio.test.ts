@@ -221,9 +221,14 @@ describe('the process', () => {
   });
 
   test.skipIf(process.platform === 'win32')(
-    'goes on when the capture can grow no further',
+    'goes on when the capture and the recording can grow no further',
     async ({ scene }) => {
-      const command = proxyCommand(scene.folder(), await scene.scripted({ tools: [{ name: 'echo' }] }));
+      const target = await scene.scripted({ tools: [{ name: 'echo' }] });
+      const command = proxyCommand(scene.folder(), [
+        '--record',
+        join(scene.folder(), 'run.jsonl'),
+        ...target,
+      ]);
       const child = spawn('sh', ['-c', 'ulimit -f 2; exec "$@"', 'sh', process.execPath, ...command]);
       scene.cleanUps.push(() => child.kill());
       let [stdout, stderr] = ['', ''];

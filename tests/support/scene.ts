@@ -52,11 +52,12 @@ export function isRunning(pid) {
 /** The folders, processes and listeners of one test, ended together. */
 export class Scene {
   cleanUps = [];
+  folders = [];
 
   folder() {
     // The space is there so that every test also tries a path with one.
     const path = realpathSync(mkdtempSync(join(tmpdir(), 'widgetscope test-')));
-    this.cleanUps.push(() => rmSync(path, { recursive: true, force: true }));
+    this.folders.push(path);
     return path;
   }
 
@@ -150,7 +151,18 @@ export class Scene {
     return port;
   }
 
+  /** Tests share their processes, so a clean-up that fails must not keep the others from running. */
   async end() {
-    for (const cleanUp of this.cleanUps.reverse()) await cleanUp();
+    const errors = [];
+    for (const cleanUp of this.cleanUps.reverse()) {
+      try {
+        await cleanUp();
+      } catch (error) {
+        errors.push(error);
+      }
+    }
+    // Last, because a server that still runs may write to one.
+    for (const path of this.folders) rmSync(path, { recursive: true, force: true, maxRetries: 5 });
+    if (errors.length > 0) throw errors[0];
   }
 }

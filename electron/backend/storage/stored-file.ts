@@ -1,9 +1,9 @@
 import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { lock } from 'proper-lockfile';
 import type { ZodType } from 'zod';
 import { asObject } from '../../../shared/json';
 import { describeIssues, errorMessage } from '../../../shared/text';
+import { loadFileLibraries } from './file-libraries';
 import { replaceFile, temporaryFilesOf } from './replace-file';
 
 export const STORAGE_VERSION = 1;
@@ -114,6 +114,7 @@ export class StoredFile<Contents extends object> {
 
   /** Every instance writes under this lock, so any temporary file found while holding it is a leftover. */
   private async whileLocked(path: string, write: () => Promise<void>): Promise<void> {
+    const { lock } = await loadFileLibraries();
     const options = {
       realpath: false,
       stale: STALE_LOCK_MS,
