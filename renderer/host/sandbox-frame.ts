@@ -26,6 +26,7 @@ export class SandboxFrame {
   onStray?: () => void;
   private onHang?: (isHung: boolean) => void;
   private unansweredPings = 0;
+  private hasLeft = false;
   private readonly awaitingPong: ((hasAnswered: boolean) => void)[] = [];
   private onDrawn?: () => void;
   private readonly iframe = document.createElement('iframe');
@@ -78,6 +79,8 @@ export class SandboxFrame {
   watchForHang(onHang: (isHung: boolean) => void): void {
     this.onHang = onHang;
     const timer = setInterval(() => {
+      // The error page that has replaced the proxy answers no ping, and is not hung.
+      if (this.hasLeft) return this.takePong();
       if (this.unansweredPings++ === PINGS_UNTIL_HUNG) onHang(true);
       if (this.unansweredPings > PINGS_UNTIL_GIVEN_UP) this.release(false);
       this.send({ kind: 'ping' });
@@ -157,11 +160,17 @@ export class SandboxFrame {
   private watchForEscape(): void {
     let blocked = '';
     let loads = 0;
-    addEventListener('securitypolicyviolation', (event) => (blocked = event.blockedURI), {
-      signal: this.listening.signal,
-    });
+    const report = (): void => this.onMessage?.({ kind: 'escape', directive: 'frame-src', blocked });
+    const noteViolation = ({ blockedURI }: SecurityPolicyViolationEvent): void => {
+      // The load can come first.
+      const isLate = this.hasLeft && blocked === '';
+      blocked = blockedURI;
+      if (isLate) report();
+    };
+    addEventListener('securitypolicyviolation', noteViolation, { signal: this.listening.signal });
     this.iframe.addEventListener('load', () => {
-      if (++loads > 1) this.onMessage?.({ kind: 'escape', directive: 'frame-src', blocked });
+      this.hasLeft = ++loads > 1;
+      if (this.hasLeft) report();
     });
   }
 }

@@ -104,11 +104,6 @@ for (const [frame, script] of [
     (url) =>
       `document.head.insertAdjacentHTML('beforeend', '<meta http-equiv="refresh" content="0;url=${url}">')`,
   ],
-  [
-    'the proxy frame',
-    (url) =>
-      `parent.document.body.append(Object.assign(parent.document.createElement('script'), { text: "location = '${url}'" }))`,
-  ],
 ]) {
   test(`a widget cannot navigate ${frame} to an undeclared origin, and the attempt is shown`, async ({
     inspector,
@@ -124,6 +119,32 @@ for (const [frame, script] of [
     expect(undeclared.hits).toEqual([]);
   });
 }
+
+test('a widget cannot navigate the proxy frame, which is then not taken for hung', async ({
+  inspector,
+  scene,
+}) => {
+  const undeclared = await scene.listen();
+  const script = `button('Leave', () => parent.document.body.append(
+    Object.assign(parent.document.createElement('script'), { text: "location = '${undeclared.origin}/away'" })))`;
+  await inspector.show(withTemplate(page(script)));
+  // On a busy machine the browser can tell of the violation after the frame's load. Here it always does.
+  await inspector.page.evaluate(() => {
+    const postpone = (event) => {
+      event.stopImmediatePropagation();
+      const { blockedURI } = event;
+      setTimeout(() => dispatchEvent(new SecurityPolicyViolationEvent(event.type, { blockedURI })), 500);
+    };
+    addEventListener('securitypolicyviolation', postpone, { capture: true, once: true });
+  });
+  await inspector.press('Leave');
+  await expect(inspector.widgetPane).toContainText(`tried to navigate to ${undeclared.origin}`);
+  await expect(inspector.log).toContainText(`Blocked navigation to ${undeclared.origin}`);
+  // A widget counts as hung after four seconds without an answer.
+  await inspector.page.waitForTimeout(4500);
+  await expect(inspector.widgetPane).not.toContainText('not responding');
+  expect(undeclared.hits).toEqual([]);
+});
 
 test('declared scripts, styles, images and frames load, also when only the listing declares them', async ({
   inspector,
