@@ -29,7 +29,8 @@ export class ProcessUpstream implements Upstream {
     const failToStart = (error: unknown): void =>
       this.end({ text: errorMessage(error), exitCode: COULD_NOT_RUN });
     try {
-      this.server = new ServerProcess(target(), {
+      this.server = new ServerProcess(target());
+      this.server.listen({
         streams: ['stderr'],
         line: (text, stream) => capture.add({ type: 'output', stream, text }),
         ended: (failure) => {

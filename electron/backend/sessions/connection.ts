@@ -18,7 +18,7 @@ import { asArray, asObject, isObject, type JsonObject } from '../../../shared/js
 import type { RequestId } from '../../../shared/json-rpc';
 import { PRODUCT } from '../../../shared/product';
 import type { Outcome, Progress } from '../../../shared/runs';
-import type { Failure, ServerConfig, ServerQuestion, Tool } from '../../../shared/servers';
+import type { Failure, HttpTarget, ServerConfig, ServerQuestion, Tool } from '../../../shared/servers';
 import { describeIssues } from '../../../shared/text';
 import type { Authorizer } from '../oauth/authorizer';
 import { challengeOfResult, type Challenge } from '../oauth/challenge';
@@ -27,6 +27,7 @@ import { HttpLink } from './http-link';
 import { capabilitiesOf, withUserAgent, type Introduction } from './introduction';
 import type { Link } from './link';
 import { QuestionRelay, type QuestionServices } from './question-relay';
+import { ServerProcess } from './server-process';
 import type { CallContext } from './session';
 import { SseLink } from './sse-link';
 import { StdioLink } from './stdio-link';
@@ -59,7 +60,8 @@ export class Connection {
   private closeReason?: Failure;
 
   constructor(
-    { target, announceUi, timeoutSeconds }: ServerConfig,
+    target: HttpTarget | ServerProcess,
+    { announceUi, timeoutSeconds }: ServerConfig,
     readonly introduction: Introduction,
     opening: Opening,
     services: ConnectionServices,
@@ -68,7 +70,7 @@ export class Connection {
     this.timeout = timeoutSeconds * 1000;
     this.tap = new WireTap(services.journal, services.serverId);
     this.questions = new QuestionRelay(services, this.tap, this.closing.signal);
-    if (target.transport === 'stdio') this.link = new StdioLink(target, this.tap);
+    if (target instanceof ServerProcess) this.link = new StdioLink(target, this.tap);
     else if (opening === 'sse')
       this.link = new SseLink(withUserAgent(target, introduction), this.tap, authorizer, this.timeout);
     else this.link = new HttpLink(withUserAgent(target, introduction), this.tap, authorizer);

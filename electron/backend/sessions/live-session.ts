@@ -25,7 +25,9 @@ import type { Connection, ConnectionServices, Opening } from './connection';
 import { failureOf } from './failure';
 import { isSameIntroduction } from './introduction';
 import { firstOpening, negotiate } from './negotiate';
+import { endWholeTree } from './process-tree';
 import { Reconnector, RESTART_DELAYS_MS } from './reconnector';
+import { ServerProcess } from './server-process';
 import type { CallContext, ServerChange, Session } from './session';
 import { SessionLog } from './session-log';
 import { StartedServer } from './started-server';
@@ -67,6 +69,8 @@ export class LiveSession implements Session {
   private readonly lists: CatalogueKeeper;
   readonly started: StartedServer;
   private connection?: Connection;
+  /** A stdio server that has been started, and has no connection yet. */
+  private unconnected?: ServerProcess;
   /** Counts connects and disconnects, so that an outdated attempt can be ignored when it ends. */
   private generation = 0;
   private opening?: Opening;
@@ -135,16 +139,30 @@ export class LiveSession implements Session {
     try {
       const config = { ...this.access.setup.config, target: (target = this.access.target()) };
       this.authorizer = await this.services.authorizers.of(config, this.state.id);
-      const { Connection } = await loadConnection();
       // The old process may hold a port or a lock that the new one needs.
       await Promise.all([closed, stopped]);
       // A restarted server seldom changes its protocol revision. If it has, the handshake fails and the probe is tried.
       const skipsProbe = (isRetry || changedFile) && this.isLegacy && this.opening !== 'sse';
       const first = skipsProbe ? 'handshake' : (this.opening ?? firstOpening(target));
       const open = (): ReturnType<typeof negotiate> =>
-        negotiate(first, cause, (opening) => {
+        negotiate(first, cause, async (opening) => {
           assertCurrent();
-          this.connection = new Connection(config, host.client, opening, this.services, this.authorizer);
+          // A server takes longer to start than the SDK to load, so it starts first.
+          const peer =
+            config.target.transport === 'stdio'
+              ? (this.unconnected = new ServerProcess(config.target))
+              : config.target;
+          const { Connection } = await loadConnection();
+          assertCurrent();
+          this.connection = new Connection(
+            peer,
+            config,
+            host.client,
+            opening,
+            this.services,
+            this.authorizer,
+          );
+          this.unconnected = undefined;
           return this.connection;
         });
       const { connection, openNextTime } = await (target.transport === 'http' && target.start
@@ -348,8 +366,12 @@ export class LiveSession implements Session {
   private dropConnection(reason: Failure): Promise<unknown> {
     this.generation++;
     this.reconnector.cancel();
-    this.closing = Promise.all([this.closing, this.connection?.close(reason)]);
-    this.connection = undefined;
+    this.closing = Promise.all([
+      this.closing,
+      this.connection?.close(reason),
+      this.unconnected && endWholeTree(this.unconnected.child),
+    ]);
+    this.connection = this.unconnected = undefined;
     this.subscriptions = undefined;
     return this.closing;
   }

@@ -8,7 +8,7 @@ import type { Connection, Opening } from './connection';
 export async function negotiate(
   first: Opening,
   cause: string,
-  create: (opening: Opening) => Connection,
+  create: (opening: Opening) => Promise<Connection>,
 ): Promise<{ connection: Connection; openNextTime: Opening }> {
   const tried = new Set<Opening>();
   let opening = first;
@@ -16,7 +16,7 @@ export async function negotiate(
   /** The other transport is only a guess, so the first one's error is the one to report. */
   let firstError: unknown;
   for (;;) {
-    const connection = create(opening);
+    const connection = await create(opening);
     tried.add(opening);
     try {
       await connection.open(cause);

@@ -14,7 +14,11 @@ const TAIL_LINES = 20;
 /** How long the pipes get to drain after an exit. A surviving grandchild can hold them open for ever. */
 const DRAIN_MS = 200;
 
-export type OutputStream = 'stdout' | 'stderr';
+const STREAMS = ['stdout', 'stderr'] as const;
+export type OutputStream = (typeof STREAMS)[number];
+
+/** At an exit, Node throws away the output of a stream that has no such listener. */
+const keepUnread = (): void => undefined;
 
 interface ProcessListener {
   /** The streams that hold text for people. */
@@ -29,18 +33,37 @@ export class ServerProcess {
   /** Rejects with a `FailureError` if the command cannot be run. */
   readonly started: Promise<unknown>;
   private readonly lastLines: string[] = [];
+  private readonly end: Promise<Failure>;
+  private readonly drained: Promise<unknown>;
 
-  /** Throws a `FailureError` if its folder is missing. */
-  constructor(target: StdioTarget, listener: ProcessListener) {
+  /** Throws a `FailureError` if its folder is missing. Its output and its end wait for `listen`. */
+  constructor(readonly target: StdioTarget) {
     const { command, args, cwd, env } = target;
     if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
       throw new FailureError({ message: `The working directory ${cwd} does not exist.`, kind: 'lasting' });
-    const child = (this.child = spawnTree(command, args, cwd, env));
-    this.started = once(child, 'spawn').then(
-      // On Windows a missing command is known only once its shell has exited.
-      () => child.on('error', (error) => listener.ended(describeSpawnError(error, target))),
-      (error: unknown) => Promise.reject(new FailureError(describeSpawnError(error, target))),
+    try {
+      this.child = spawnTree(command, args, cwd, env);
+    } catch (error) {
+      throw new FailureError(describeSpawnError(error, target));
+    }
+    const { child } = this;
+    this.started = once(child, 'spawn').catch((error: unknown) =>
+      Promise.reject(new FailureError(describeSpawnError(error, target))),
     );
+    this.started.catch(() => undefined);
+    this.end = new Promise((resolve) => {
+      // On Windows a missing command is known only once its shell has exited.
+      child.once('spawn', () => child.on('error', (error) => resolve(describeSpawnError(error, target))));
+      child.once('exit', (code, signal) => resolve(describeExit(code, signal)));
+    });
+    this.drained = new Promise((resolve) => child.once('close', resolve));
+    // A broken pipe means that the server has gone, and its exit says why.
+    child.stdin?.on('error', () => undefined);
+    for (const stream of STREAMS) child[stream]?.on('readable', keepUnread);
+  }
+
+  /** Whoever reads another of its streams must begin in the same turn. */
+  listen(listener: ProcessListener): void {
     const splitters = listener.streams.map((stream) => {
       const keep = (raw: string): void => {
         const line = stripVTControlCharacters(raw);
@@ -48,20 +71,15 @@ export class ServerProcess {
         if (this.lastLines.push(line.slice(0, 500)) > TAIL_LINES) this.lastLines.shift();
       };
       const splitter = new LineSplitter(MAX_LINE_BYTES, keep, keep);
-      child[stream]?.on('data', (chunk: Buffer) => splitter.push(chunk));
+      this.child[stream]?.on('data', (chunk: Buffer) => splitter.push(chunk));
       return splitter;
     });
-    // A broken pipe means that the server has gone, and its exit says why.
-    child.stdin?.on('error', () => undefined);
-    const drained = new Promise((resolve) => child.once('close', resolve));
-    child.once('exit', (code, signal) => {
-      void Promise.race([drained, delay(DRAIN_MS, undefined, { ref: false })]).then(() => {
-        splitters.forEach((splitter) => splitter.endLine());
-        const message = signal
-          ? `The server was ended by ${signal}.`
-          : `The server exited with code ${code}.`;
-        listener.ended({ message, detail: this.tail, kind: 'down' });
-      });
+    for (const stream of STREAMS) this.child[stream]?.off('readable', keepUnread);
+    void this.end.then(async (failure) => {
+      if (failure.kind !== 'down') return listener.ended(failure);
+      await Promise.race([this.drained, delay(DRAIN_MS, undefined, { ref: false })]);
+      splitters.forEach((splitter) => splitter.endLine());
+      listener.ended({ ...failure, detail: this.tail });
     });
   }
 
@@ -69,6 +87,11 @@ export class ServerProcess {
   get tail(): string | undefined {
     return this.lastLines.join('\n') || undefined;
   }
+}
+
+function describeExit(code: number | null, signal: NodeJS.Signals | null): Failure {
+  const message = signal ? `The server was ended by ${signal}.` : `The server exited with code ${code}.`;
+  return { message, kind: 'down' };
 }
 
 function describeSpawnError(error: unknown, { command, cwd, env }: StdioTarget): Failure {

@@ -83,7 +83,8 @@ export class StartedServer {
     this.isBorrowed = (await isListening(target)) === true;
     assertCurrent();
     if (this.isBorrowed || !command) return;
-    const server: ServerProcess = new ServerProcess(command, {
+    const server = new ServerProcess(command);
+    server.listen({
       streams: ['stdout', 'stderr'],
       line: (line, stream) => this.log.output(line, stream),
       ended: (failure) => void this.noteEnd(server, failure, target),

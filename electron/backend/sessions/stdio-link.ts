@@ -1,16 +1,15 @@
-import type { ChildProcess } from 'node:child_process';
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
 import { JSONRPCMessageSchema } from '@modelcontextprotocol/core';
 import { asObject } from '../../../shared/json';
 import { MAX_SERVER_MESSAGE_BYTES } from '../../../shared/message-limits';
-import type { Failure, StdioTarget } from '../../../shared/servers';
+import type { Failure } from '../../../shared/servers';
 import { formatBytes } from '../../../shared/text';
 import { failureOf } from './failure';
 import { findHttpServer } from './http-instead';
 import { LineSplitter } from './line-splitter';
 import type { Link } from './link';
 import { endTree } from './process-tree';
-import { ServerProcess } from './server-process';
+import type { ServerProcess } from './server-process';
 import type { WireTap } from './wire-tap';
 import { stringifyExactJson } from '../../../shared/exact-json';
 
@@ -25,7 +24,6 @@ export class StdioLink implements Link, Transport {
   onclose?: () => void;
   /** With `pid`, this is how the SDK recognises a stdio transport. */
   readonly stderr = null;
-  private child?: ChildProcess;
   private stdout?: LineSplitter;
   private ending?: Promise<void>;
   /** The start of what it has printed on stdout that is no message. */
@@ -34,12 +32,12 @@ export class StdioLink implements Link, Transport {
   private readonly silence = new AbortController();
 
   constructor(
-    private readonly target: StdioTarget,
+    private readonly server: ServerProcess,
     private readonly tap: WireTap,
   ) {}
 
   get pid(): number | undefined {
-    return this.child?.pid;
+    return this.server.child.pid;
   }
 
   get peer(): string {
@@ -51,36 +49,34 @@ export class StdioLink implements Link, Transport {
   }
 
   async start(): Promise<void> {
-    try {
-      const server = new ServerProcess(this.target, {
-        streams: ['stderr'],
-        line: (line) => this.tap.stderr(line),
-        ended: (failure) => {
-          this.stdout?.endLine();
-          this.lose(failure);
-        },
-      });
-      this.child = server.child;
-      await server.started;
-      this.read(server.child);
-      const output = (): string => `${this.strayOutput} ${server.tail}`;
-      void findHttpServer(server.child.pid ?? 0, output, this.target, this.silence.signal).then((failure) => {
-        if (!failure) return;
-        this.isUnreachable = true;
-        this.lose(failure);
-      });
-    } catch (error) {
+    const { server } = this;
+    await server.started.catch((error: unknown) => {
       this.isUnreachable = true;
-      this.failure = { ...failureOf(error), kind: 'lasting' };
+      this.failure = failureOf(error);
       throw error;
-    }
+    });
+    server.listen({
+      streams: ['stderr'],
+      line: (line) => this.tap.stderr(line),
+      ended: (failure) => {
+        this.stdout?.endLine();
+        this.lose(failure);
+      },
+    });
+    this.read();
+    const output = (): string => `${this.strayOutput} ${server.tail}`;
+    void findHttpServer(this.pid ?? 0, output, server.target, this.silence.signal).then((failure) => {
+      if (!failure) return;
+      this.isUnreachable = true;
+      this.lose(failure);
+    });
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
     if (this.ending) throw new Error('The server is not running.');
     const text = stringifyExactJson(message);
     this.tap.outgoing(text);
-    this.child?.stdin?.write(`${text}\n`);
+    this.server.child.stdin?.write(`${text}\n`);
   }
 
   close(): Promise<void> {
@@ -90,14 +86,14 @@ export class StdioLink implements Link, Transport {
   end(): Promise<void> {
     if (!this.ending) {
       this.silence.abort();
-      this.child?.stdin?.end();
-      this.ending = this.child ? endTree(this.child) : Promise.resolve();
+      this.server.child.stdin?.end();
+      this.ending = endTree(this.server.child);
       this.onclose?.();
     }
     return this.ending;
   }
 
-  private read(child: ChildProcess): void {
+  private read(): void {
     const stdout = new LineSplitter(
       MAX_SERVER_MESSAGE_BYTES,
       (line, bytes) => {
@@ -110,7 +106,7 @@ export class StdioLink implements Link, Transport {
       },
     );
     this.stdout = stdout;
-    child.stdout?.on('data', (chunk: Buffer) => stdout.push(chunk));
+    this.server.child.stdout?.on('data', (chunk: Buffer) => stdout.push(chunk));
   }
 
   private receive(line: string): void {
