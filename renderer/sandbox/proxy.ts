@@ -3,10 +3,12 @@ import { WIDGET_ADDRESS } from '../../shared/sandbox-site';
 import { Backlog } from './backlog';
 import { allowOf, LEFT_KEY, type FromProxy, type ToProxy } from './frame-protocol';
 import { MessageGate } from './message-gate';
-import { warmUp } from './warm-up';
+import { growHeap, warmUp } from './warm-up';
 
 /** The backlog counts each as a millisecond of work. */
 const BURST_MESSAGES = 16;
+/** A spare frame that is taken sooner than this would lose more time by growing its heap than it gains. */
+const UNUSED_MS = 200;
 
 // The widget can script this frame, so nothing here is a guard: the page validates all that it receives.
 const pageOrigin = `http://127.0.0.1:${location.port}`;
@@ -22,7 +24,10 @@ let isOpaque = false;
 let widget: HTMLIFrameElement | undefined;
 
 function obey(command: ToProxy): void {
-  if (command.kind === 'warm-up') return warmUp();
+  if (command.kind === 'warm-up') {
+    setTimeout(() => widget ?? growHeap(), UNUSED_MS);
+    return warmUp();
+  }
   if (command.kind === 'ping') return tellPage({ kind: 'pong' });
   if (command.kind === 'draw') {
     // The widget is about to be judged, which cannot wait for the end of the gate's second.

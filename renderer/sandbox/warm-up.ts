@@ -1,5 +1,10 @@
 // A new process is slow at whatever it does for the first time. A spare frame has the time to do it before a widget does.
 
+// 40 MB in all. V8 makes room for new objects only when some of them outlive a collection.
+const HEAP_ARRAYS = 5000;
+const KEPT_ARRAYS = 1000;
+const ARRAY_LENGTH = 2048;
+
 const COMMON_FONTS = [
   'system-ui, sans-serif',
   'ui-monospace, Menlo, Consolas, monospace',
@@ -46,6 +51,13 @@ function loadFonts(): void {
   for (const family of COMMON_FONTS)
     for (const style of ['', 'bold', 'italic'])
       if (pen) Object.assign(pen, { font: `${style} 16px ${family}` }).measureText('Aa ✓ ℹ️');
+}
+
+/** An SDK allocates many megabytes as it starts, and a new process pays for each page of memory at its first use. */
+export function growHeap(): void {
+  const kept: number[][] = [];
+  for (let index = 0; index < HEAP_ARRAYS; index++)
+    kept[index % KEPT_ARRAYS] = new Array<number>(ARRAY_LENGTH).fill(0);
 }
 
 export function warmUp(): void {

@@ -6,10 +6,12 @@ import { deviceOf, useConditions, useDisplay, WINDOW_EMULATION } from './conditi
 import { createHostStore } from './host-store';
 import { profileOf, themeOf, usePreferences } from './preferences';
 import { shownRun, useRuns } from './runs';
-import { selectTool } from './servers';
+import { selectTool, useServers } from './servers';
 
 /** Long enough for the window to have been drawn. */
 const WARM_UP_DELAY_MS = 400;
+/** How much longer than the page a typical server takes to start. */
+const SERVER_START_MS = 300;
 
 export function currentSetup(): HostSetup {
   const { width, template, ...reported } = useConditions.getState();
@@ -34,9 +36,11 @@ setTimeout(() => {
 
 useLink.subscribe(({ status, isDriven }, before) => {
   if (status !== 'open' || before.status === 'open') return;
-  // Starting a process would hold up the first screen.
-  if (isDriven) windowHost.warmSpare();
-  else requestAnimationFrame(() => setTimeout(() => windowHost.state.run ?? windowHost.warmSpare()));
+  if (isDriven) return windowHost.warmSpare();
+  // Starting a process would hold up the first screen, and a server that is starting.
+  const isStarting = useServers.getState().servers.some((server) => server.status === 'connecting');
+  const warmSpare = (): void => void (windowHost.state.run ?? windowHost.warmSpare());
+  requestAnimationFrame(() => setTimeout(warmSpare, isStarting ? SERVER_START_MS : 0));
 });
 windowHost.onChange.subscribe(({ run, mode }) => {
   const { choice } = useDisplay.getState();
