@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -85,15 +86,16 @@ async function start(executablePath: string, extra: string[]): Promise<StartedBr
     if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
     process.kill(hasGroup ? -child.pid : child.pid, 'SIGKILL');
   };
-  const removeProfile = (): void => rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
-  const endNow = (): void => (kill(), removeProfile());
+  const removal = { recursive: true, force: true, maxRetries: 5 };
+  const endNow = (): void => (kill(), rmSync(profile, removal));
   process.on('exit', endNow);
   const close = async (): Promise<void> => {
     kill();
     child.stderr?.destroy();
     await ended;
     process.off('exit', endNow);
-    removeProfile();
+    // Unlike `rmSync`, this lists the folder again when it retries, and a dying process may have added a file.
+    await rm(profile, removal);
   };
 
   const pipe = new DevtoolsPipe(child.stdio[4] as Readable, child.stdio[3] as Writable);

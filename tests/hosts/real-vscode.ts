@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
@@ -77,7 +77,7 @@ export class RealVsCode {
   static async start(scene, browser, servers) {
     // Not the scene's own folder, since code-server's launcher splits a path at a space.
     const home = mkdtempSync(join(tmpdir(), 'widgetscope-vscode-'));
-    scene.cleanUps.push(() => rmSync(home, { recursive: true, force: true, maxRetries: 5 }));
+    scene.folders.push(home);
     const project = join(home, 'project');
     writeJson(join(project, '.vscode', 'mcp.json'), { servers });
     writeJson(join(home, 'data', 'User', 'settings.json'), SETTINGS);

@@ -1,14 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import {
-  existsSync,
-  mkdtempSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, realpathSync, renameSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -162,7 +155,7 @@ export class Scene {
       }
     }
     // Last, because a server that still runs may write to one.
-    for (const path of this.folders) rmSync(path, { recursive: true, force: true, maxRetries: 5 });
+    for (const path of this.folders) await rm(path, { recursive: true, force: true, maxRetries: 5 });
     if (errors.length > 0) throw errors[0];
   }
 }
