@@ -16,14 +16,14 @@ const REACT = {
   message: 'Only panes, the kit and stores use React.',
 };
 const MCP = { pattern: /^@modelcontextprotocol\//, message: 'The kit knows nothing of MCP.' };
-const OUTSIDE_PAGE = [NODE, ELECTRON, folder('cli', 'driver', 'electron', 'examples')];
+const OUTSIDE_PAGE = [NODE, ELECTRON, folder('api', 'cli', 'driver', 'electron', 'examples')];
 
 /** What each folder may not import. */
 const bans = {
   shared: [...OUTSIDE_PAGE, REACT, folder('renderer')],
   api: [ELECTRON, folder('renderer', 'cli', 'desktop', 'examples')],
-  cli: [ELECTRON, folder('renderer', 'desktop', 'examples')],
-  driver: [ELECTRON, folder('renderer', 'cli', 'desktop', 'examples')],
+  cli: [ELECTRON, folder('renderer', 'api', 'desktop', 'examples')],
+  driver: [ELECTRON, folder('renderer', 'api', 'cli', 'desktop', 'examples')],
   electron: [folder('renderer', 'cli', 'driver', 'examples')],
   'electron/backend': [ELECTRON, folder('desktop')],
   renderer: OUTSIDE_PAGE,
