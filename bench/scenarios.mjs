@@ -22,9 +22,10 @@ const loadServer = (sizes) => [
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-async function medianOfThree(pauseMs, measure) {
+/** A fixed pause would start each measurement at the same point of a frame, which decides whether it takes one frame more. */
+async function medianOf(count, pauseMs, measure) {
   const values = [];
-  while (values.length < 3) values.push(await delay(pauseMs).then(measure));
+  while (values.length < count) values.push(await delay(pauseMs + Math.random() * 50).then(measure));
   return median(values);
 }
 
@@ -50,8 +51,8 @@ function loop() {
     const connectedMb = backendMb();
     const firstRunMs = await time(runButton, 'time');
     const widget = page.getByRole('region', { name: 'Widget' }).frameLocator('iframe').frameLocator('iframe');
-    const clickMs = await medianOfThree(400, () => time(widget.locator('#get-time-btn'), 'time'));
-    const laterRunMs = await medianOfThree(800, () => time(runButton, 'time'));
+    const clickMs = await medianOf(7, 400, () => time(widget.locator('#get-time-btn'), 'time'));
+    const laterRunMs = await medianOf(3, 800, () => time(runButton, 'time'));
     return { toolsMs, connectedMb, firstRunMs, laterRunMs, clickMs };
   });
 }
