@@ -1,7 +1,6 @@
 import {
   addRequestedHosts,
   listRequested,
-  loadConnection,
   mountControlSocket,
   startBackend,
   watcherAddress,
@@ -55,8 +54,6 @@ export class Driver {
 
   static async start(options: DriverOptions): Promise<Driver> {
     const { distDir, cwd, dataDir, record, port, warn } = options;
-    // With that loaded, a server is started before `warmUp` loads Playwright. A hands-off browser starts meanwhile.
-    if (!options.isHandsOff) await loadConnection();
     const driver = new Driver(
       await startBackend({ distDir, cwd, dataDir, isUnattended: true }, port),
       options,

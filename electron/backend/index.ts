@@ -62,7 +62,7 @@ export { isSameIntroduction } from './sessions/introduction';
 export { showEdit } from './runs/edits';
 export { Journal, type JournalEvent } from './journal/journal';
 export { parseFilter } from './journal/filter';
-export { loadConnection, type LiveSession } from './sessions/live-session';
+export type { LiveSession } from './sessions/live-session';
 export type { Session } from './sessions/session';
 export { askModel } from './models/ask-model';
 export { modelEntriesOf } from './runs/model-entries';

@@ -52,9 +52,6 @@ interface ConnectReason {
   newHost?: HostProfile;
 }
 
-/** The MCP SDK is a third of the backend's code, so a window opens without it. */
-export const loadConnection = (): Promise<{ Connection: typeof Connection }> => import('./connection');
-
 /** A real server. It lasts through restarts and reconnects, each of which is a new `Connection`. */
 export class LiveSession implements Session {
   readonly onState = new Emitter<ServerState>();
@@ -152,7 +149,8 @@ export class LiveSession implements Session {
             config.target.transport === 'stdio'
               ? (this.unconnected = new ServerProcess(config.target))
               : config.target;
-          const { Connection } = await loadConnection();
+          // The MCP SDK is a third of the backend's code, so a window opens without it.
+          const { Connection } = await import('./connection');
           assertCurrent();
           this.connection = new Connection(
             peer,
